@@ -1,0 +1,14 @@
+% Tic-tac-toe: three in a line wins.
+
+initial_board([[none, none, none],
+               [none, none, none],
+               [none, none, none]],
+              player_x).
+
+legal_move(Player, Board, Next) :-
+    vacant(Board, To),
+    put_piece(Player, To, Board, Next).
+
+outcome(_, Board, Outcome) :-
+    line(Player, Board, 3, any),
+    owns_outcome(Player, Outcome).

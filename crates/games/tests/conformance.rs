@@ -1,0 +1,68 @@
+//! What holds of every built-in game, and what is known of particular ones.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use kibitz_play::{Dice, random_game, reachable};
+use kibitz_rules::{BoardGame, Game, Outcome, Player, Position, english};
+
+fn game(name: &str) -> BoardGame {
+    BoardGame::compile(&kibitz_games::find(name).unwrap().rules()).unwrap()
+}
+
+#[test]
+fn every_position_is_over_or_has_a_move_and_never_has_two_outcomes() {
+    for built_in in kibitz_games::ALL {
+        let game = game(built_in.name);
+        let all = reachable(&game, 10_000);
+        assert!(all.is_complete);
+        for position in all.states {
+            let (outcome, moves) = (game.outcome(&position), game.moves(&position));
+            assert!(outcome.is_some() || !moves.is_empty(), "{position}");
+            assert!(game.verdicts(&position).all(|verdict| Some(verdict) == outcome), "{position}");
+            assert!(moves.is_sorted_by(|a, b| a < b), "{position}");
+        }
+    }
+}
+
+/// After a deliberate change, `UPDATE_EXPECT=1` writes the files anew.
+#[test]
+fn each_game_reads_and_plays_as_its_stored_playthrough() {
+    for built_in in kibitz_games::ALL {
+        let game = game(built_in.name);
+        let mut text = english::print(&built_in.rules()).unwrap() + "\n";
+        let record = random_game(&game, Dice { seed: 1 }, 1, 100);
+        for position in record.positions() {
+            match game.outcome(&position) {
+                Some(outcome) => writeln!(text, "{position}: {outcome}").unwrap(),
+                None => writeln!(text, "{position}: {:?}", game.moves(&position)).unwrap(),
+            }
+        }
+        let path = Path::new("tests/playthroughs").join(built_in.name).with_extension("txt");
+        if std::env::var_os("UPDATE_EXPECT").is_some() {
+            std::fs::write(&path, &text).unwrap();
+        }
+        assert_eq!(text, std::fs::read_to_string(path).unwrap());
+    }
+}
+
+#[test]
+fn tic_tac_toe_has_its_well_known_numbers_of_positions() {
+    let game = game("tictactoe");
+    let all = reachable(&game, 10_000).states;
+    let ending_in = |outcome| all.iter().filter(|p| game.outcome(p) == Some(outcome)).count();
+    assert_eq!((all.len(), Outcome::ALL.map(ending_in)), (5478, [626, 316, 16]));
+}
+
+#[test]
+fn the_second_player_wins_hexapawn() {
+    fn winner(game: &BoardGame, at: Position) -> Player {
+        if let Some(Outcome::Win(player)) = game.outcome(&at) {
+            return player;
+        }
+        let wins = |board| winner(game, game.play(&at, board)) == at.to_move;
+        if game.moves(&at).iter().any(wins) { at.to_move } else { at.to_move.opponent() }
+    }
+    let game = game("hexapawn");
+    assert_eq!(winner(&game, game.initial()), Player::O);
+}

@@ -1,0 +1,71 @@
+//! Rules as English, in the style of Barbu, Narayanaswamy and Siskind's rule texts.
+
+mod derive;
+mod grammar;
+
+use crate::form::{Clause, Facing, Predicate, Rules};
+use crate::{Board, Fault, Player, prolog};
+
+/// `rules` in English, a sentence to a line. The grammar covers all that kibitz can learn; a
+/// clause outside it is a fault.
+pub fn print(rules: &Rules) -> Result<String, Fault> {
+    let size = rules.initial.board.size();
+    let sentences = |clauses: &[Clause], symbol| -> Result<Vec<String>, Fault> {
+        let missing = |c: &Clause| Fault::new(c.head.line, "kibitz has no English for this clause");
+        clauses.iter().map(|c| derive::words(c, symbol, size).ok_or_else(|| missing(c))).collect()
+    };
+    let mut endings = sentences(&rules.endings, "ending")?;
+    if rules.endings.iter().any(|clause| clause.overrules) {
+        endings.push(grammar::FIRST_ENDING_COUNTS.to_owned());
+    }
+    if !rules.endings.iter().any(decides_whenever_stuck) {
+        endings.push(grammar::DRAW.to_owned());
+    }
+    let paragraphs = [setting(rules), sentences(&rules.moves, "move")?, endings];
+    Ok(paragraphs.map(|sentences| sentences.join("\n")).join("\n\n") + "\n")
+}
+
+fn decides_whenever_stuck(clause: &Clause) -> bool {
+    use Predicate::{Drawn, HasNoMove, Opponent, OwnsOutcome};
+    let mut predicates = clause.body.iter().map(|literal| literal.predicate);
+    predicates.clone().any(|predicate| predicate == HasNoMove)
+        && predicates.all(|p| matches!(p, HasNoMove | Opponent | OwnsOutcome | Drawn))
+}
+
+fn setting(rules: &Rules) -> Vec<String> {
+    let board = rules.initial.board;
+    let counted = |n: u8, noun| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
+    let (rows, cols) =
+        (counted(board.size().rows(), "row"), counted(board.size().cols(), "column"));
+    let mut sentences = vec![format!("The board has {rows} and {cols}.")];
+
+    let has_facing = prolog::uses_facing(rules);
+    if has_facing {
+        let [x, o] = Player::BOTH.map(|player| edge_ahead(rules.facing, player));
+        sentences.push(format!(
+            "Forward is toward the far row: the {x} for player x, and the {o} for player o."
+        ));
+    }
+    let on_home_rows = Board::from_fn(board.size(), |square| {
+        let behind = |p: &Player| board.size().shift(square, rules.facing.heading(p.opponent()));
+        Player::BOTH.into_iter().find(|player| behind(player).is_none())
+    });
+    sentences.push(if board == Board::empty(board.size()) {
+        grammar::START_IN_CACHES.to_owned()
+    } else if has_facing && board == on_home_rows && board.count(Player::O) > 0 {
+        grammar::START_ON_HOME_ROWS.to_owned()
+    } else {
+        format!("The board in the initial state is \"{board}\", row by row.")
+    });
+    sentences.push(format!("Player {} moves first.", rules.initial.to_move));
+    sentences
+}
+
+fn edge_ahead(facing: Facing, player: Player) -> &'static str {
+    match facing.heading(player) {
+        (1, _) => "last row",
+        (-1, _) => "first row",
+        (_, 1) => "last column",
+        _ => "first column",
+    }
+}

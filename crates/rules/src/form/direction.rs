@@ -1,0 +1,136 @@
+use crate::{Player, Square};
+
+/// Which way is forward for x, as the board's text is read.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Facing {
+    /// Toward the last row.
+    #[default]
+    Down,
+    /// Toward the first row.
+    Up,
+    /// Toward the last column.
+    Right,
+    /// Toward the first column.
+    Left,
+}
+
+impl Facing {
+    /// The four ways.
+    pub const ALL: [Self; 4] = [Self::Down, Self::Up, Self::Right, Self::Left];
+
+    /// Its name in Prolog.
+    pub fn name(self) -> &'static str {
+        ["down", "up", "right", "left"][self as usize]
+    }
+
+    /// The rows and columns that a step forward by `player` adds.
+    pub fn heading(self, player: Player) -> (i32, i32) {
+        let (down, across) = [(1, 0), (-1, 0), (0, 1), (0, -1)][self as usize];
+        match player {
+            Player::X => (down, across),
+            Player::O => (-down, -across),
+        }
+    }
+
+    /// How far `to` is ahead of `from` for `player`, and how far to either side.
+    pub fn leap(self, player: Player, from: Square, to: Square) -> (i32, i32) {
+        let ((down, across), (rows, cols)) = (self.heading(player), from.offset_to(to));
+        (rows * down + cols * across, (rows * across - cols * down).abs())
+    }
+}
+
+/// The way of a step, as the player who takes it sees it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Direction {
+    /// Straight ahead.
+    Forward,
+    /// Straight back.
+    Backward,
+    /// To the left or the right.
+    Sideways,
+    /// Ahead and to either side.
+    DiagonallyForward,
+    /// Back and to either side.
+    DiagonallyBackward,
+    /// Forward, backward or sideways.
+    Straight,
+    /// Diagonally forward or backward.
+    Diagonally,
+    /// To any neighbour.
+    AnyWay,
+}
+
+impl Direction {
+    /// Every direction.
+    pub const ALL: [Self; 8] = [
+        Self::Forward,
+        Self::Backward,
+        Self::Sideways,
+        Self::DiagonallyForward,
+        Self::DiagonallyBackward,
+        Self::Straight,
+        Self::Diagonally,
+        Self::AnyWay,
+    ];
+
+    /// Its name in Prolog.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Forward => "forward",
+            Self::Backward => "backward",
+            Self::Sideways => "sideways",
+            Self::DiagonallyForward => "diagonally_forward",
+            Self::DiagonallyBackward => "diagonally_backward",
+            Self::Straight => "straight",
+            Self::Diagonally => "diagonally",
+            Self::AnyWay => "any_way",
+        }
+    }
+
+    /// Its steps, in the terms of [`Facing::leap`].
+    pub fn steps(self) -> &'static [(i32, i32)] {
+        match self {
+            Self::Forward => &[(1, 0)],
+            Self::Backward => &[(-1, 0)],
+            Self::Sideways => &[(0, 1)],
+            Self::DiagonallyForward => &[(1, 1)],
+            Self::DiagonallyBackward => &[(-1, 1)],
+            Self::Straight => &[(1, 0), (-1, 0), (0, 1)],
+            Self::Diagonally => &[(1, 1), (-1, 1)],
+            Self::AnyWay => &[(1, 0), (-1, 0), (0, 1), (1, 1), (-1, 1)],
+        }
+    }
+}
+
+/// The way in which a line of pieces runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Axis {
+    /// Along a row, a column or a diagonal.
+    Any,
+    /// Along a row.
+    Row,
+    /// Along a column.
+    Column,
+    /// Along a diagonal of either slope.
+    Diagonal,
+}
+
+impl Axis {
+    /// Every axis, the most general first.
+    pub const ALL: [Self; 4] = [Self::Any, Self::Row, Self::Column, Self::Diagonal];
+
+    /// Its name in Prolog.
+    pub fn name(self) -> &'static str {
+        ["any", "row", "column", "diagonal"][self as usize]
+    }
+
+    /// The rows and columns from one square of such a line to the next.
+    pub fn strides(self) -> &'static [(i32, i32)] {
+        match self {
+            Self::Any => &[(0, 1), (1, 0), (1, 1), (1, -1)],
+            Self::Row => &[(0, 1)],
+            Self::Column => &[(1, 0)],
+            Self::Diagonal => &[(1, 1), (1, -1)],
+        }
+    }
+}

@@ -1,0 +1,79 @@
+use std::fmt;
+
+/// A cell of a board. Row 0 is the first row of the board's text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square {
+    /// The row, from 0.
+    pub row: u8,
+    /// The column, from 0.
+    pub col: u8,
+}
+
+impl Square {
+    /// The rows and columns from `self` to `other`.
+    pub fn offset_to(self, other: Self) -> (i32, i32) {
+        (i32::from(other.row) - i32::from(self.row), i32::from(other.col) - i32::from(self.col))
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "r{} c{}", self.row, self.col)
+    }
+}
+
+/// How many rows and columns a board has: from 1 to [`Size::MAX_SIDE`] of each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Size {
+    rows: u8,
+    cols: u8,
+}
+
+impl Size {
+    /// The most rows, and the most columns.
+    pub const MAX_SIDE: u8 = 20;
+
+    /// The size, if it is within the limits.
+    pub fn new(rows: usize, cols: usize) -> Option<Self> {
+        let side = |n| u8::try_from(n).ok().filter(|n| (1..=Self::MAX_SIDE).contains(n));
+        Some(Self { rows: side(rows)?, cols: side(cols)? })
+    }
+
+    /// The number of rows.
+    pub fn rows(self) -> u8 {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn cols(self) -> u8 {
+        self.cols
+    }
+
+    /// The number of squares.
+    pub fn area(self) -> usize {
+        usize::from(self.rows) * usize::from(self.cols)
+    }
+
+    /// Every square, row by row.
+    pub fn squares(self) -> impl Iterator<Item = Square> + Clone {
+        (0..self.rows).flat_map(move |row| (0..self.cols).map(move |col| Square { row, col }))
+    }
+
+    /// The place of `square` in [`Size::squares`].
+    pub fn index(self, square: Square) -> usize {
+        usize::from(square.row) * usize::from(self.cols) + usize::from(square.col)
+    }
+
+    /// The square `(rows, columns)` away from `square`, unless that is off the board.
+    pub fn shift(self, square: Square, (down, across): (i32, i32)) -> Option<Square> {
+        let row = u8::try_from(i32::from(square.row) + down).ok()?;
+        let col = u8::try_from(i32::from(square.col) + across).ok()?;
+        (row < self.rows && col < self.cols).then_some(Square { row, col })
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}×{}", self.rows, self.cols)
+    }
+}

@@ -1,0 +1,57 @@
+//! Boards as text, and game logs.
+
+use kibitz_rules::{Board, Outcome, Player, Size, log};
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+const GAME: &str = r#"{"first":"x","boards":["x./.o",".x/.o"],"outcome":"x_wins"}"#;
+
+#[test]
+fn a_board_of_any_size_survives_its_text() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for _ in 0..200 {
+        let size = Size::new(rng.random_range(1..=20), rng.random_range(1..=20)).unwrap();
+        let pieces = [None, Some(Player::X), Some(Player::O)];
+        let board = Board::from_fn(size, |_| *pieces.choose(&mut rng).unwrap());
+        let text = board.to_string();
+        assert_eq!(text.parse(), Ok(board));
+        assert_eq!(board.count(Player::O), text.matches('o').count());
+    }
+}
+
+#[test]
+fn a_record_reads_and_writes_as_one_line() {
+    let records = log::read(GAME).unwrap();
+    assert_eq!(records[0].outcome, Some(Outcome::Win(Player::X)));
+    assert_eq!(records[0].positions().last().unwrap().to_string(), ".x/.o, o to move");
+    assert_eq!(records[0].to_line(), format!("{GAME}\n"));
+}
+
+#[test]
+fn a_log_as_people_save_and_type_it_reads_the_same() {
+    let typed = r#" {"outcome": "X_wins", "first": "X", "boards": ["X./.O", ".X/.O"], "note": 1}"#;
+    let saved = format!("\u{feff}{GAME}\r\n\r\n \t\r\n{typed}\r\n");
+    assert_eq!(log::read(&saved), log::read(&format!("{GAME}\n{GAME}")));
+}
+
+#[test]
+fn each_fault_names_its_line_and_cause() {
+    let cases = [
+        (GAME.replace(".x/.o", ".x/o"), "ragged board: row 2 has 1 squares"),
+        (GAME.replace(".x/.o", ".q/.o"), "unknown piece 'q'"),
+        (GAME.replace(".x/.o", ".x./.o."), "two sizes"),
+        (GAME.replace(".x/.o", &".".repeat(21)), "20×20"),
+        (GAME.replace("x_wins", "x_won"), "unknown outcome \"x_won\""),
+        (GAME.replace("outcome", "result"), "missing field `outcome`"),
+        (GAME.replace(r#""first":"x""#, r#""first":"z""#), "unknown player"),
+        (GAME.replace(r#""x./.o",".x/.o""#, ""), "no boards"),
+        (GAME[..30].to_owned(), "not one line of JSON"),
+    ];
+    for (bad, cause) in cases {
+        let fault = log::read(&format!("{GAME}\n\n{bad}\n{GAME}")).unwrap_err();
+        assert_eq!(fault.line, Some(3), "{fault}");
+        assert!(fault.cause.contains(cause) && !fault.cause.contains("line 1"), "{fault}");
+    }
+    assert_eq!(log::read("\n\n").unwrap_err().to_string(), "there is no game in the log");
+}
