@@ -1,0 +1,36 @@
+//! From notes to game records.
+
+use kibitz_learn::Notebook;
+use kibitz_rules::{Outcome, Player};
+
+fn notes(turns: &[u32]) -> Notebook {
+    let mut notebook = Notebook::default();
+    notebook.note_outcome(1, 2, Outcome::Draw);
+    for &turn in turns {
+        notebook.note_board(1, turn, ["..", "o.", "ox"][turn as usize].parse().unwrap());
+        notebook.note_side(1, turn, Player::O.after(turn as usize));
+    }
+    notebook
+}
+
+fn line(mut notebook: Notebook) -> String {
+    notebook.close(1);
+    notebook.records().iter().map(|record| record.to_line()).collect()
+}
+
+#[test]
+fn order_and_repeats_do_not_matter() {
+    let expected = "{\"first\":\"o\",\"boards\":[\"..\",\"o.\",\"ox\"],\"outcome\":\"draw\"}\n";
+    assert_eq!(line(notes(&[2, 0, 2, 1])), expected);
+}
+
+#[test]
+fn a_gap_leaves_an_unfinished_game_not_a_wrong_one() {
+    assert_eq!(line(notes(&[0, 2])), "{\"first\":\"o\",\"boards\":[\"..\"],\"outcome\":null}\n");
+    assert_eq!(line(notes(&[1, 2])), "");
+}
+
+#[test]
+fn a_game_under_way_is_no_record() {
+    assert_eq!(notes(&[0, 1, 2]).records(), []);
+}
