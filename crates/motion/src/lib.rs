@@ -1,0 +1,23 @@
+//! Kinematics from a URDF, and plans to pick pieces up and put them down.
+//!
+//! A *state* is a position for each of [`Arm::joints`], in radians or metres. Poses are in the
+//! table's frame, which is that of the URDF's root link.
+
+mod arm;
+mod error;
+mod grasp;
+mod ik;
+mod path;
+mod rearrange;
+mod stop;
+mod trajectory;
+mod tree;
+
+pub use arm::Arm;
+pub use error::{Error, ModelError};
+pub use grasp::{Grasper, Stage, Step};
+pub use ik::Goal;
+pub use rearrange::{Transfer, rearrange};
+pub use stop::StopFilter;
+pub use trajectory::{Trajectory, Waypoint};
+pub use tree::{Joint, Shape, Visual};

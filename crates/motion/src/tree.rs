@@ -1,0 +1,127 @@
+//! A URDF's links and joints.
+
+use std::f64::consts::TAU;
+
+use nalgebra::{Isometry3, Unit, UnitQuaternion, Vector3};
+use urdf_rs::{Geometry, JointType, Robot};
+
+use crate::ModelError;
+
+/// A joint that moves.
+#[derive(Debug, Clone)]
+pub struct Joint {
+    /// Its name in the URDF.
+    pub name: String,
+    /// Its lowest position.
+    pub lower: f64,
+    /// Its highest position.
+    pub upper: f64,
+    /// Its highest speed, per second.
+    pub speed: f64,
+    pub(crate) axis: Unit<Vector3<f64>>,
+    pub(crate) slides: bool,
+    /// The link that it moves.
+    pub(crate) link: usize,
+}
+
+/// A solid about the origin of its frame.
+#[derive(Debug, Clone, Copy)]
+pub enum Shape {
+    /// A box with sides of these lengths.
+    Box([f64; 3]),
+    /// A cylinder along z: its radius and its length.
+    Cylinder(f64, f64),
+}
+
+/// A part of the arm, to draw.
+#[derive(Debug, Clone, Copy)]
+pub struct Visual {
+    /// Where it is.
+    pub pose: Isometry3<f64>,
+    /// What it is. Meshes and other shapes are left out.
+    pub shape: Shape,
+    /// Red, green and blue, from 0 to 1.
+    pub colour: [f64; 3],
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Link {
+    pub name: String,
+    /// The root's parent is itself.
+    pub parent: usize,
+    /// Its pose in its parent when its joint is at 0.
+    pub origin: Isometry3<f64>,
+    pub joint: Option<Joint>,
+    pub visuals: Vec<Visual>,
+}
+
+impl Joint {
+    pub(crate) fn motion(&self, position: f64) -> Isometry3<f64> {
+        let (along, none) = (self.axis.into_inner() * position, Vector3::zeros());
+        if self.slides { Isometry3::new(along, none) } else { Isometry3::new(none, along) }
+    }
+}
+
+/// The links, each after its parent, in whatever order the file has them.
+pub(crate) fn links(urdf: &str) -> Result<Vec<Link>, ModelError> {
+    let robot = urdf_rs::read_from_string(urdf)?;
+    let is_child = |name: &String| robot.joints.iter().any(|joint| joint.child.link == *name);
+    let root = robot.links.iter().find(|link| !is_child(&link.name)).ok_or(ModelError::NotATree)?;
+    let link = |name: &str, parent, origin, joint| -> Result<Link, ModelError> {
+        Ok(Link { name: name.to_owned(), parent, origin, joint, visuals: visuals(&robot, name)? })
+    };
+    let mut links = vec![link(&root.name, 0, Isometry3::identity(), None)?];
+    let mut parent = 0;
+    while parent < links.len() && links.len() <= robot.links.len() {
+        let name = links[parent].name.clone();
+        for joint in robot.joints.iter().filter(|joint| joint.parent.link == name) {
+            let moving = moving(joint, links.len())?;
+            links.push(link(&joint.child.link, parent, isometry(&joint.origin), moving)?);
+        }
+        parent += 1;
+    }
+    if links.len() == robot.links.len() { Ok(links) } else { Err(ModelError::NotATree) }
+}
+
+fn moving(joint: &urdf_rs::Joint, link: usize) -> Result<Option<Joint>, ModelError> {
+    let refuse = |why| ModelError::Joint(joint.name.clone(), why);
+    let (lower, upper) = match joint.joint_type {
+        JointType::Fixed => return Ok(None),
+        JointType::Revolute | JointType::Prismatic => (joint.limit.lower, joint.limit.upper),
+        JointType::Continuous => (-TAU, TAU),
+        _ => return Err(refuse("must be fixed, revolute, continuous or prismatic")),
+    };
+    let axis = Unit::try_new(joint.axis.xyz.0.into(), 1e-9).ok_or_else(|| refuse("has no axis"))?;
+    let speed = joint.limit.velocity;
+    if !(lower < upper && upper - lower < 100.0 && speed >= 1e-3) {
+        return Err(refuse("needs a range, and a velocity limit above 0"));
+    }
+    let slides = joint.joint_type == JointType::Prismatic;
+    Ok(Some(Joint { name: joint.name.clone(), lower, upper, speed, axis, slides, link }))
+}
+
+fn visuals(robot: &Robot, name: &str) -> Result<Vec<Visual>, ModelError> {
+    const GREY: [f64; 3] = [0.3; 3];
+    let link = robot.links.iter().find(|link| link.name == name);
+    let link = link.ok_or_else(|| ModelError::Missing("link", name.to_owned()))?;
+    let colour = |material: &urdf_rs::Material| {
+        let shared = robot.materials.iter().filter(|shared| shared.name == material.name);
+        let rgba = std::iter::once(material).chain(shared).find_map(|m| m.color.as_ref())?.rgba;
+        Some([rgba[0], rgba[1], rgba[2]])
+    };
+    let visual = |visual: &urdf_rs::Visual| {
+        let shape = match visual.geometry {
+            Geometry::Box { size } => Shape::Box(size.0),
+            Geometry::Cylinder { radius, length } => Shape::Cylinder(radius, length),
+            _ => return None,
+        };
+        let colour = visual.material.as_ref().and_then(colour).unwrap_or(GREY);
+        Some(Visual { pose: isometry(&visual.origin), shape, colour })
+    };
+    Ok(link.visual.iter().filter_map(visual).collect())
+}
+
+fn isometry(pose: &urdf_rs::Pose) -> Isometry3<f64> {
+    let [roll, pitch, yaw] = pose.rpy.0;
+    Isometry3::from_parts(pose.xyz.0.into(), UnitQuaternion::from_euler_angles(roll, pitch, yaw))
+}

@@ -1,0 +1,66 @@
+//! Where things are on the table.
+
+use std::fmt;
+
+use kibitz_rules::{Player, Square};
+use nalgebra::{Isometry2, Point2, Point3};
+
+use crate::Table;
+
+/// From the board's frame to the table's. The board's origin is its middle; its x axis runs from
+/// the first row to the last, and its y axis from the first column to the last.
+pub type BoardPose = Isometry2<f64>;
+
+/// Somewhere that a piece can stand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// A square of the board.
+    Board(Square),
+    /// A square of a player's cache, counted from the bottom of the stack.
+    Cache(Player, usize),
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Board(square) => write!(f, "{square}"),
+            Self::Cache(player, index) => write!(f, "square {index} of the cache for {player}"),
+        }
+    }
+}
+
+impl Table {
+    /// The board's pose if it lay just where the config says.
+    pub fn nominal_board_pose(&self) -> BoardPose {
+        Isometry2::new(self.board.centre.into(), 0.0)
+    }
+
+    /// The centre of `square` in the board's frame.
+    pub fn on_board(&self, square: Square) -> Point2<f64> {
+        let centred = |i: u8, n: u8| (f64::from(i) - f64::from(n - 1) / 2.0) * self.board.pitch;
+        Point2::new(
+            centred(square.row, self.size().rows()),
+            centred(square.col, self.size().cols()),
+        )
+    }
+
+    /// The squares of `player`'s cache: one for each of that side's pieces.
+    pub fn cache(&self, player: Player) -> &[[f64; 2]] {
+        [&self.caches.x, &self.caches.o][player.index()]
+    }
+
+    /// The board's squares, then those of both caches.
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        let cache = |player| (0..self.cache(player).len()).map(move |i| Place::Cache(player, i));
+        self.size().squares().map(Place::Board).chain(Player::BOTH.into_iter().flat_map(cache))
+    }
+
+    /// The centre of the insert at one of [`Table::places`].
+    pub fn locate(&self, place: Place, board: &BoardPose) -> Point3<f64> {
+        let point = match place {
+            Place::Board(square) => board * self.on_board(square),
+            Place::Cache(player, index) => self.cache(player)[index].into(),
+        };
+        Point3::new(point.x, point.y, self.squares.floor)
+    }
+}
