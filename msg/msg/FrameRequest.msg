@@ -1,0 +1,3 @@
+# Asks the simulator to render a frame.
+
+RequestId id

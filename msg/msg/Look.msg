@@ -1,0 +1,3 @@
+# Asks for a fresh View from the sender's own viewpoint.
+
+RequestId id

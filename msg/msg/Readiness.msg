@@ -1,0 +1,3 @@
+# The wannabe has learned rules, and can play.
+
+RequestId id
