@@ -1,0 +1,74 @@
+//! What the person is told at the end.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::Result;
+use kibitz_nodes::observer::Report;
+use kibitz_nodes::output;
+use kibitz_play::{disagreement, reachable};
+use kibitz_rules::BoardGame;
+
+use crate::files;
+
+/// Enough to see all of any game on a 3×3 board.
+const POSITIONS_COMPARED: usize = 50_000;
+
+/// Says how the run in `out` went, and how its rules compare with the `truth`.
+pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
+    let report: Report = serde_json::from_str(&files::text(&out.join(output::REPORT))?)?;
+    let learned = files::game(&out.join(output::PROLOG))?.game;
+    let compared = reachable(truth, POSITIONS_COMPARED);
+    let verdict = match (disagreement(truth, &learned, POSITIONS_COMPARED), compared.states.len()) {
+        (Some(position), _) => format!(
+            "The learned rules differ from the true ones at {position}.\n\
+             The games watched may not have shown every rule: try a larger --games."
+        ),
+        (None, n) if compared.is_complete => {
+            format!("The learned rules match the true ones in all {n} reachable positions.")
+        }
+        (None, n) => {
+            format!("The learned rules match the true ones in the first {n} reachable positions.")
+        }
+    };
+    let Report {
+        readings,
+        misreadings,
+        manipulations,
+        retries,
+        games_watched,
+        games_played_by_wannabe,
+        illegal_moves_by_wannabe,
+        ..
+    } = report;
+    let mut stdout = io::stdout().lock();
+    writeln!(
+        stdout,
+        "\n{verdict}\n\
+         Games watched: {games_watched}. Games played: {games_played_by_wannabe}. Illegal moves: {illegal_moves_by_wannabe}.\n\
+         Boards read: {readings}. Misread: {misreadings}. Picks and puts: {manipulations}. Retries: {retries}.\n\n\
+         The files are in {}:",
+        out.display()
+    )?;
+    for (name, what) in [
+        (output::PROLOG, "the rules, for SWI-Prolog and kibitz"),
+        (output::ENGLISH, "the rules in English"),
+        (output::GAMES, "the games, as the wannabe saw them"),
+        (output::PICTURE, "its last picture of the table"),
+        (output::BAG, "the whole run, as a ROS 2 bag"),
+        (output::REPORT, "the counts above"),
+    ] {
+        writeln!(stdout, "  {name:<12} {what}")?;
+    }
+    Ok(())
+}
+
+/// What a run that ended early has left in `out`.
+pub fn kept(out: &Path) -> String {
+    let log = out.join(output::GAMES);
+    match files::text(&log).map_or(0, |text| text.lines().count()) {
+        0 => "no game had finished".to_owned(),
+        1 => format!("1 finished game is in {}", log.display()),
+        games => format!("{games} finished games are in {}", log.display()),
+    }
+}

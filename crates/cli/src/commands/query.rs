@@ -1,0 +1,89 @@
+use std::io::{self, BufRead, Read, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use kibitz_rules::{Board, BoardGame, Fault, Game, Outcome, Player, Position, without_bom};
+use serde::{Deserialize, Serialize};
+
+use crate::files;
+
+/// The longest question, in bytes. An answer with all its moves can be asked again as it is.
+const MAX_LINE: u64 = 16 << 20;
+
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  echo '{\"board\": \"xx./oo./...\", \"to_move\": \"x\"}' | kibitz query tictactoe\n\nAsk {} for the initial position."
+)]
+pub struct Query {
+    /// A built-in game, or a Prolog file
+    rules: PathBuf,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "{\"board\": ..., \"to_move\": ...}, or {}")]
+struct Question {
+    board: Option<Board>,
+    to_move: Option<Player>,
+    #[serde(flatten)]
+    other: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    board: Board,
+    to_move: Player,
+    moves: Vec<Board>,
+    outcome: Option<Outcome>,
+}
+
+impl Query {
+    pub fn run(self) -> Result<()> {
+        let files::NamedGame { game, warning, .. } = files::game(&self.rules)?;
+        warning.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        let (mut input, mut output, mut line) =
+            (io::stdin().lock(), io::stdout().lock(), String::new());
+        for number in 1.. {
+            let place = || format!("standard input: line {number}");
+            line.clear();
+            if (&mut input).take(MAX_LINE).read_line(&mut line).with_context(place)? == 0 {
+                break;
+            }
+            ensure!(
+                (line.len() as u64) < MAX_LINE,
+                "{}: longer than {} MiB",
+                place(),
+                MAX_LINE >> 20
+            );
+            if !without_bom(&line).trim().is_empty() {
+                let position =
+                    position(&game, without_bom(&line), number).context("standard input")?;
+                writeln!(output, "{}", serde_json::to_string(&answer(&game, position))?)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn position(game: &BoardGame, line: &str, number: usize) -> Result<Position, Fault> {
+    let question =
+        serde_json::from_str(line.trim_end()).map_err(|error| Fault::in_json(number, &error))?;
+    let cause = match question {
+        Question { board: None, to_move: None, other } if other.is_empty() => {
+            return Ok(game.initial());
+        }
+        Question { board: Some(board), .. } if board.size() != game.size() => {
+            format!("the board is {}, but the game's is {}", board.size(), game.size())
+        }
+        Question { board: Some(board), to_move: Some(to_move), .. } => {
+            return Ok(Position { board, to_move });
+        }
+        _ => "a question needs both \"board\" and \"to_move\", or is {}".to_owned(),
+    };
+    Err(Fault { line: Some(number), cause })
+}
+
+fn answer(game: &BoardGame, position: Position) -> Answer {
+    let outcome = game.outcome(&position);
+    let moves = if outcome.is_none() { game.moves(&position) } else { Vec::new() };
+    Answer { board: position.board, to_move: position.to_move, moves, outcome }
+}

@@ -1,0 +1,125 @@
+//! Hears everything that comes to the arm, and never waits on a motion.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use kibitz_bus::msg::{
+    self, ExecuteTrajectoryResponse, GraspResponse, Move, RequestId, SetBoolResponse, Turn,
+};
+use kibitz_bus::{Bus, Call, Inbox, topics};
+use kibitz_table::Viewer;
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::motor::Motor;
+use super::planning;
+use super::worker::{Job, Motion};
+use crate::convert::game::viewer_code;
+
+enum Event {
+    State(msg::JointState),
+    Turn(Turn),
+    Move(Viewer, Move),
+    Forward(Call<msg::ComputeFk>),
+    Inverse(Call<msg::ComputeIk>),
+    JointPath(Call<msg::PlanKinematicPath>),
+    StraightPath(Call<msg::ComputeCartesianPath>),
+    Execute(Call<msg::ExecuteTrajectory>),
+    Grasp(Call<msg::Grasp>, fn(msg::Point) -> Motion),
+    Stop(Call<msg::SetBool>),
+}
+
+pub(super) struct Desk<'a> {
+    inbox: Inbox<Event>,
+    motor: &'a Motor<'a>,
+    jobs: UnboundedSender<Job>,
+    turn: Option<Turn>,
+    /// The number given to each motion that was asked for with an id, and the last one given.
+    numbers: HashMap<RequestId, u32>,
+    motions: u32,
+}
+
+impl<'a> Desk<'a> {
+    pub fn new(bus: &Bus, motor: &'a Motor, jobs: UnboundedSender<Job>) -> Result<Self> {
+        let mut inbox = Inbox::default();
+        inbox.listen(bus, topics::joint_states(), Event::State)?;
+        inbox.listen(bus, topics::turn(), Event::Turn)?;
+        for agent in Viewer::AGENTS {
+            inbox.listen(bus, topics::moves(agent), move |request| Event::Move(agent, request))?;
+        }
+        inbox.serve(bus, topics::compute_fk(), Event::Forward)?;
+        inbox.serve(bus, topics::compute_ik(), Event::Inverse)?;
+        inbox.serve(bus, topics::plan_kinematic_path(), Event::JointPath)?;
+        inbox.serve(bus, topics::compute_cartesian_path(), Event::StraightPath)?;
+        inbox.serve(bus, topics::execute_trajectory(), Event::Execute)?;
+        inbox.serve(bus, topics::pick(), |call| Event::Grasp(call, Motion::Pick))?;
+        inbox.serve(bus, topics::place(), |call| Event::Grasp(call, Motion::Place))?;
+        inbox.serve(bus, topics::stop(), Event::Stop)?;
+        Ok(Self { inbox, motor, jobs, turn: None, numbers: HashMap::new(), motions: 0 })
+    }
+
+    pub async fn run(mut self) -> Result<()> {
+        let motor = self.motor;
+        loop {
+            match self.inbox.next().await {
+                Event::State(state) => motor.hear(&state),
+                Event::Turn(turn) => self.turn = Some(turn),
+                Event::Move(agent, request) => self.queue_move(agent, request)?,
+                Event::Forward(call) => call.answer(|asked| planning::forward(motor, asked))?,
+                Event::Inverse(call) => call.answer(|asked| planning::inverse(motor, asked))?,
+                Event::JointPath(call) => {
+                    call.answer(|asked| planning::joint_path(motor, asked))?
+                }
+                Event::StraightPath(call) => {
+                    call.answer(|asked| planning::straight_path(motor, asked))?
+                }
+                Event::Execute(call) => {
+                    let motion = self
+                        .queue(call.request.id, Motion::Follow(call.request.trajectory.clone()))?;
+                    call.answer(|_| ExecuteTrajectoryResponse { motion })?;
+                }
+                Event::Grasp(call, what) => {
+                    let motion = self.queue(call.request.id, what(call.request.spot.clone()))?;
+                    call.answer(|_| GraspResponse { motion })?;
+                }
+                Event::Stop(call) => call.answer(|asked| stop_or_release(motor, asked.data))?,
+            }
+        }
+    }
+
+    fn queue_move(&self, agent: Viewer, request: Move) -> Result<()> {
+        // A move that has overtaken its turn will be sent again.
+        let Some(turn) = self.turn.as_ref().filter(|turn| turn.id.sequence >= request.id.sequence)
+        else {
+            return Ok(());
+        };
+        let may_move = matches!(
+            (turn.task, agent),
+            (Turn::SET_UP | Turn::MOVE, _) | (Turn::CALIBRATE, Viewer::Protagonist)
+        );
+        let is_in_turn = may_move && turn.id == request.id && turn.agent == viewer_code(agent);
+        Ok(self.jobs.send(Job::Move { agent, request, is_in_turn })?)
+    }
+
+    fn queue(&mut self, id: RequestId, motion: Motion) -> Result<u32> {
+        self.motions += 1;
+        let is_anonymous = id == RequestId::default();
+        let number = if is_anonymous {
+            self.motions
+        } else {
+            *self.numbers.entry(id).or_insert(self.motions)
+        };
+        self.jobs.send(Job::Motion { number, motion, stops: self.motor.stops() })?;
+        Ok(number)
+    }
+}
+
+fn stop_or_release(motor: &Motor, stop: bool) -> SetBoolResponse {
+    if !stop {
+        motor.release();
+    }
+    let failure = stop.then(|| motor.stop().err()).flatten();
+    SetBoolResponse {
+        success: failure.is_none(),
+        message: failure.map(|f| f.to_string()).unwrap_or_default(),
+    }
+}

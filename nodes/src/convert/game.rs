@@ -1,0 +1,105 @@
+//! Boards, sides, outcomes and views.
+
+use anyhow::{Context, Result, bail};
+use kibitz_bus::msg::{self, Label, View};
+use kibitz_rules::{Board, Outcome, Piece, Player, Size};
+use kibitz_table::{BoardPose, Viewer};
+use kibitz_vision::{Belief, Reading};
+
+/// A piece's number, which is also its side's.
+pub fn piece_code(piece: Piece) -> u8 {
+    match piece {
+        None => msg::Board::EMPTY,
+        Some(Player::X) => msg::Board::X,
+        Some(Player::O) => msg::Board::O,
+    }
+}
+
+/// The side with this number.
+pub fn side(code: u8) -> Option<Player> {
+    Player::BOTH.into_iter().find(|&player| piece_code(Some(player)) == code)
+}
+
+/// A viewer's number.
+pub fn viewer_code(viewer: Viewer) -> u8 {
+    match viewer {
+        Viewer::Protagonist => msg::Turn::PROTAGONIST,
+        Viewer::Antagonist => msg::Turn::ANTAGONIST,
+        Viewer::Wannabe => msg::Turn::WANNABE,
+        Viewer::Arm => msg::Shot::ARM,
+    }
+}
+
+/// The label of a board with this outcome.
+pub fn label_code(outcome: Option<Outcome>) -> u8 {
+    match outcome {
+        None => Label::PLAY_ON,
+        Some(Outcome::Win(Player::X)) => Label::X_WINS,
+        Some(Outcome::Win(Player::O)) => Label::O_WINS,
+        Some(Outcome::Draw) => Label::DRAW,
+    }
+}
+
+/// The outcome that a label gives, if it gives one.
+pub fn outcome(label: &Label) -> Option<Outcome> {
+    Outcome::ALL.into_iter().find(|&outcome| label_code(Some(outcome)) == label.outcome)
+}
+
+/// `board` as a message.
+pub fn board_message(board: &Board) -> msg::Board {
+    let squares = board.size().squares().map(|square| piece_code(board.at(square))).collect();
+    msg::Board { rows: board.size().rows(), cols: board.size().cols(), squares }
+}
+
+/// The board in a message, if it holds one.
+pub fn board(message: &msg::Board) -> Option<Board> {
+    let size = Size::new(message.rows.into(), message.cols.into())?;
+    let is_whole =
+        message.squares.len() == size.area() && message.squares.iter().all(|&s| s <= msg::Board::O);
+    is_whole.then(|| Board::from_fn(size, |square| side(message.squares[size.index(square)])))
+}
+
+/// A view of `reading`, still without its stamp and id.
+pub fn view_message(reading: &Reading, pose: &BoardPose) -> View {
+    View {
+        status: View::OK,
+        rows: reading.size.rows(),
+        cols: reading.size.cols(),
+        beliefs: reading.beliefs.iter().flat_map(|belief| belief.0).collect(),
+        board_pose: [pose.translation.x, pose.translation.y, pose.rotation.angle()],
+        ..View::default()
+    }
+}
+
+/// The status that stands for `error`.
+pub fn view_status(error: &kibitz_vision::Error) -> u8 {
+    match error {
+        kibitz_vision::Error::NoMarks => View::NO_MARKS,
+        kibitz_vision::Error::NoGrid => View::NO_GRID,
+        kibitz_vision::Error::Indistinct => View::INDISTINCT,
+        kibitz_vision::Error::OpenCv(_) => View::BAD_PICTURE,
+    }
+}
+
+/// The board that a view is sure of, or why it is not.
+pub fn seen_board(view: &View) -> Result<Board> {
+    match view.status {
+        View::OK => {}
+        View::NO_MARKS => bail!(kibitz_vision::Error::NoMarks),
+        View::NO_GRID => bail!(kibitz_vision::Error::NoGrid),
+        View::INDISTINCT => bail!(kibitz_vision::Error::Indistinct),
+        View::NOT_CALIBRATED => bail!("this viewpoint has not been calibrated"),
+        _ => bail!("the picture cannot be read"),
+    }
+    let size = Size::new(view.rows.into(), view.cols.into()).context("the view has no board")?;
+    let beliefs = view.beliefs.as_chunks().0.iter().copied().map(Belief).collect();
+    Reading { size, beliefs }.board().or_else(|squares| {
+        bail!("in doubt: {}", Vec::from_iter(squares.iter().map(ToString::to_string)).join(", "))
+    })
+}
+
+/// Where a view says that the board lies.
+pub fn seen_pose(view: &View) -> BoardPose {
+    let [x, y, turn] = view.board_pose;
+    BoardPose::new([x, y].into(), turn)
+}

@@ -1,0 +1,120 @@
+//! The counts of a run. Requests and answers may come twice, so each is kept under its id.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use kibitz_bus::msg::{CompressedImage, ErrorCode, Moved, RequestId, Shot, Turn, Verdict, View};
+use kibitz_bus::{Channel, Error, decode, topics};
+use kibitz_table::Viewer;
+use serde::{Deserialize, Serialize};
+
+use crate::convert::game::{seen_board, viewer_code};
+
+/// What `report.json` holds.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Report {
+    /// Boards read from pictures.
+    pub readings: usize,
+    /// Those of them that differ from the simulator's truth.
+    pub misreadings: usize,
+    /// Picks and puts.
+    pub manipulations: usize,
+    /// Picks, puts and looks done again.
+    pub retries: usize,
+    /// Times that the arm gave up, so that a person would have had to help.
+    pub interventions: usize,
+    /// Games that the wannabe watched to their end or to the ply limit.
+    pub games_watched: usize,
+    /// Games that it played.
+    pub games_played_by_wannabe: usize,
+    /// Its moves and set-ups that broke the true rules.
+    pub illegal_moves_by_wannabe: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Tally {
+    turns: BTreeMap<RequestId, Turn>,
+    /// Whether each view, by viewer and id, was sure of its board.
+    views: BTreeMap<(u8, RequestId), bool>,
+    verdicts: BTreeMap<(u8, RequestId), Verdict>,
+    moves: BTreeMap<RequestId, Moved>,
+    /// Whether the picture that comes next was taken for the wannabe.
+    is_for_wannabe: bool,
+    wannabes_picture: Option<Vec<u8>>,
+}
+
+impl Tally {
+    pub fn count(&mut self, channel: &Channel, bytes: &[u8]) -> Result<(), Error> {
+        match channel.interface.name.rsplit('/').next() {
+            Some("Turn") => {
+                let turn: Turn = decode(bytes)?;
+                self.turns.insert(turn.id, turn);
+            }
+            Some("View") => {
+                let view: View = decode(bytes)?;
+                let viewer =
+                    Viewer::ALL.into_iter().find(|&viewer| topics::view(viewer).0 == *channel);
+                self.views
+                    .extend(viewer.map(|v| ((viewer_code(v), view.id), seen_board(&view).is_ok())));
+            }
+            Some("Verdict") => {
+                let verdict: Verdict = decode(bytes)?;
+                self.verdicts.entry((verdict.viewer, verdict.id)).or_insert(verdict);
+            }
+            Some("Moved") => {
+                // A move out of turn is refused before the arm does anything.
+                let moved =
+                    Some(decode::<Moved>(bytes)?).filter(|moved| moved.code != ErrorCode::FAILURE);
+                self.moves.extend(moved.map(|moved| (moved.id, moved)));
+            }
+            Some("Shot") => {
+                let shot: Shot = decode(bytes)?;
+                self.is_for_wannabe = shot.viewer == Turn::WANNABE;
+            }
+            Some("CompressedImage") if self.is_for_wannabe => {
+                self.wannabes_picture = Some(decode::<CompressedImage>(bytes)?.data);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Whether the referee has spoken on every view.
+    pub fn is_settled(&self) -> bool {
+        self.views.keys().all(|view| self.verdicts.contains_key(view))
+    }
+
+    /// The last picture taken for the wannabe, as a PNG.
+    pub fn wannabes_picture(&self) -> Option<&[u8]> {
+        self.wannabes_picture.as_deref()
+    }
+
+    pub fn report(&self) -> Report {
+        let games = |phase| {
+            let ends =
+                self.turns.values().filter(|turn| matches!(turn.task, Turn::CLOSE | Turn::ABANDON));
+            ends.filter(|turn| turn.phase == phase).count()
+        };
+        // The game and the turn at whose start the board was the wannabe's doing.
+        let its_boards = self.turns.values().filter_map(|turn| match (turn.agent, turn.task) {
+            (Turn::WANNABE, Turn::SET_UP) => Some((turn.id.game, 0)),
+            (Turn::WANNABE, Turn::MOVE) => Some((turn.id.game, turn.id.turn.checked_add(1)?)),
+            _ => None,
+        });
+        let its_boards = BTreeSet::from_iter(its_boards);
+        let is_its_fault = |v: &&Verdict| v.illegal && its_boards.contains(&(v.id.game, v.id.turn));
+        let readings = self.views.values().filter(|&&is_sure| is_sure).count();
+        let total = |count: fn(&Moved) -> u32| {
+            self.moves.values().map(|moved| count(moved) as usize).sum::<usize>()
+        };
+        Report {
+            readings,
+            misreadings: self.verdicts.values().filter(|verdict| verdict.misread).count(),
+            manipulations: total(|moved| moved.manipulations),
+            retries: total(|moved| moved.retries) + self.views.len() - readings,
+            interventions: total(|moved| u32::from(moved.code != ErrorCode::SUCCESS)),
+            games_watched: games(Turn::TRAINING),
+            games_played_by_wannabe: games(Turn::PLAYING),
+            illegal_moves_by_wannabe: self.verdicts.values().filter(is_its_fault).count(),
+        }
+    }
+}

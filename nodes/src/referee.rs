@@ -1,0 +1,58 @@
+//! The referee, who holds each view against the simulator's truth, and the truth against the rules.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use kibitz_bus::msg::{Truth, Verdict, View};
+use kibitz_bus::{Bus, Inbox, topics};
+use kibitz_play::is_legal;
+use kibitz_rules::{BoardGame, Game, Position};
+use kibitz_table::Viewer;
+
+use crate::convert::game::{board, seen_board, viewer_code};
+
+/// A view follows its frame at once, so only this many frames' truths are kept.
+const TRUTHS_KEPT: usize = 64;
+
+enum Event {
+    Truth(Truth),
+    View(Viewer, View),
+}
+
+/// Referees games of `game`.
+pub async fn run(bus: &Bus, game: &BoardGame) -> Result<()> {
+    let (mut inbox, verdicts) = (Inbox::default(), bus.publisher(topics::verdict())?);
+    inbox.listen(bus, topics::truth(), Event::Truth)?;
+    for viewer in Viewer::ALL {
+        inbox.listen(bus, topics::view(viewer), move |view| Event::View(viewer, view))?;
+    }
+    let _there = bus.announce()?;
+
+    let (mut truths, mut last) = (BTreeMap::new(), None);
+    loop {
+        match inbox.next().await {
+            Event::Truth(truth) => {
+                truths.extend(board(&truth.board).map(|board| (truth.stamp, board)));
+                if truths.len() > TRUTHS_KEPT {
+                    truths.pop_first();
+                }
+            }
+            Event::View(viewer, view) => {
+                let (Some(&board), id) = (truths.get(&view.stamp), view.id) else { continue };
+                let misread = seen_board(&view).is_ok_and(|seen| seen != board);
+                // An agent looks before anything moves, so its first look shows where a turn starts.
+                let starts_turn = viewer != Viewer::Arm
+                    && id.game > 0
+                    && last.is_none_or(|(when, _)| when < (id.game, id.turn));
+                let illegal = starts_turn && {
+                    let position =
+                        Position { board, to_move: game.initial().to_move.after(id.turn as usize) };
+                    let before =
+                        last.replace(((id.game, id.turn), position)).filter(|_| id.turn > 0);
+                    !is_legal(game, before.map(|(_, before)| before).as_ref(), &position)
+                };
+                verdicts.send(&Verdict { id, viewer: viewer_code(viewer), misread, illegal })?;
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! `learn` and `query`, and what every command refuses.
+
+use kibitz_play::{Dice, random_games};
+
+use crate::support::{Scratch, assert_same_game, built_in, fixture, game, stdout};
+
+fn hexapawn_log() -> String {
+    random_games(&game(built_in("hexapawn")), Dice { seed: 1 }, 20)
+        .iter()
+        .map(|g| g.to_line())
+        .collect()
+}
+
+#[test]
+fn learn_writes_prolog_and_prints_english_from_a_log_however_it_was_saved() {
+    let scratch = Scratch::new();
+    scratch.write("clean.jsonl", hexapawn_log());
+    let english = scratch.succeeds(&["learn", "clean.jsonl", "-o", "clean.pl"]);
+    assert!(english.contains("A player loses when that player has no move."), "{english}");
+    assert_same_game(built_in("hexapawn"), &scratch.read("clean.pl"));
+
+    scratch.write(
+        "my games.txt",
+        format!("\u{feff}{}", hexapawn_log().replace('x', "X").replace('\n', "\r\n\r\n")),
+    );
+    assert_eq!(scratch.succeeds(&["learn", "my games.txt", "-o", "my rules.pl"]), english);
+    assert_eq!(scratch.read("my rules.pl"), scratch.read("clean.pl"));
+}
+
+#[test]
+fn a_bad_log_gets_one_message_and_leaves_the_old_rules() {
+    let (scratch, good) = (Scratch::new(), hexapawn_log());
+    let with = |boards: &str| {
+        format!("{good}{{\"first\":\"x\",\"boards\":[{boards}],\"outcome\":null}}").into_bytes()
+    };
+    let cases = [
+        (with("\"xxx/../ooo\""), "bad.jsonl: line 21: ragged board"),
+        (with("\"xx/oo\""), "bad.jsonl: line 21: boards of two sizes"),
+        (with("\"xxx/.../ooo\",\"ooo/.../xxx\""), "bad.jsonl: game 21: no rule"),
+        (Vec::new(), "bad.jsonl: there is no game"),
+        (format!("\u{feff}{good}").encode_utf16().flat_map(u16::to_le_bytes).collect(), "UTF-8"),
+    ];
+    scratch.write("rules.pl", "precious");
+    for (log, cause) in cases {
+        scratch.write("bad.jsonl", log);
+        let message = scratch.fails(&["learn", "bad.jsonl", "-o", "rules.pl"], "");
+        assert!(message.contains(cause), "{message}");
+        assert_eq!(scratch.read("rules.pl"), "precious");
+    }
+}
+
+#[test]
+fn learn_names_a_path_that_it_cannot_use() {
+    let scratch = Scratch::new();
+    scratch.write("games.jsonl", hexapawn_log());
+    std::fs::create_dir(scratch.path("sqlite")).unwrap();
+    scratch.write("broken.mcap", "not a bag at all");
+    let cases: [(&[&str], &str); 5] = [
+        (&["learn", "none.jsonl"], "none.jsonl: No such file"),
+        (&["learn", "sqlite"], "sqlite: no .mcap file"),
+        (&["learn", "broken.mcap"], "broken.mcap is not an MCAP file"),
+        (&["learn", "games.jsonl", "-o", "no/rules.pl"], "cannot write no/rules.pl"),
+        (&["learn", "games.jsonl", "-o", "./games.jsonl"], "would overwrite the games"),
+    ];
+    for (args, cause) in cases {
+        let message = scratch.fails(args, "");
+        assert!(message.contains(cause), "{message}");
+    }
+    assert_eq!(scratch.read("games.jsonl"), hexapawn_log());
+}
+
+#[test]
+fn query_answers_a_line_for_each_question() {
+    let questions = "\u{feff}{}\r\n\n{\"board\": \"X../o.x/...\", \"to_move\": \"O\"}\n{\"board\":\"x../o../...\",\"to_move\":\"x\"}";
+    assert_eq!(
+        stdout(Scratch::new().run(&["query", "hexapawn"], questions)),
+        "{\"board\":\"xxx/.../ooo\",\"to_move\":\"x\",\"moves\":[\".xx/x../ooo\",\"x.x/.x./ooo\",\"xx./..x/ooo\"],\"outcome\":null}\n\
+         {\"board\":\"x../o.x/...\",\"to_move\":\"o\",\"moves\":[],\"outcome\":\"x_wins\"}\n\
+         {\"board\":\"x../o../...\",\"to_move\":\"x\",\"moves\":[],\"outcome\":\"o_wins\"}\n"
+    );
+}
+
+#[test]
+fn query_names_the_place_of_a_bad_question_or_rule() {
+    let scratch = Scratch::new();
+    scratch.write("typo.pl", built_in("tictactoe").replace("vacant", "vacnt"));
+    let cases = [
+        (
+            "tictactoe",
+            "{}\n{\"board\":\"x./..\",\"to_move\":\"x\"}",
+            "input: line 2: the board is 2×2",
+        ),
+        ("tictactoe", "{\"board\":\"x../.../...\"}", "input: line 1: a question needs both"),
+        ("tictactoe", "{\"bord\":\"x../.../...\"}", "input: line 1: a question needs both"),
+        ("tictactoe", "x../.../...", "input: line 1: not one line of JSON"),
+        ("typo.pl", "{}", "typo.pl: line 9: unknown predicate vacnt/2"),
+        ("chess", "{}", "chess: neither a Prolog file (.pl) nor a built-in game (tictactoe, "),
+    ];
+    for (rules, input, cause) in cases {
+        let message = scratch.fails(&["query", rules], input);
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn the_demo_refuses_a_game_that_fits_no_table_and_says_why() {
+    let (scratch, tictactoe) = (Scratch::new(), built_in("tictactoe"));
+    let cases = [
+        (tictactoe.replace("none]", "none, none]"), "the board is 3×3, and the game needs 3×4"),
+        (
+            tictactoe.replace("    vacant(Board, To),\n", "").replace("3, any", "3, row"),
+            "x has 6 pieces, and the game can need 7",
+        ),
+        (tictactoe.replace("3, any", "4, any"), "no one can ever win"),
+        (tictactoe.replace("none", "x"), "over before it begins"),
+    ];
+    for (rules, cause) in cases {
+        scratch.write("game.pl", rules);
+        let message = scratch.fails(&["demo", "game.pl", "--out", "out"], "");
+        assert!(message.contains("game.pl: ") && message.contains(cause), "{message}");
+        assert!(!scratch.path("out").exists());
+    }
+}
+
+#[test]
+fn files_that_users_have_stored_still_open() {
+    let scratch = Scratch::new();
+    for games in ["stored/games.jsonl", "stored/bag"] {
+        scratch.succeeds(&["learn", &fixture(games), "-o", "rules.pl"]);
+        assert_same_game(built_in("hexapawn"), &scratch.read("rules.pl"));
+    }
+    // This file holds every definition of the background, so none can change unnoticed.
+    let asked = scratch.run(&["query", &fixture("stored/rules.pl")], "{}");
+    assert_eq!(String::from_utf8_lossy(&asked.stderr), "");
+    assert_eq!(stdout(asked), stdout(scratch.run(&["query", "hexapawn"], "{}")));
+}

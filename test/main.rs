@@ -1,0 +1,8 @@
+//! Tests of the whole system, through the `kibitz` binary.
+
+mod commands;
+mod demo;
+mod endings;
+mod information_flow;
+mod refereeing;
+mod support;

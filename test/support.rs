@@ -1,0 +1,88 @@
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::time::Duration;
+
+use kibitz::launch::Plan;
+use kibitz_play::disagreement;
+use kibitz_rules::{BoardGame, prolog};
+use tempfile::TempDir;
+
+/// Far longer than anything takes: only a hang meets it.
+pub const PATIENCE: Duration = Duration::from_secs(600);
+
+/// A folder to work in, with a space in its path.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::Builder::new().prefix("kibitz test ").tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_kibitz"));
+        command.args(args).current_dir(&self.0);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, args: &[&str], input: &str) -> Output {
+        let mut child = self.command(args).spawn().unwrap();
+        // A command that fails early closes its input.
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        child.wait_with_output().unwrap()
+    }
+
+    /// The standard output of a command that must succeed.
+    pub fn succeeds(&self, args: &[&str]) -> String {
+        stdout(self.run(args, ""))
+    }
+
+    /// The one message of a command that must fail.
+    pub fn fails(&self, args: &[&str], input: &str) -> String {
+        let output = self.run(args, input);
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert_eq!((output.status.code(), message.lines().count()), (Some(1), 1), "{message}");
+        message
+    }
+
+    pub fn plan(&self, games: u32) -> Plan {
+        let (program, out) = (env!("CARGO_BIN_EXE_kibitz").into(), self.path(""));
+        Plan { program, rules: "hexapawn".into(), table: "so101".into(), seed: 1, games, out }
+    }
+}
+
+pub fn stdout(output: Output) -> String {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// A file in `test/`.
+pub fn fixture(name: &str) -> String {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test").join(name).to_str().unwrap().to_owned()
+}
+
+pub fn game(prolog: &str) -> BoardGame {
+    BoardGame::compile(&prolog::read(prolog).unwrap().rules).unwrap()
+}
+
+pub fn built_in(name: &str) -> &'static str {
+    kibitz_games::find(name).unwrap().prolog
+}
+
+pub fn assert_same_game(truth: &str, learned: &str) {
+    assert_eq!(disagreement(&game(truth), &game(learned), 100_000), None, "{learned}");
+}
