@@ -1,9 +1,9 @@
 //! Picking up and putting down, from above. Each is planned whole before anything moves.
 
-use std::f64::consts::PI;
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
 use kibitz_table::Table;
-use nalgebra::{Isometry3, Point3, Translation3, Vector3};
+use nalgebra::{Isometry3, Point3, Translation3, UnitQuaternion, Vector3};
 
 use crate::{Arm, Error, Goal, Trajectory};
 
@@ -99,7 +99,15 @@ impl Grasper {
         let [one, other] = self.arm.fingertips(&seed);
         let point = self.arm.tool_pose(&seed).inverse() * nalgebra::center(&one, &other);
         let pose = Isometry3::new(spot.coords + Vector3::z() * self.grip_height, Vector3::y() * PI);
-        self.arm.solve(&Goal { pose, point, free_roll: true }, &seed)
+        let any_roll = self.arm.solve(&Goal { pose, point, free_roll: true }, &seed)?;
+
+        // On a diagonal the fingers have most room between neighbours, and an X stays an X.
+        let opening = self.arm.tool_pose(&any_roll) * Vector3::x();
+        let diagonal = (opening.y.atan2(opening.x) / FRAC_PI_2).floor() * FRAC_PI_2 + FRAC_PI_4;
+        let rotation =
+            UnitQuaternion::from_scaled_axis(Vector3::z() * (diagonal + PI)) * pose.rotation;
+        let goal = Goal { pose: Isometry3 { rotation, ..pose }, point, free_roll: false };
+        Ok(self.arm.descend(&goal, any_roll.clone()).unwrap_or(any_roll))
     }
 
     /// Comes down to `grasp`, takes the gripper from `before` to `after`, and goes up again.

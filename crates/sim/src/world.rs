@@ -62,7 +62,7 @@ impl World {
         let pieces = table.places().filter_map(|place| {
             let Place::Cache(owner, _) = place else { return None };
             let spot = table.locate(place, &board_pose).coords;
-            Some(Piece { owner, pose: Isometry3::new(spot, Vector3::z() * within(0.3)) })
+            Some(Piece { owner, pose: Isometry3::new(spot, Vector3::z() * within(0.15)) })
         });
         Ok(Self {
             pieces: pieces.collect(),

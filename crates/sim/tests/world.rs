@@ -74,7 +74,9 @@ fn either_arm_lays_out_any_board_and_travels_clear_of_the_pieces() {
 #[test]
 fn fingers_that_close_beside_above_or_short_of_a_piece_move_nothing() {
     let table = so101();
-    for miss in [Vector3::y() * 0.012, Vector3::x() * 0.009, Vector3::z() * 0.012] {
+    for miss in
+        [Vector3::new(0.007, 0.007, 0.0), Vector3::new(0.007, -0.007, 0.0), Vector3::z() * 0.012]
+    {
         let (mut world, grasper) = set_up(&table, 1);
         world.arrange(&".../.x./...".parse().unwrap(), 0.0);
         let before = Vec::from_iter(world.pieces());
