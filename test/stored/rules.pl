@@ -37,6 +37,66 @@ enemy(Player, Board, Square) :- opponent(Player, Other), own(Other, Board, Squar
 % The Square has no piece.
 vacant(Board, Square) :- holds(Board, Square, none).
 
+occupied(Board, Square) :- own(_, Board, Square).
+
+% The next square that Way has a piece, or there is none.
+supported(Board, Way, R-C) :-
+    way(Way, Down, Across),
+    square(R-C),
+    R2 is R + Down,
+    C2 is C + Across,
+    \+ (square(R2-C2), vacant(Board, R2-C2)).
+
+% To is some steps from From, and the squares between are vacant.
+slide(Player, Direction, Board, From, To) :-
+    step(Player, Direction, From, First),
+    glide(Board, From, First, To).
+
+glide(_, _, To, To).
+glide(Board, Last, Here, To) :- vacant(Board, Here), beyond(Last, Here, Next), glide(Board, Here, Next, To).
+
+% The squares are at most so many Steps apart.
+within(Steps, R1-C1, R2-C2) :-
+    square(R1-C1),
+    square(R2-C2),
+    Distance is max(abs(R2 - R1), abs(C2 - C1)),
+    between(Distance, 20, Steps).
+
+% The third square is as far past the second as that is past the first.
+beyond(R1-C1, R2-C2, R3-C3) :-
+    square(R1-C1),
+    square(R2-C2),
+    R3 is 2 * R2 - R1,
+    C3 is 2 * C2 - C1,
+    square(R3-C3).
+
+% A piece of the Player on the Square would enclose some of the opponent's.
+encloses(Player, Direction, Board, Square) :-
+    distinct(Player/Direction/Square, enclosed(Player, Direction, Board, Square, _)).
+
+% The Victim is in a run of the opponent's pieces from beside the Square up to one of the Player's.
+enclosed(Player, Direction, Board, Square, Victim) :-
+    step(Player, Direction, Square, First),
+    closed_run(Player, Board, Square, First, Run),
+    member(Victim, Run).
+
+closed_run(Player, Board, Last, Here, [Here|Rest]) :-
+    enemy(Player, Board, Here),
+    beyond(Last, Here, Next),
+    (own(Player, Board, Next) -> Rest = [] ; closed_run(Player, Board, Here, Next, Rest)).
+
+at_most(Player, Board, Most) :- pieces(Player, Board, Count), between(Count, 400, Most).
+
+at_least(Player, Board, Least) :- pieces(Player, Board, Count), between(0, Count, Least).
+
+has_more(Player, Board) :-
+    opponent(Player, Other),
+    pieces(Player, Board, Ours),
+    pieces(Other, Board, Theirs),
+    Ours > Theirs.
+
+pieces(Player, Board, Count) :- player(Player), aggregate_all(count, own(Player, Board, _), Count).
+
 % To is one step from From, as the Player sees it.
 step(Player, Direction, From, To) :-
     direction(Direction, Ahead, Aside),
@@ -54,10 +114,13 @@ direction(any_way, Ahead, Aside) :- member(Way, [straight, diagonally]), directi
 % The second square is Ahead of the first, and Aside to the left or the right.
 leap(Player, Ahead, Aside, R1-C1, R2-C2) :-
     heading(Player, Down, Across),
+    between(-20, 20, Ahead),
+    between(0, 20, Aside),
+    (Side = Aside ; Aside > 0, Side is -Aside),
     square(R1-C1),
-    square(R2-C2),
-    Ahead is (R2 - R1) * Down + (C2 - C1) * Across,
-    Aside is abs((R2 - R1) * Across - (C2 - C1) * Down).
+    R2 is R1 + Ahead * Down + Side * Across,
+    C2 is C1 + Ahead * Across + Side * Down,
+    square(R2-C2).
 
 % The Player can go no further forward from this square.
 far_row(Player, R-C) :-
@@ -73,10 +136,15 @@ home_row(Player, Square) :- opponent(Player, Other), far_row(Other, Square).
 % A step forward adds these rows and columns. The players face each other.
 heading(Player, Down, Across) :-
     x_faces(Way),
-    member(Way/R/C, [down/1/0, up/ -1/0, right/0/1, left/0/ -1]),
+    way(Way, R, C),
     member(Player/Sign, [player_x/1, player_o/ -1]),
     Down is Sign * R,
     Across is Sign * C.
+
+way(down, 1, 0).
+way(up, -1, 0).
+way(right, 0, 1).
+way(left, 0, -1).
 
 % The Player has Length pieces next to each other along the Axis.
 line(Player, Board, Length, Axis) :-
@@ -94,6 +162,7 @@ run(_, _, _, _, 1).
 run(Player, Board, R-C, Down/Across, Length) :-
     R2 is R + Down,
     C2 is C + Across,
+    square(R2-C2),
     own(Player, Board, R2-C2),
     run(Player, Board, R2-C2, Down/Across, Rest),
     Length is Rest + 1.
@@ -110,6 +179,36 @@ move_piece(Player, From, To, Board, Next) :-
 
 % Next is the Board with nothing on From.
 take_piece(From, Board, Next) :- vacant(Next, From), rest_stays([From], Board, Next).
+
+% Next is the Board with the Player's piece on From taken to To, and nothing on Over.
+jump_piece(Player, From, Over, To, Board, Next) :-
+    own(Player, Board, From),
+    vacant(Next, From),
+    vacant(Next, Over),
+    own(Player, Next, To),
+    rest_stays([From, Over, To], Board, Next).
+
+pass(Board, Board).
+
+% A pass, when only the opponent has a move that changes the Board.
+forced_pass(Player, Board, Board) :-
+    opponent(Player, Other),
+    \+ can_change(Player, Board),
+    once(can_change(Other, Board)).
+
+can_change(Player, Board) :- dif(Board, Next), legal_move(Player, Board, Next).
+
+% Next is the Board with the pieces that are enclosed from the Square turned into the Player's.
+turn_enclosed(Player, Direction, Square, Board, Next) :-
+    findall(Victim, enclosed(Player, Direction, Board, Square, Victim), Victims),
+    maplist(own(Player, Next), Victims),
+    rest_stays(Victims, Board, Next).
+
+% Next is the Board without the pieces that are enclosed from the Square.
+take_enclosed(Player, Direction, Square, Board, Next) :-
+    findall(Victim, enclosed(Player, Direction, Board, Square, Victim), Victims),
+    maplist(vacant(Next), Victims),
+    rest_stays(Victims, Board, Next).
 
 has_move(Player, Board) :- player(Player), once(legal_move(Player, Board, _)).
 
@@ -168,17 +267,17 @@ inc(X, Y) :- between(-20, 19, X), Y is X + 1.
 dec(X, Y) :- inc(Y, X).
 
 % The boards agree on every square but the Changed ones.
-rest_stays(Changed, Board, Next) :-
-    findall(Square, (square(Square), \+ memberchk(Square, Changed)), Rest),
-    maplist(stays(Board, Next), Rest).
+rest_stays(Changed, Board, Next) :- foldl(row_stays(Changed), Board, Next, 0, _).
 
-stays(Board, Next, Square) :- holds(Board, Square, Piece), holds(Next, Square, Piece).
+row_stays(Changed, Row, New, R, R2) :-
+    R2 is R + 1,
+    (memberchk(R-_, Changed) -> foldl(piece_stays(Changed, R), Row, New, 0, _) ; Row = New).
 
-% The Board, which has the shape of the initial one, has the Piece on this square.
+piece_stays(Changed, R, Piece, New, C, C2) :- C2 is C + 1, (memberchk(R-C, Changed) -> true ; Piece = New).
+
+% The Board has the Piece on this square. An unknown board gets the shape of the initial one.
 holds(Board, R-C, Piece) :-
-    initial_board(Initial, _),
-    maplist(same_length, Initial, Board),
-    square(R-C),
+    (var(Board) -> initial_board(Initial, _), maplist(same_length, Initial, Board) ; true),
     nth0(R, Board, Row),
     nth0(C, Row, Piece).
 

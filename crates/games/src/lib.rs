@@ -35,6 +35,16 @@ pub const ALL: &[BuiltIn] = &[
     built_in!("hexapawn-b", TRAINING_GAMES),
     built_in!("hexapawn-c", TRAINING_GAMES),
     built_in!("hexapawn-d", TRAINING_GAMES),
+    built_in!("misere-tictactoe", TRAINING_GAMES),
+    built_in!("three-mens-morris", TRAINING_GAMES),
+    built_in!("connect-four", TRAINING_GAMES),
+    built_in!("gomoku", TRAINING_GAMES),
+    built_in!("breakthrough", TRAINING_GAMES),
+    built_in!("knightthrough", TRAINING_GAMES),
+    built_in!("clobber", TRAINING_GAMES),
+    built_in!("jumpers", TRAINING_GAMES),
+    built_in!("queens", TRAINING_GAMES),
+    built_in!("othello", TRAINING_GAMES),
 ];
 
 /// The game called `name`.

@@ -14,9 +14,10 @@ fn game(name: &str) -> BoardGame {
 fn every_position_is_over_or_has_a_move_and_never_has_two_outcomes() {
     for built_in in kibitz_games::ALL {
         let game = game(built_in.name);
-        let all = reachable(&game, 10_000);
-        assert!(all.is_complete);
-        for position in all.states {
+        let played = (0..20).flat_map(|number| {
+            Vec::from_iter(random_game(&game, Dice { seed: 1 }, number, 300).positions())
+        });
+        for position in reachable(&game, 6000).states.into_iter().chain(played) {
             let (outcome, moves) = (game.outcome(&position), game.moves(&position));
             assert!(outcome.is_some() || !moves.is_empty(), "{position}");
             assert!(game.verdicts(&position).all(|verdict| Some(verdict) == outcome), "{position}");
@@ -31,11 +32,13 @@ fn each_game_reads_and_plays_as_its_stored_playthrough() {
     for built_in in kibitz_games::ALL {
         let game = game(built_in.name);
         let mut text = english::print(&built_in.rules()).unwrap() + "\n";
-        let record = random_game(&game, Dice { seed: 1 }, 1, 100);
+        let record = random_game(&game, Dice { seed: 1 }, 1, 40);
         for position in record.positions() {
             match game.outcome(&position) {
                 Some(outcome) => writeln!(text, "{position}: {outcome}").unwrap(),
-                None => writeln!(text, "{position}: {:?}", game.moves(&position)).unwrap(),
+                None => {
+                    writeln!(text, "{position}: {} moves", game.moves(&position).len()).unwrap()
+                }
             }
         }
         let path = Path::new("tests/playthroughs").join(built_in.name).with_extension("txt");
@@ -65,4 +68,21 @@ fn the_second_player_wins_hexapawn() {
     }
     let game = game("hexapawn");
     assert_eq!(winner(&game, game.initial()), Player::O);
+}
+
+#[test]
+fn published_counts_of_move_sequences_hold() {
+    fn sequences(game: &BoardGame, at: Position, plies: usize) -> usize {
+        let after = |board| sequences(game, game.play(&at, board), plies - 1);
+        if plies == 0 { 1 } else { game.moves(&at).iter().map(after).sum() }
+    }
+    let counts =
+        |game: BoardGame| [1, 2, 3, 4].map(|plies| sequences(&game, game.initial(), plies));
+    assert_eq!(counts(game("breakthrough")), [22, 484, 11_132, 256_036]);
+    assert_eq!(counts(game("connect-four")), [7, 49, 343, 2401]);
+
+    let mut othello = kibitz_games::find("othello").unwrap().rules();
+    let empty = "......../".repeat(3);
+    othello.initial.board = format!("{empty}...ox.../...xo.../{}", &empty[..26]).parse().unwrap();
+    assert_eq!(counts(BoardGame::compile(&othello).unwrap()), [4, 12, 56, 244]);
 }

@@ -8,8 +8,11 @@ use kibitz_play::{Dice, random_game, reachable};
 use kibitz_rules::form::{Facing, Predicate, Rules};
 use kibitz_rules::{Board, BoardGame, Game, Position, prolog};
 
-const PROGRAMS: [&str; 2] =
-    [include_str!("programs/low-level.pl"), include_str!("programs/high-level.pl")];
+const PROGRAMS: [&str; 3] = [
+    include_str!("programs/low-level.pl"),
+    include_str!("programs/high-level.pl"),
+    include_str!("programs/enclosing.pl"),
+];
 
 const ASK: &str = "forall(case(P, B), (
     forall(outcome(P, B, O), format('~w ', [O])), forall(legal_move(P, B, N), format('~w ', [N])), nl))";
@@ -44,12 +47,16 @@ fn assert_swipl_agrees(rules: &Rules, positions: &[Position]) {
 }
 
 #[test]
-fn on_every_position_of_every_built_in_game() {
+fn on_every_built_in_game() {
     for built_in in kibitz_games::ALL {
-        let rules = built_in.rules();
+        let (rules, game) = (built_in.rules(), BoardGame::compile(&built_in.rules()).unwrap());
+        let played = (0..3).flat_map(|number| {
+            Vec::from_iter(random_game(&game, Dice { seed: 1 }, number, 300).positions())
+        });
+        let is_small = game.size().area() <= 9;
         assert_swipl_agrees(
             &rules,
-            &reachable(&BoardGame::compile(&rules).unwrap(), 10_000).states,
+            &if is_small { reachable(&game, 10_000).states } else { played.collect() },
         );
     }
 }
@@ -58,7 +65,7 @@ fn on_every_position_of_every_built_in_game() {
 fn on_every_predicate_whichever_way_x_faces() {
     let programs = PROGRAMS.map(|text| prolog::read(text).unwrap().rules);
     let literals = programs.iter().flat_map(Rules::clauses).flat_map(|clause| clause.literals());
-    let used: Vec<Predicate> = literals.map(|literal| literal.predicate).collect();
+    let used: Vec<Predicate> = literals.map(|literal| literal.predicate.clone()).collect();
     assert_eq!(Predicate::ALL.iter().find(|predicate| !used.contains(predicate)), None);
 
     for rules in programs {

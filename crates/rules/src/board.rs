@@ -1,4 +1,5 @@
 use std::fmt::{self, Write};
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,7 @@ pub type Piece = Option<Player>;
 const WORDS: usize = (Size::MAX_SIDE as usize).pow(2).div_ceil(64);
 
 /// The pieces on a grid. As text it is its rows joined by `/`, with `x`, `o` and `.`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Board {
     size: Size,
@@ -73,6 +74,7 @@ impl Board {
     }
 
     /// What `square` holds.
+    #[inline]
     pub fn at(&self, square: Square) -> Piece {
         let (word, bit) = Self::locate(self.size, square);
         Player::BOTH.into_iter().find(|player| self.words[word][player.index()] & bit != 0)
@@ -80,6 +82,7 @@ impl Board {
 
     /// This board, but with `piece` on `square`.
     #[must_use]
+    #[inline]
     pub fn with(mut self, square: Square, piece: Piece) -> Self {
         let (word, bit) = Self::locate(self.size, square);
         self.words[word] = self.words[word].map(|mask| mask & !bit);
@@ -90,16 +93,44 @@ impl Board {
     }
 
     /// How many pieces `player` has on the board.
+    #[inline]
     pub fn count(&self, player: Player) -> usize {
         self.words.iter().map(|word| word[player.index()].count_ones() as usize).sum()
     }
 
+    /// The squares that hold `piece`, row by row.
+    #[inline]
+    pub fn squares_with(&self, piece: Piece) -> impl Iterator<Item = Square> + Clone + use<> {
+        squares_in(
+            self.size,
+            self.words.map(|[x, o]| piece.map_or(!(x | o), |p| [x, o][p.index()])),
+        )
+    }
+
     /// The squares on which `other`, a board of the same size, differs.
     pub fn differences(&self, other: &Self) -> Vec<Square> {
-        self.size.squares().filter(|&square| self.at(square) != other.at(square)).collect()
+        let differ = |i: usize| {
+            (self.words[i][0] ^ other.words[i][0]) | (self.words[i][1] ^ other.words[i][1])
+        };
+        squares_in(self.size, std::array::from_fn(differ)).collect()
+    }
+
+    /// The opponent's pieces that run from beside `square`, by one of `strides`, up to a piece of
+    /// `player`.
+    pub fn enclosed(&self, player: Player, square: Square, strides: &[(i32, i32)]) -> Vec<Square> {
+        let mut enclosed = Vec::new();
+        for &stride in strides {
+            let ray = || self.size.ray(square, stride);
+            let run = ray().take_while(|&s| self.at(s) == Some(player.opponent())).count();
+            if run > 0 && ray().nth(run).is_some_and(|end| self.at(end) == Some(player)) {
+                enclosed.extend(ray().take(run));
+            }
+        }
+        enclosed
     }
 
     /// The word and the bit that stand for `square`.
+    #[inline]
     pub(crate) fn locate(size: Size, square: Square) -> (usize, u64) {
         let index = size.index(square);
         (index / 64, 1 << (index % 64))
@@ -107,6 +138,28 @@ impl Board {
 
     pub(crate) fn word(&self, word: usize) -> [u64; 2] {
         self.words[word]
+    }
+}
+
+/// The squares of a board of `size` whose bits are set.
+#[inline]
+fn squares_in(size: Size, mut masks: [u64; WORDS]) -> impl Iterator<Item = Square> + Clone {
+    let (cols, area, mut word) = (u16::from(size.cols()), size.area(), 0);
+    std::iter::from_fn(move || {
+        while masks[word] == 0 && 64 * (word + 1) < area {
+            word += 1;
+        }
+        let index = (64 * word as u32 + masks[word].trailing_zeros()) as u16;
+        masks[word] &= masks[word].wrapping_sub(1);
+        (usize::from(index) < area)
+            .then(|| Square { row: (index / cols) as u8, col: (index % cols) as u8 })
+    })
+}
+
+impl Hash for Board {
+    /// Leaves out the words past the last square, which are always zero.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        u64::hash_slice(self.words[..self.size.area().div_ceil(64)].as_flattened(), state);
     }
 }
 

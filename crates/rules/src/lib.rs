@@ -31,7 +31,7 @@ pub mod prolog;
 mod square;
 
 pub use board::{Board, BoardError, Piece};
-pub use compile::BoardGame;
+pub use compile::{BoardGame, Probe};
 pub use fault::Fault;
 pub use game::Game;
 pub use outcome::Outcome;

@@ -11,8 +11,23 @@ pub struct Square {
 
 impl Square {
     /// The rows and columns from `self` to `other`.
+    #[inline]
     pub fn offset_to(self, other: Self) -> (i32, i32) {
         (i32::from(other.row) - i32::from(self.row), i32::from(other.col) - i32::from(self.col))
+    }
+
+    /// The stride that leads to `other` along a row, a column or a diagonal, and how many it takes.
+    #[inline]
+    pub fn stride_to(self, other: Self) -> Option<((i32, i32), usize)> {
+        let (down, across) = self.offset_to(other);
+        let is_straight = self != other && (down == 0 || across == 0 || down.abs() == across.abs());
+        is_straight.then(|| ((down.signum(), across.signum()), self.distance(other)))
+    }
+
+    /// The steps to `other`, where a step may be diagonal.
+    #[inline]
+    pub fn distance(self, other: Self) -> usize {
+        self.row.abs_diff(other.row).max(self.col.abs_diff(other.col)).into()
     }
 }
 
@@ -60,15 +75,23 @@ impl Size {
     }
 
     /// The place of `square` in [`Size::squares`].
+    #[inline]
     pub fn index(self, square: Square) -> usize {
         usize::from(square.row) * usize::from(self.cols) + usize::from(square.col)
     }
 
     /// The square `(rows, columns)` away from `square`, unless that is off the board.
+    #[inline]
     pub fn shift(self, square: Square, (down, across): (i32, i32)) -> Option<Square> {
         let row = u8::try_from(i32::from(square.row) + down).ok()?;
         let col = u8::try_from(i32::from(square.col) + across).ok()?;
         (row < self.rows && col < self.cols).then_some(Square { row, col })
+    }
+
+    /// The squares from `square` to the edge, one `stride` after another, without `square`.
+    #[inline]
+    pub fn ray(self, square: Square, stride: (i32, i32)) -> impl Iterator<Item = Square> {
+        std::iter::successors(self.shift(square, stride), move |&last| self.shift(last, stride))
     }
 }
 

@@ -66,7 +66,15 @@ fn each_fault_names_its_line_and_cause() {
         ("legal_move(P, B, B) :- frame(r0, c0, B, N).", 3, "a variable of its own"),
         ("legal_move(P, B, N) :- frame(r0, c0, B, B).", 3, "two different boards"),
         ("legal_move(P, B, N) :- has_move(P, B), frame(r0, c0, B, N).", 3, "cannot be a condition"),
-        ("helper(1).", 3, "helper/1 is a predicate of the file's own"),
+        ("loop(S) :- vacant(_, S), loop(S).", 3, "loop/1 calls itself"),
+        ("vague(_).", 3, "vague/1 needs arguments whose types show"),
+        ("member(1, 2).", 3, "the background uses that name"),
+        ("legal_move(P, B, N) :- at_most(P, N, 1), pass(B, N).", 3, "only of the board before"),
+        (
+            "legal_move(P, B, N) :- turn_enclosed(P, any_way, S, M, N), put_piece(P, S, B, M).",
+            3,
+            "must come last",
+        ),
         (":- shell('ls').", 3, "no directive"),
         ("initial_board([[x]], player_o).", 3, "must be one fact"),
         ("x_faces(north).", 3, "expected down, up, right, left"),
@@ -148,4 +156,16 @@ fn whatever_a_mangled_file_loads_as_it_prints_and_loads_again() {
         }
     }
     assert!((100..2900).contains(&loaded), "{loaded} loaded");
+}
+
+#[test]
+fn a_files_own_predicates_are_run_printed_and_reported_if_idle() {
+    let text = format!(
+        "{START}corner(0-0). corner(1-1). mine(P, B, S) :- corner(S), own(P, B, S). idle(r0).\n\
+         legal_move(P, B, N) :- mine(P, B, S), take_piece(S, B, N)."
+    );
+    let file = prolog::read(&text).unwrap();
+    assert_eq!(file.unused, ["idle/1"]);
+    let game = load(&prolog::print(&file.rules)).unwrap();
+    assert_eq!(game.moves(&game.initial()), [".x/.o".parse().unwrap()]);
 }

@@ -14,29 +14,63 @@ pub(super) struct Checked {
 }
 
 /// Checks a clause of the predicate `head` for a board of `size`.
-pub(super) fn check(clause: &Clause, head: Predicate, size: Size) -> Result<Checked, Fault> {
+pub(super) fn check(clause: &Clause, head: &Predicate, size: Size) -> Result<Checked, Fault> {
     check_shape(clause, head)?;
     let mut slots = Slots { size, domains: Vec::new(), variables: HashMap::new() };
     let boards = clause.head.args.iter().zip(head.types()).filter(|(_, t)| **t == Type::Board);
-    for ((term, _), when) in boards.zip([When::Before, When::After]) {
+    let mut boards: Vec<&Term> = boards.map(|(term, _)| term).collect();
+    boards.extend(board_before_sequel(clause)?);
+    for (term, when) in boards.iter().zip([When::Before, When::After, When::After]) {
         slots.name_board(term, when).map_err(|cause| Fault::new(clause.head.line, cause))?;
     }
-    let head = slots.of_literal(&clause.head)?;
-    let body =
-        clause.body.iter().map(|literal| Ok((literal.predicate, slots.of_literal(literal)?)));
-    Ok(Checked { head, body: body.collect::<Result<_, Fault>>()?, domains: slots.domains })
+    let (head, mut body) = (slots.of_literal(&clause.head)?, Vec::new());
+    for literal @ Literal { predicate, args, line } in &clause.body {
+        body.push((predicate.clone(), slots.of_literal(literal)?));
+        use Predicate::{AtLeast, AtMost, Encloses, HasMore, Helper};
+        let is_of_later = args.iter().any(|arg| boards.iter().skip(1).any(|later| *later == arg));
+        if is_of_later && matches!(predicate, AtLeast | AtMost | Encloses | HasMore | Helper(_)) {
+            return Err(Fault::new(
+                *line,
+                format!("{predicate} speaks only of the board before the move"),
+            ));
+        }
+    }
+    Ok(Checked { head, body, domains: slots.domains })
 }
 
-fn check_shape(clause: &Clause, head: Predicate) -> Result<(), Fault> {
-    if clause.head.predicate != head {
+/// The board between the action and the sequel, if there is a sequel.
+fn board_before_sequel(clause: &Clause) -> Result<Option<&Term>, Fault> {
+    let Some(place) = clause.body.iter().position(|literal| literal.predicate.is_sequel()) else {
+        return Ok(None);
+    };
+    let (Literal { predicate, args, line }, next) = (&clause.body[place], clause.head.args.last());
+    let is_used_earlier =
+        clause.body[..place].iter().flat_map(|l| &l.args).any(|arg| Some(arg) == next);
+    match &args[..] {
+        [_, Term::Constant(_), _, between, last]
+            if Some(last) == next && !is_used_earlier && place + 1 == clause.body.len() =>
+        {
+            Ok(Some(between))
+        }
+        _ => Err(Fault::new(
+            *line,
+            format!(
+                "{predicate} must come last, name its direction, and lead from the action's board to the next"
+            ),
+        )),
+    }
+}
+
+fn check_shape(clause: &Clause, head: &Predicate) -> Result<(), Fault> {
+    if clause.head.predicate != *head {
         return Err(Fault::new(clause.head.line, format!("expected a clause of {head}")));
     }
-    let is_move = head == Predicate::LegalMove;
+    let is_move = *head == Predicate::LegalMove;
     for Literal { predicate, args, line } in &clause.body {
         let misplaced = match predicate {
             Predicate::LegalMove | Predicate::Outcome => true,
-            Predicate::HasMove | Predicate::HasNoMove => is_move,
-            other => other.is_action() && !is_move,
+            Predicate::HasMove | Predicate::HasNoMove => *head != Predicate::Outcome,
+            other => (other.is_action() || other.is_sequel()) && !is_move,
         };
         if misplaced {
             return Err(Fault::new(*line, format!("{predicate} cannot be a condition of {head}")));
@@ -47,9 +81,10 @@ fn check_shape(clause: &Clause, head: Predicate) -> Result<(), Fault> {
     }
     let actions = clause.body.iter().filter(|literal| literal.predicate.is_action()).count();
     if is_move && actions != 1 {
+        let names = Predicate::ALL.iter().filter(|p| p.is_action()).map(ToString::to_string);
+        let names = Vec::from_iter(names).join(", ");
         let cause = format!(
-            "a move must say what it changes exactly once, with put_piece/4, move_piece/5, \
-             take_piece/3, frame/4 or frame_obj/6; this clause does so {actions} times"
+            "a move must say what it changes exactly once, not {actions} times, by one of {names}"
         );
         return Err(Fault::new(clause.head.line, cause));
     }

@@ -14,24 +14,58 @@ struct Mask {
     pieces: [u64; 2],
 }
 
+/// The opponent's pieces that a piece of `player` on `square` encloses.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Enclosure {
+    pub player: Player,
+    pub square: Square,
+    pub strides: Vec<(i32, i32)>,
+}
+
+impl Enclosure {
+    fn on(&self, board: &Board) -> Vec<Square> {
+        board.enclosed(self.player, self.square, &self.strides)
+    }
+}
+
+/// A condition on the board that no mask can state.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Test {
+    /// The player has from so many to so many pieces.
+    Count(Player, i32, i32),
+    More(Player),
+    Encloses(Enclosure),
+}
+
+/// A condition on which moves there are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Mobility {
+    CanMove(Player, bool),
+    /// Only the player's opponent can change the board.
+    MustPass(Player),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Instance {
     masks: Vec<Mask>,
+    tests: Vec<Test>,
     /// What a move leaves on the squares that it changes.
     writes: Vec<(Square, Piece)>,
-    /// The players who must, or must not, have a move.
-    pub mobility: Vec<(Player, bool)>,
+    sequel: Option<(Enclosure, Piece)>,
+    pub mobility: Vec<Mobility>,
 }
 
 impl Instance {
     /// None if the needs contradict each other; several if they leave a changed square open.
     pub fn all_meeting(needs: &[Need], size: Size) -> Vec<Self> {
-        let (mut pieces, mut changed, mut mobility) =
-            (BTreeMap::new(), BTreeSet::new(), Vec::new());
+        let (mut pieces, mut changed, mut base) =
+            (BTreeMap::new(), BTreeSet::new(), Self::default());
         for need in needs {
-            match *need {
+            match need.clone() {
                 Need::Changes(square) => drop(changed.insert(square)),
-                Need::CanMove(player, can) => mobility.push((player, can)),
+                Need::Passes(test) => base.tests.push(test),
+                Need::Mobility(mobility) => base.mobility.push(mobility),
+                Need::Sequel(enclosure, piece) => base.sequel = Some((enclosure, piece)),
                 Need::Holds(when, square, piece) => {
                     // A square that the move leaves alone holds afterwards what it holds now.
                     let changes = needs.contains(&Need::Changes(square));
@@ -42,8 +76,7 @@ impl Instance {
                 }
             }
         }
-        let masks = masks(&pieces, size);
-        let mut instances = vec![Self { masks, writes: Vec::new(), mobility }];
+        let mut instances = vec![Self { masks: masks(&pieces, size), ..base }];
         for square in changed {
             let options = match pieces.get(&(When::After, square)) {
                 Some(&piece) => vec![piece],
@@ -60,13 +93,27 @@ impl Instance {
         self
     }
 
+    /// Whether all but its [`Mobility`] holds.
     pub fn matches(&self, board: &Board) -> bool {
-        let holds = |m: &Mask| board.word(m.word).map(|pieces| pieces & m.squares) == m.pieces;
-        self.masks.iter().all(holds)
+        let holds = |m: &Mask| {
+            let [x, o] = board.word(m.word);
+            [x & m.squares, o & m.squares] == m.pieces
+        };
+        let passes = |test: &Test| match *test {
+            Test::Count(player, least, most) => {
+                (least..=most).contains(&(board.count(player) as i32))
+            }
+            Test::More(player) => board.count(player) > board.count(player.opponent()),
+            Test::Encloses(ref enclosure) => !enclosure.on(board).is_empty(),
+        };
+        self.masks.iter().all(holds) && self.tests.iter().all(passes)
     }
 
     pub fn apply(&self, board: &Board) -> Board {
-        self.writes.iter().fold(*board, |board, &(square, piece)| board.with(square, piece))
+        let moved =
+            self.writes.iter().fold(*board, |board, &(square, piece)| board.with(square, piece));
+        let Some((enclosure, piece)) = &self.sequel else { return moved };
+        enclosure.on(&moved).into_iter().fold(moved, |board, square| board.with(square, *piece))
     }
 }
 

@@ -1,23 +1,27 @@
 //! What each predicate means once all its arguments are known.
 
+use super::instance::{Enclosure, Mobility, Test};
 use crate::form::{Facing, Predicate, Value, When};
 use crate::{Outcome, Piece, Player, Size, Square};
 
 /// Something that a literal needs of the boards, which are not known until the game is played.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Need {
     Holds(When, Square, Piece),
     /// The move may change this square. It changes no square that is not named so.
     Changes(Square),
-    CanMove(Player, bool),
+    Passes(Test),
+    Mobility(Mobility),
+    /// After the move, the enclosed squares get this piece.
+    Sequel(Enclosure, Piece),
 }
 
 /// The ways in which a literal can hold: none if it is false whatever the boards are.
 pub(super) type Ways = Vec<Vec<Need>>;
 
 /// The ways in which `predicate` holds of `args`, where a placement is its three parts.
-pub(super) fn ways(predicate: Predicate, args: &[Value], size: Size, facing: Facing) -> Ways {
-    on_boards(predicate, args, size)
+pub(super) fn ways(predicate: &Predicate, args: &[Value], size: Size, facing: Facing) -> Ways {
+    on_boards(predicate, args, size, facing)
         .unwrap_or_else(|| only_if(holds_on_any_board(predicate, args, size, facing), &[]))
 }
 
@@ -25,7 +29,7 @@ fn only_if(condition: bool, needs: &[Need]) -> Ways {
     if condition { vec![needs.to_vec()] } else { Vec::new() }
 }
 
-fn holds_on_any_board(predicate: Predicate, args: &[Value], size: Size, facing: Facing) -> bool {
+fn holds_on_any_board(predicate: &Predicate, args: &[Value], size: Size, facing: Facing) -> bool {
     use {Predicate as P, Value as V};
     let at_edge = |player, square| size.shift(square, facing.heading(player)).is_none();
     match (predicate, args) {
@@ -36,6 +40,12 @@ fn holds_on_any_board(predicate: Predicate, args: &[Value], size: Size, facing: 
             P::Leap,
             &[V::Player(p), V::Number(ahead), V::Number(aside), V::Square(from), V::Square(to)],
         ) => facing.leap(p, from, to) == (ahead, aside),
+        (P::Within, &[V::Number(most), V::Square(from), V::Square(to)]) => {
+            from.distance(to) as i32 <= most
+        }
+        (P::Beyond, &[V::Square(from), V::Square(over), V::Square(to)]) => {
+            from.offset_to(over) == over.offset_to(to)
+        }
         (P::FarRow, &[V::Player(p), V::Square(square)]) => at_edge(p, square),
         (P::HomeRow, &[V::Player(p), V::Square(square)]) => at_edge(p.opponent(), square),
         (P::Drawn, &[V::Outcome(outcome)]) => outcome == Outcome::Draw,
@@ -65,10 +75,46 @@ fn holds_on_any_board(predicate: Predicate, args: &[Value], size: Size, facing: 
 }
 
 /// `None` if the predicate does not speak of boards.
-fn on_boards(predicate: Predicate, args: &[Value], size: Size) -> Option<Ways> {
-    use Need::{CanMove, Changes, Holds};
+fn on_boards(predicate: &Predicate, args: &[Value], size: Size, facing: Facing) -> Option<Ways> {
+    use Need::{Changes, Holds, Passes};
     use {Predicate as P, Value as V};
+    let only = |need| vec![vec![need]];
+    let occupied = |b, s| Vec::from(Player::BOTH.map(|p| vec![Holds(b, s, Some(p))]));
+    let around =
+        |player, way, square| Enclosure { player, square, strides: facing.strides(player, way) };
     Some(match (predicate, args) {
+        (P::Occupied, &[V::Board(b), V::Square(s)]) => occupied(b, s),
+        (P::Supported, &[V::Board(b), V::Way(way), V::Square(s)]) => size
+            .shift(s, way.heading(Player::X))
+            .map_or(vec![Vec::new()], |below| occupied(b, below)),
+        (
+            P::Slide,
+            &[V::Player(p), V::Direction(way), V::Board(b), V::Square(from), V::Square(to)],
+        ) => {
+            let path = from.stride_to(to).filter(|&(stride, _)| facing.is_step(p, way, stride));
+            let clear = |(stride, steps)| {
+                size.ray(from, stride).take(steps - 1).map(|s| Holds(b, s, None)).collect()
+            };
+            Vec::from_iter(path.map(clear))
+        }
+        (P::Encloses, &[V::Player(p), V::Direction(way), _, V::Square(s)]) => {
+            only(Passes(Test::Encloses(around(p, way, s))))
+        }
+        (P::AtMost, &[V::Player(p), _, V::Number(n)]) => only(Passes(Test::Count(p, 0, n))),
+        (P::AtLeast, &[V::Player(p), _, V::Number(n)]) => only(Passes(Test::Count(p, n, i32::MAX))),
+        (P::HasMore, &[V::Player(p), _]) => only(Passes(Test::More(p))),
+        (P::JumpPiece, &[player, from, V::Square(over), to, board, next @ V::Board(n)]) => {
+            let moved = on_boards(&P::MovePiece, &[player, from, to, board, next], size, facing)?;
+            vec![[moved.concat(), vec![Changes(over), Holds(n, over, None)]].concat()]
+        }
+        (P::Pass, _) => vec![Vec::new()],
+        (P::ForcedPass, &[V::Player(p), ..]) => only(Need::Mobility(Mobility::MustPass(p))),
+        (
+            P::TurnEnclosed | P::TakeEnclosed,
+            &[V::Player(p), V::Direction(way), V::Square(s), ..],
+        ) => {
+            only(Need::Sequel(around(p, way, s), Some(p).filter(|_| *predicate == P::TurnEnclosed)))
+        }
         (P::Own, &[V::Player(p), V::Board(b), V::Square(s)]) => vec![vec![Holds(b, s, Some(p))]],
         (P::Enemy, &[V::Player(p), V::Board(b), V::Square(s)]) => {
             vec![vec![Holds(b, s, Some(p.opponent()))]]
@@ -118,8 +164,8 @@ fn on_boards(predicate: Predicate, args: &[Value], size: Size) -> Option<Ways> {
                 ],
             )
         }
-        (P::HasMove, &[V::Player(p), _]) => vec![vec![CanMove(p, true)]],
-        (P::HasNoMove, &[V::Player(p), _]) => vec![vec![CanMove(p, false)]],
+        (P::HasMove, &[V::Player(p), _]) => only(Need::Mobility(Mobility::CanMove(p, true))),
+        (P::HasNoMove, &[V::Player(p), _]) => only(Need::Mobility(Mobility::CanMove(p, false))),
         _ => return None,
     })
 }

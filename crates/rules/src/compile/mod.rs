@@ -7,11 +7,13 @@ mod check;
 mod ground;
 mod instance;
 mod meaning;
+mod probe;
 
 use std::collections::BTreeSet;
 
-use self::ground::{Grounder, MAX_TRIES, TooLarge};
-use self::instance::Instance;
+use self::ground::Grounder;
+use self::instance::{Instance, Mobility};
+pub use self::probe::Probe;
 use crate::form::{Clause, Predicate, Rules, Value};
 use crate::{Board, Fault, Game, Outcome, Player, Position, Size};
 
@@ -29,12 +31,11 @@ pub struct BoardGame {
 impl BoardGame {
     /// Compiles `rules`, or names the literal that does not fit the typed form.
     pub fn compile(rules: &Rules) -> Result<Self, Fault> {
-        let size = rules.initial.board.size();
-        let mut grounder = Grounder { size, facing: rules.facing, tries_left: MAX_TRIES };
+        let mut grounder = Grounder::new(rules.initial.board.size(), rules.facing);
         Ok(Self {
             initial: rules.initial,
-            moves: instances(&rules.moves, Predicate::LegalMove, &mut grounder)?,
-            endings: instances(&rules.endings, Predicate::Outcome, &mut grounder)?,
+            moves: instances(&rules.moves, &Predicate::LegalMove, &mut grounder)?,
+            endings: instances(&rules.endings, &Predicate::Outcome, &mut grounder)?,
         })
     }
 
@@ -46,17 +47,33 @@ impl BoardGame {
     /// The outcome of every ending that holds, in the order of the clauses.
     pub fn verdicts(&self, position: &Position) -> impl Iterator<Item = Outcome> {
         let Position { board, to_move } = position;
-        self.endings[to_move.index()]
+        self.holding(&self.endings[to_move.index()], *board).filter_map(|(outcome, _)| *outcome)
+    }
+
+    fn holding<'a>(
+        &'a self,
+        instances: &'a [(Option<Outcome>, Instance)],
+        board: Board,
+    ) -> impl Iterator<Item = &'a (Option<Outcome>, Instance)> {
+        let holds = move |mobility: &Mobility| match *mobility {
+            Mobility::CanMove(player, can) => self.can_move(player, &board) == can,
+            Mobility::MustPass(p) => {
+                !self.can_change(p, &board) && self.can_change(p.opponent(), &board)
+            }
+        };
+        instances
             .iter()
-            .filter(|(_, ending)| ending.matches(board))
-            .filter(|(_, ending)| {
-                ending.mobility.iter().all(|&(player, can)| self.can_move(player, board) == can)
-            })
-            .filter_map(|(outcome, _)| *outcome)
+            .filter(move |(_, rule)| rule.matches(&board) && rule.mobility.iter().all(holds))
     }
 
     fn can_move(&self, player: Player, board: &Board) -> bool {
-        self.moves[player.index()].iter().any(|(_, rule)| rule.matches(board))
+        self.holding(&self.moves[player.index()], *board).next().is_some()
+    }
+
+    fn can_change(&self, player: Player, board: &Board) -> bool {
+        let mut rules =
+            self.moves[player.index()].iter().filter(|(_, rule)| rule.mobility.is_empty());
+        rules.any(|(_, rule)| rule.matches(board) && rule.apply(board) != *board)
     }
 }
 
@@ -73,7 +90,7 @@ impl Game for BoardGame {
     }
 
     fn moves(&self, Position { board, to_move }: &Position) -> Vec<Board> {
-        let rules = self.moves[to_move.index()].iter().filter(|(_, rule)| rule.matches(board));
+        let rules = self.holding(&self.moves[to_move.index()], *board);
         let mut boards: Vec<Board> = rules.map(|(_, rule)| rule.apply(board)).collect();
         boards.sort_unstable();
         boards.dedup();
@@ -92,14 +109,14 @@ impl Game for BoardGame {
 
 fn instances(
     clauses: &[Clause],
-    head: Predicate,
+    head: &Predicate,
     grounder: &mut Grounder,
 ) -> Result<Instances, Fault> {
     let size = grounder.size;
     let mut all = Instances::default();
     for clause in clauses {
         let mut distinct = BTreeSet::new();
-        let grounded = grounder.ground(&check::check(clause, head, size)?, &mut |head, needs| {
+        grounder.ground(clause, head, &mut |head, needs| {
             let (player, outcome) = match *head {
                 [Value::Player(player), _, Value::Outcome(outcome)] => (player, Some(outcome)),
                 [Value::Player(player), ..] => (player, None),
@@ -107,13 +124,6 @@ fn instances(
             };
             let found = Instance::all_meeting(needs, size);
             distinct.extend(found.into_iter().map(|instance| (player, outcome, instance)));
-        });
-        grounded.map_err(|TooLarge| {
-            let cause = format!(
-                "the rules up to this clause have too many cases on a {size} board: \
-                 the limit is {MAX_TRIES} values tried"
-            );
-            Fault::new(clause.head.line, cause)
         })?;
         for (player, outcome, instance) in distinct {
             all[player.index()].push((outcome, instance));

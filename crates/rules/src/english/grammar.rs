@@ -1,10 +1,13 @@
 //! The grammar. Each production pairs words with the literals that they mean, so it can be run
 //! either way: a clause's literals choose the words, or the words collect the literals.
 
+use crate::form::{Direction, Facing};
+
 pub(super) struct Production {
     pub symbol: &'static str,
-    /// `{symbol}` stands for another phrase, `{Name}` for a number that is not negative, and
-    /// `{-Name}` for the size of one that is.
+    /// `{symbol}` stands for another phrase, and `{helper}` for a person's own predicate. `{Name}`
+    /// stands for a direction, a way or a number that is not negative, and `{-Name}` for the size
+    /// of one that is.
     pub words: &'static str,
     /// Variables are shared by the whole sentence. `Side` is the side of a square board.
     pub meaning: &'static str,
@@ -16,12 +19,36 @@ const fn say(symbol: &'static str, words: &'static str, meaning: &'static str) -
 
 #[rustfmt::skip]
 pub(super) const PRODUCTIONS: &[Production] = &[
-    say("move", "A player moves by moving {action}.", "legal_move(Player, Board, Next)"),
+    say("move", "A player moves by moving {action}{sequel}{phase}{proviso}.",
+        "legal_move(Player, Board, Last)"),
+    say("move", "A player may pass.", "legal_move(Player, Board, Next), pass(Board, Next)"),
+    say("move", "A player passes when that player has no other move and the opponent has one.",
+        "legal_move(Player, Board, Next), forced_pass(Player, Board, Next)"),
+
+    say("sequel", "", ""),
+    say("sequel", ", and then turning over every run that it encloses {Around}",
+        "turn_enclosed(Player, Around, To, Next, Last)"),
+    say("sequel", ", and then capturing every run that it encloses {Around}",
+        "take_enclosed(Player, Around, To, Next, Last)"),
+
+    say("phase", "", ""),
+    say("phase", ", while {count}", ""),
+    say("count", "the number of pieces of that player on the board is {range}", ""),
+    say("range", "at most {Most}", "at_most(Player, Board, Most)"),
+    say("range", "at least {Least}", "at_least(Player, Board, Least)"),
+    say("range", "from {Least} to {Most}", "at_least(Player, Board, Least), at_most(Player, Board, Most)"),
+
+    say("proviso", "", ""),
+    say("proviso", ", provided that {helper}{proviso}", ""),
 
     say("action", "some piece of that player from some cache square for that player to {target}",
         "put_piece(Player, To, Board, Next)"),
     say("action", "some piece of that player from {origin} to {target}",
         "move_piece(Player, From, To, Board, Next)"),
+    say("action", "some piece of that player from {origin} {jump}",
+        "move_piece(Player, From, To, Board, Next)"),
+    say("action", "some piece of that player from {origin} {jump}, capturing the piece jumped over",
+        "jump_piece(Player, From, Over, To, Board, Next)"),
     say("action", "some piece of that player from {origin} to some cache square for that player",
         "own(Player, Board, From), take_piece(From, Board, Next)"),
     say("action", "some piece of the opponent from {origin} to some cache square for the opponent",
@@ -31,23 +58,31 @@ pub(super) const PRODUCTIONS: &[Production] = &[
     say("origin", "some square in the home row of that player", "home_row(Player, From)"),
     say("origin", "some square in the far row of that player", "far_row(Player, From)"),
 
-    say("target", "some empty {square}{way}", "vacant(Board, To)"),
-    say("target", "some {square}{way} that has some piece of the opponent, which is captured",
+    say("jump", "over {hurdle} one step {Way} to the {landing} beyond",
+        "step(Player, Way, From, Over), beyond(From, Over, To)"),
+    say("hurdle", "some piece of the opponent", "enemy(Player, Board, Over)"),
+    say("hurdle", "some piece of that player", "own(Player, Board, Over)"),
+    say("hurdle", "some piece", "occupied(Board, Over)"),
+    say("landing", "empty {square}{footing}", "vacant(Board, To)"),
+
+    say("target", "some empty {square}{way}{footing}", "vacant(Board, To)"),
+    say("target", "some {square}{way}{footing} that has some piece of the opponent, which is captured",
         "enemy(Player, Board, To)"),
+
+    say("footing", "", ""),
+    say("footing", " with a piece or the edge just {Down}{footing}", "supported(Board, Down, To)"),
+    say("footing", " where it encloses some run{footing}", "encloses(Player, Around, Board, To)"),
 
     say("square", "board square", ""),
     say("square", "square in the home row of that player", "home_row(Player, To)"),
     say("square", "square in the far row of that player", "far_row(Player, To)"),
 
     say("way", "", ""),
-    say("way", " one step forward", "step(Player, forward, From, To)"),
-    say("way", " one step backward", "step(Player, backward, From, To)"),
-    say("way", " one step sideways", "step(Player, sideways, From, To)"),
-    say("way", " one step diagonally forward", "step(Player, diagonally_forward, From, To)"),
-    say("way", " one step diagonally backward", "step(Player, diagonally_backward, From, To)"),
-    say("way", " one step forward, backward or sideways", "step(Player, straight, From, To)"),
-    say("way", " one step away diagonally", "step(Player, diagonally, From, To)"),
-    say("way", " one step away in any direction", "step(Player, any_way, From, To)"),
+    say("way", " one step {Way}", "step(Player, Way, From, To)"),
+    say("way", " any number of steps {Way} over empty squares", "slide(Player, Way, Board, From, To)"),
+    say("way", " up to {Reach} steps {Way} over empty squares",
+        "slide(Player, Way, Board, From, To), within(Reach, From, To)"),
+    say("way", " up to {Reach} steps away", "within(Reach, From, To)"),
     say("way", " {Aside} steps sideways", "leap(Player, 0, Aside, From, To)"),
     say("way", " {Ahead} steps forward", "leap(Player, Ahead, 0, From, To)"),
     say("way", " {-Ahead} steps backward", "leap(Player, Ahead, 0, From, To)"),
@@ -55,6 +90,8 @@ pub(super) const PRODUCTIONS: &[Production] = &[
     say("way", " {-Ahead} backward and {Aside} sideways", "leap(Player, Ahead, Aside, From, To)"),
 
     say("ending", "A player {result} when {fact}.", "outcome(Anyone, Board, Outcome)"),
+    say("ending", "A player {result} when {fact} and the player to move has no move.",
+        "outcome(Anyone, Board, Outcome), has_no_move(Anyone, Board)"),
     say("ending", "A player {result} when {turn}.", "outcome(Player, Board, Outcome)"),
 
     say("result", "wins", "owns_outcome(Player, Outcome)"),
@@ -69,6 +106,10 @@ pub(super) const PRODUCTIONS: &[Production] = &[
         "own(Player, Board, Square), far_row(Player, Square)"),
     say("fact", "some square in the home row of that player has some piece of that player",
         "own(Player, Board, Square), home_row(Player, Square)"),
+    say("fact", "{count}", ""),
+    say("fact", "that player has more pieces on the board than the opponent", "has_more(Player, Board)"),
+    say("fact", "{helper}", ""),
+    say("fact", "some board square has some piece of that player and {helper}", "own(Player, Board, Square)"),
     say("fact", "every square in some {line} has some piece of that player", ""),
 
     say("line", "row, column or diagonal", "line(Player, Board, Side, any)"),
@@ -87,3 +128,35 @@ pub(super) const START_IN_CACHES: &str =
 pub(super) const START_ON_HOME_ROWS: &str = "Every square in the home row of every player in the initial state has some piece of that player.";
 pub(super) const FIRST_ENDING_COUNTS: &str = "When several of these hold, the first one counts.";
 pub(super) const DRAW: &str = "A player draws when no player wins and that player has no move.";
+pub(super) const ENCLOSING: &str = "A piece encloses a straight run of the opponent's pieces that lies between it and another piece of its player.";
+
+pub(super) fn direction(direction: Direction) -> &'static str {
+    match direction {
+        Direction::Forward => "forward",
+        Direction::Backward => "backward",
+        Direction::Sideways => "sideways",
+        Direction::DiagonallyForward => "diagonally forward",
+        Direction::DiagonallyBackward => "diagonally backward",
+        Direction::Straight => "along a row or column",
+        Direction::Diagonally => "along a diagonal",
+        Direction::AnyWay => "in any direction",
+    }
+}
+
+pub(super) fn way(way: Facing) -> &'static str {
+    match way {
+        Facing::Down => "below it",
+        Facing::Up => "above it",
+        Facing::Right => "to its right",
+        Facing::Left => "to its left",
+    }
+}
+
+/// What a helper's argument is called, by the grammar's variable for it.
+pub(super) const REFERENTS: &[(&str, &str)] = &[
+    ("Player", "that player"),
+    ("Board", "the board"),
+    ("From", "the square moved from"),
+    ("To", "the square moved to"),
+    ("Square", "that square"),
+];

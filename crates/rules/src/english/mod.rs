@@ -3,32 +3,45 @@
 mod derive;
 mod grammar;
 
-use crate::form::{Clause, Facing, Predicate, Rules};
-use crate::{Board, Fault, Player, prolog};
+use crate::form::{Clause, Direction, Facing, Literal, Predicate, Rules, Term, Value};
+use crate::{Board, Fault, Player, Size, prolog};
 
 /// `rules` in English, a sentence to a line. The grammar covers all that kibitz can learn; a
 /// clause outside it is a fault.
 pub fn print(rules: &Rules) -> Result<String, Fault> {
-    let size = rules.initial.board.size();
-    let sentences = |clauses: &[Clause], symbol| -> Result<Vec<String>, Fault> {
-        let missing = |c: &Clause| Fault::new(c.head.line, "kibitz has no English for this clause");
-        clauses.iter().map(|c| derive::words(c, symbol, size).ok_or_else(|| missing(c))).collect()
+    let sentences = |clauses: &[Clause]| -> Result<Vec<String>, Fault> {
+        clauses.iter().map(|clause| sentence(clause, rules.initial.board.size())).collect()
     };
-    let mut endings = sentences(&rules.endings, "ending")?;
+    let (mut moves, mut endings) = (sentences(&rules.moves)?, sentences(&rules.endings)?);
+    if rules.predicates().iter().any(|&p| p.is_sequel() || *p == Predicate::Encloses) {
+        moves.push(grammar::ENCLOSING.to_owned());
+    }
     if rules.endings.iter().any(|clause| clause.overrules) {
         endings.push(grammar::FIRST_ENDING_COUNTS.to_owned());
     }
     if !rules.endings.iter().any(decides_whenever_stuck) {
         endings.push(grammar::DRAW.to_owned());
     }
-    let paragraphs = [setting(rules), sentences(&rules.moves, "move")?, endings];
+    let paragraphs = [setting(rules), moves, endings];
     Ok(paragraphs.map(|sentences| sentences.join("\n")).join("\n\n") + "\n")
+}
+
+/// One clause in English, on a board of `size`.
+pub fn sentence(clause: &Clause, size: Size) -> Result<String, Fault> {
+    let symbol = if clause.head.predicate == Predicate::LegalMove { "move" } else { "ending" };
+    derive::words(clause, symbol, size)
+        .ok_or_else(|| Fault::new(clause.head.line, "kibitz has no English for this clause"))
+}
+
+/// A direction as the sentences have it, as in "one step diagonally forward".
+pub fn direction(direction: Direction) -> &'static str {
+    grammar::direction(direction)
 }
 
 fn decides_whenever_stuck(clause: &Clause) -> bool {
     use Predicate::{Drawn, HasNoMove, Opponent, OwnsOutcome};
-    let mut predicates = clause.body.iter().map(|literal| literal.predicate);
-    predicates.clone().any(|predicate| predicate == HasNoMove)
+    let mut predicates = clause.body.iter().map(|literal| &literal.predicate);
+    predicates.clone().any(|predicate| *predicate == HasNoMove)
         && predicates.all(|p| matches!(p, HasNoMove | Opponent | OwnsOutcome | Drawn))
 }
 
@@ -39,7 +52,8 @@ fn setting(rules: &Rules) -> Vec<String> {
         (counted(board.size().rows(), "row"), counted(board.size().cols(), "column"));
     let mut sentences = vec![format!("The board has {rows} and {cols}.")];
 
-    let has_facing = prolog::uses_facing(rules);
+    let has_facing =
+        prolog::uses_facing(rules) && rules.clauses().flat_map(|c| &c.body).any(is_directed);
     if has_facing {
         let [x, o] = Player::BOTH.map(|player| edge_ahead(rules.facing, player));
         sentences.push(format!(
@@ -68,4 +82,14 @@ fn edge_ahead(facing: Facing, player: Player) -> &'static str {
         (_, 1) => "last column",
         _ => "first column",
     }
+}
+
+/// Whether the literal could mean something else if the players faced another way.
+fn is_directed(literal: &Literal) -> bool {
+    use Direction::{AnyWay, Diagonally, Straight};
+    let is_one_way = |arg: &Term| matches!(arg, Term::Constant(Value::Direction(d)) if ![Straight, Diagonally, AnyWay].contains(d));
+    matches!(
+        literal.predicate,
+        Predicate::Leap | Predicate::FarRow | Predicate::HomeRow | Predicate::Helper(_)
+    ) || literal.args.iter().any(is_one_way)
 }

@@ -1,6 +1,6 @@
 use crate::{Player, Square};
 
-/// Which way is forward for x, as the board's text is read.
+/// A way across the board as its text is read: that which x faces, or that of gravity.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Facing {
     /// Toward the last row.
@@ -24,6 +24,7 @@ impl Facing {
     }
 
     /// The rows and columns that a step forward by `player` adds.
+    #[inline]
     pub fn heading(self, player: Player) -> (i32, i32) {
         let (down, across) = [(1, 0), (-1, 0), (0, 1), (0, -1)][self as usize];
         match player {
@@ -32,7 +33,23 @@ impl Facing {
         }
     }
 
+    /// Whether `stride`, in rows and columns, is a step in `direction` for `player`.
+    #[inline]
+    pub fn is_step(self, player: Player, direction: Direction, (rows, cols): (i32, i32)) -> bool {
+        let (down, across) = self.heading(player);
+        direction
+            .steps()
+            .contains(&(rows * down + cols * across, (rows * across - cols * down).abs()))
+    }
+
+    /// The rows and columns of each step in `direction` for `player`.
+    pub fn strides(self, player: Player, direction: Direction) -> Vec<(i32, i32)> {
+        let around = (-1..=1).flat_map(|rows| (-1..=1).map(move |cols| (rows, cols)));
+        around.filter(|&stride| self.is_step(player, direction, stride)).collect()
+    }
+
     /// How far `to` is ahead of `from` for `player`, and how far to either side.
+    #[inline]
     pub fn leap(self, player: Player, from: Square, to: Square) -> (i32, i32) {
         let ((down, across), (rows, cols)) = (self.heading(player), from.offset_to(to));
         (rows * down + cols * across, (rows * across - cols * down).abs())
@@ -88,6 +105,7 @@ impl Direction {
     }
 
     /// Its steps, in the terms of [`Facing::leap`].
+    #[inline]
     pub fn steps(self) -> &'static [(i32, i32)] {
         match self {
             Self::Forward => &[(1, 0)],

@@ -28,6 +28,32 @@ impl Rules {
     pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
         self.moves.iter().chain(&self.endings)
     }
+
+    /// The predicates that the clauses use, directly or through helpers, each once.
+    pub fn predicates(&self) -> Vec<&Predicate> {
+        let mut waiting: Vec<&Literal> = self.clauses().flat_map(|clause| &clause.body).collect();
+        let mut used = Vec::new();
+        while let Some(Literal { predicate, .. }) = waiting.pop() {
+            if !used.iter().any(|known: &&Predicate| known.to_string() == predicate.to_string()) {
+                used.push(predicate);
+                if let Predicate::Helper(helper) = predicate {
+                    waiting.extend(helper.clauses.iter().flat_map(|(_, body)| body));
+                }
+            }
+        }
+        used
+    }
+}
+
+/// A predicate that a person defined from others. It has no action and does not call itself.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Helper {
+    /// Its name in Prolog.
+    pub name: String,
+    /// The types of its arguments.
+    pub types: Vec<Type>,
+    /// The arguments of each clause's head, and its body.
+    pub clauses: Vec<(Vec<Term>, Vec<Literal>)>,
 }
 
 /// One rule: its head holds when every literal of its body does.

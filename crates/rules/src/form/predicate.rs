@@ -1,25 +1,31 @@
 use std::fmt;
 
-use super::Type;
+use std::sync::Arc;
+
+use super::{Helper, Type};
 
 macro_rules! predicates {
     ($($(#[$doc:meta])* $case:ident = $name:ident($($type:ident),*);)*) => {
         /// A predicate that rules may use. `prolog/background.pl` defines each in Prolog.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub enum Predicate { $($(#[$doc])* $case),* }
+        #[derive(Debug, Clone, PartialEq, Eq)]
+        pub enum Predicate {
+            $($(#[$doc])* $case,)*
+            /// One that a person defined.
+            Helper(Arc<Helper>),
+        }
 
         impl Predicate {
-            /// Every predicate.
+            /// Every predicate of kibitz's own.
             pub const ALL: &[Self] = &[$(Self::$case),*];
 
             /// Its name in Prolog.
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$case => stringify!($name)),* }
+            pub fn name(&self) -> &str {
+                match self { $(Self::$case => stringify!($name),)* Self::Helper(h) => &h.name }
             }
 
             /// The types of its arguments.
-            pub fn types(self) -> &'static [Type] {
-                match self { $(Self::$case => &[$(Type::$type),*]),* }
+            pub fn types(&self) -> &[Type] {
+                match self { $(Self::$case => &[$(Type::$type),*],)* Self::Helper(h) => &h.types }
             }
         }
     };
@@ -37,6 +43,24 @@ predicates! {
     Enemy = enemy(Player, Board, Square);
     /// The square has no piece.
     Vacant = vacant(Board, Square);
+    /// The square has a piece.
+    Occupied = occupied(Board, Square);
+    /// The next square that way has a piece, or there is none.
+    Supported = supported(Board, Way, Square);
+    /// The second square is some steps from the first, and those between are vacant.
+    Slide = slide(Player, Direction, Board, Square, Square);
+    /// The squares are at most so many steps apart.
+    Within = within(Number, Square, Square);
+    /// The third square is as far past the second as that is past the first.
+    Beyond = beyond(Square, Square, Square);
+    /// A piece of the player on the square would enclose some of the opponent's.
+    Encloses = encloses(Player, Direction, Board, Square);
+    /// The player has no more pieces on the board than this.
+    AtMost = at_most(Player, Board, Count);
+    /// The player has no fewer pieces on the board than this.
+    AtLeast = at_least(Player, Board, Count);
+    /// The player has more pieces on the board than the opponent.
+    HasMore = has_more(Player, Board);
     /// The second square is one step from the first.
     Step = step(Player, Direction, Square, Square);
     /// The second square is so many ahead of the first, and so many to either side.
@@ -53,6 +77,16 @@ predicates! {
     MovePiece = move_piece(Player, Square, Square, Board, Board);
     /// The move empties the square.
     TakePiece = take_piece(Square, Board, Board);
+    /// As [`Predicate::MovePiece`] from the first square to the third, and empties the second.
+    JumpPiece = jump_piece(Player, Square, Square, Square, Board, Board);
+    /// The move changes nothing.
+    Pass = pass(Board, Board);
+    /// The move changes nothing, and only the opponent has a move that does.
+    ForcedPass = forced_pass(Player, Board, Board);
+    /// After the action, the pieces enclosed from the square become the player's.
+    TurnEnclosed = turn_enclosed(Player, Direction, Square, Board, Board);
+    /// After the action, the pieces enclosed from the square are captured.
+    TakeEnclosed = take_enclosed(Player, Direction, Square, Board, Board);
     /// The outcome is a draw.
     Drawn = drawn(Outcome);
 
@@ -108,13 +142,23 @@ predicates! {
 impl Predicate {
     /// The predicate `name/arity`.
     pub fn find(name: &str, arity: usize) -> Option<Self> {
-        Self::ALL.iter().copied().find(|p| p.name() == name && p.types().len() == arity)
+        Self::ALL.iter().find(|p| p.name() == name && p.types().len() == arity).cloned()
     }
 
     /// Whether it says which squares a move changes. A move's clause has exactly one such.
-    pub fn is_action(self) -> bool {
-        use Predicate::{Frame, FrameObj, MovePiece, PutPiece, TakePiece};
-        matches!(self, PutPiece | MovePiece | TakePiece | Frame | FrameObj)
+    pub fn is_action(&self) -> bool {
+        use Predicate::{
+            ForcedPass, Frame, FrameObj, JumpPiece, MovePiece, Pass, PutPiece, TakePiece,
+        };
+        matches!(
+            self,
+            PutPiece | MovePiece | TakePiece | JumpPiece | Pass | ForcedPass | Frame | FrameObj
+        )
+    }
+
+    /// Whether it changes the board that the action left. Such a literal comes last.
+    pub fn is_sequel(&self) -> bool {
+        matches!(self, Self::TurnEnclosed | Self::TakeEnclosed)
     }
 }
 

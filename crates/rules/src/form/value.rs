@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Axis, Direction};
+use super::{Axis, Direction, Facing};
 use crate::{Outcome, Piece, Player, Size, Square};
 
 /// The type of an argument.
@@ -20,6 +20,10 @@ pub enum Type {
     Square,
     /// A whole number from -20 to 20.
     Number,
+    /// A number of pieces, from 0 to 400.
+    Count,
+    /// `down`, `up`, `left` or `right`.
+    Way,
     /// A [`Direction`].
     Direction,
     /// An [`Axis`].
@@ -45,6 +49,8 @@ impl Type {
             Self::Col => (0..size.cols()).map(Value::Col).collect(),
             Self::Square => size.squares().map(Value::Square).collect(),
             Self::Number => (-most..=most).map(Value::Number).collect(),
+            Self::Count => (0..=most * most).map(Value::Number).collect(),
+            Self::Way => Facing::ALL.map(Value::Way).into(),
             Self::Direction => Direction::ALL.map(Value::Direction).into(),
             Self::Axis => Axis::ALL.map(Value::Axis).into(),
             Self::Board | Self::Placement => Vec::new(),
@@ -62,6 +68,8 @@ impl fmt::Display for Type {
             Self::Col => "a column",
             Self::Square => "a square",
             Self::Number => "a number",
+            Self::Count => "a number of pieces",
+            Self::Way => "a way across the board",
             Self::Direction => "a direction",
             Self::Axis => "an axis",
             Self::Board => "a board",
@@ -71,7 +79,7 @@ impl fmt::Display for Type {
 }
 
 /// Which of a move's two boards is meant.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum When {
     /// The board as it is.
     Before,
@@ -81,7 +89,7 @@ pub enum When {
 
 /// What a variable can stand for. Each case is of the [`Type`] with its name, and displays as it
 /// is written in Prolog.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the cases are described on Type")]
 pub enum Value {
     Player(Player),
@@ -91,6 +99,7 @@ pub enum Value {
     Col(u8),
     Square(Square),
     Number(i32),
+    Way(Facing),
     Direction(Direction),
     Axis(Axis),
     Board(When),
@@ -107,6 +116,7 @@ impl fmt::Display for Value {
             Self::Col(col) => write!(f, "c{col}"),
             Self::Square(square) => write!(f, "{}-{}", square.row, square.col),
             Self::Number(number) => write!(f, "{number}"),
+            Self::Way(way) => f.write_str(way.name()),
             Self::Direction(direction) => f.write_str(direction.name()),
             Self::Axis(axis) => f.write_str(axis.name()),
             Self::Board(When::Before) => f.write_str("Board"),

@@ -30,8 +30,7 @@ pub(super) fn find(name: &str, arity: usize) -> Option<&'static Definition> {
 
 /// The definitions that `rules` need, directly or not.
 pub(super) fn used_by(rules: &Rules) -> Vec<&'static Definition> {
-    let literals = rules.clauses().flat_map(|clause| &clause.body);
-    let mut waiting: Vec<&str> = literals.map(|literal| literal.predicate.name()).collect();
+    let mut waiting: Vec<&str> = rules.predicates().into_iter().map(|p| p.name()).collect();
     let mut used = Vec::new();
     while let Some(name) = waiting.pop() {
         if !used.contains(&name) {
@@ -58,4 +57,9 @@ impl Definition {
 /// Whether it matters to `rules` which way is forward.
 pub(crate) fn uses_facing(rules: &Rules) -> bool {
     used_by(rules).iter().any(|definition| definition.calls().contains(&super::X_FACES))
+}
+
+/// Whether the background defines or calls something of this name.
+pub(super) fn mentions(name: &str) -> bool {
+    DEFINITIONS.iter().any(|definition| definition.calls().contains(&name))
 }

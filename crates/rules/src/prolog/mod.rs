@@ -1,15 +1,16 @@
 //! Rules as Prolog: one file that SWI-Prolog runs, with the rules first and the background below.
 
 mod background;
+mod clauses;
 mod lexer;
 mod parser;
 mod print;
 mod read;
 
 pub(crate) use background::uses_facing;
-pub use print::print;
-pub(crate) use read::literals;
-pub use read::{File, read};
+pub(crate) use clauses::literals;
+pub use print::{clause, print};
+pub use read::{File, read, read_helpers};
 
 /// The fact that says which way is forward.
 const X_FACES: &str = "x_faces";

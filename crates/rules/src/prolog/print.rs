@@ -1,5 +1,5 @@
 use super::{X_FACES, background};
-use crate::form::{Clause, Literal, Rules, Term, Value};
+use crate::form::{Clause, Literal, Predicate, Rules, Term, Value};
 use crate::{Piece, Position};
 
 /// `rules` as a whole Prolog program, with the background that they use.
@@ -10,6 +10,18 @@ pub fn print(rules: &Rules) -> String {
     for (clauses, name) in [(&rules.moves, "legal_move/3"), (&rules.endings, "outcome/3")] {
         if clauses.is_empty() {
             paragraphs.push(format!(":- dynamic {name}."));
+        }
+    }
+    for predicate in rules.predicates() {
+        if let Predicate::Helper(helper) = predicate {
+            let each = helper.clauses.iter().map(|(args, body)| {
+                clause(&Clause {
+                    head: Literal::new(predicate.clone(), args.clone()),
+                    body: body.clone(),
+                    overrules: false,
+                })
+            });
+            paragraphs.push(Vec::from_iter(each).join("\n"));
         }
     }
     paragraphs.push("%% Background".to_owned());
@@ -33,7 +45,8 @@ fn initial_board(Position { board, to_move }: &Position) -> String {
     format!("initial_board([{rows}],\n              {player}).")
 }
 
-fn clause(clause: &Clause) -> String {
+/// One clause as Prolog.
+pub fn clause(clause: &Clause) -> String {
     let terms = clause.literals().flat_map(|literal| &literal.args);
     let variables: Vec<&str> = terms.flat_map(Term::variables).collect();
     let literal = |literal: &Literal| {

@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 
+use super::clauses::{Definitions, Reader, one_of};
 use super::parser::{Node, Tree, parse};
 use super::{X_FACES, background};
-use crate::form::{Clause, Facing, Literal, Predicate, Rules, Term, Type, Value};
+use crate::form::{Facing, Predicate, Rules, Value};
 use crate::{Board, Fault, Piece, Player, Position, Size, without_bom};
 
 /// The longest rules file, in bytes. A learned one has about 3,000.
@@ -16,18 +17,14 @@ pub struct File {
     /// If the file has a background: the predicates that its rules need and that it lacks.
     /// kibitz supplies them, but SWI-Prolog would not.
     pub undefined: Vec<String>,
+    /// The file's own predicates that no rule uses.
+    pub unused: Vec<String>,
 }
 
 /// Reads rules that fit the typed form. The background may be left out; what there is of it must
 /// be as kibitz defines it, so that an edit to it is never ignored.
 pub fn read(text: &str) -> Result<File, Fault> {
-    if text.len() > MAX_BYTES {
-        return Err(Fault::new(
-            None,
-            format!("too long for rules: the limit is {MAX_BYTES} bytes"),
-        ));
-    }
-    let trees = parse(without_bom(text))?;
+    let trees = trees(text)?;
     let mut program = Program::of(&trees)?;
     let initial = match program.only_fact("initial_board", 2)? {
         Some([board, player]) => initial(board, player)?,
@@ -38,31 +35,45 @@ pub fn read(text: &str) -> Result<File, Fault> {
         _ => None,
     };
     let (moves, endings) = (program.take("legal_move", 3), program.take("outcome", 3));
+    let mut reader = Reader::new(initial.board.size(), program.take_own()?);
     program.check_background()?;
     if moves.is_empty() {
         return Err(Fault::new(None, "there is no legal_move/3"));
     }
-    let size = initial.board.size();
-    let clauses = |trees: Vec<&Tree>| trees.iter().map(|tree| clause(tree, size)).collect();
-    let (moves, endings): (Result<_, _>, Result<_, _>) = (clauses(moves), clauses(endings));
-    let rules =
-        Rules { initial, facing: facing.unwrap_or_default(), moves: moves?, endings: endings? };
+    let (moves, endings) = (reader.clauses(&moves)?, reader.clauses(&endings)?);
+    let rules = Rules { initial, facing: facing.unwrap_or_default(), moves, endings };
+    // A helper that nothing uses may be a misspelt rule, so it too must fit.
+    let idle = reader.helpers()?.into_iter().filter(|helper| !rules.predicates().contains(&helper));
+    let unused = idle.map(|helper| helper.to_string()).collect();
 
     let mut undefined = program.lacks(&rules);
     if !program.0.is_empty() && facing.is_none() && background::uses_facing(&rules) {
         undefined.push(format!("{X_FACES}/1"));
     }
-    Ok(File { rules, undefined })
+    Ok(File { rules, undefined, unused })
 }
 
-/// The literals of a conjunction, for tables of them in this crate.
-pub(crate) fn literals(text: &str, size: Size) -> Result<Vec<Literal>, Fault> {
-    let trees = if text.is_empty() { Vec::new() } else { parse(&format!("{text}."))? };
-    trees.iter().flat_map(Tree::conjuncts).map(|tree| literal(tree, size)).collect()
+/// Reads a file of a person's own predicates, for a board of `size`.
+pub fn read_helpers(text: &str, size: Size) -> Result<Vec<Predicate>, Fault> {
+    let trees = trees(text)?;
+    let mut program = Program::of(&trees)?;
+    let mut reader = Reader::new(size, program.take_own()?);
+    program.check_background()?;
+    reader.helpers()
+}
+
+fn trees(text: &str) -> Result<Vec<Tree>, Fault> {
+    if text.len() > MAX_BYTES {
+        return Err(Fault::new(
+            None,
+            format!("too long for rules: the limit is {MAX_BYTES} bytes"),
+        ));
+    }
+    parse(without_bom(text))
 }
 
 /// A file's clauses, by name and arity.
-struct Program<'a>(BTreeMap<(&'a str, usize), Vec<&'a Tree>>);
+struct Program<'a>(Definitions<'a>);
 
 impl<'a> Program<'a> {
     fn of(trees: &'a [Tree]) -> Result<Self, Fault> {
@@ -89,16 +100,27 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// Takes the predicates that are not of the background.
+    fn take_own(&mut self) -> Result<Definitions<'a>, Fault> {
+        let own: Definitions = self
+            .0
+            .extract_if(.., |&(name, arity), _| background::find(name, arity).is_none())
+            .collect();
+        let is_taken =
+            |name| background::mentions(name) || Predicate::ALL.iter().any(|p| p.name() == name);
+        match own.iter().find(|((name, _), _)| is_taken(name)) {
+            Some(((name, arity), trees)) => Err(Fault::new(
+                trees[0].line,
+                format!("{name}/{arity} cannot be defined here: the background uses that name"),
+            )),
+            None => Ok(own),
+        }
+    }
+
     /// Holds every clause that is left against the background.
     fn check_background(&self) -> Result<(), Fault> {
         let faults = self.0.iter().filter_map(|(&(name, arity), theirs)| {
-            let Some(ours) = background::find(name, arity) else {
-                let cause = format!(
-                    "{name}/{arity} is a predicate of the file's own, but kibitz runs only \
-                     initial_board/2, legal_move/3 and outcome/3 on its background"
-                );
-                return Some(Fault::new(theirs[0].line, cause));
-            };
+            let ours = background::find(name, arity)?;
             let is_ours = |tree: &Tree| ours.clauses.iter().any(|our| our.is_variant_of(tree));
             let is_kept = |our: &Tree| theirs.iter().any(|tree| tree.is_variant_of(our));
             let edited = theirs.iter().find(|tree| !is_ours(tree));
@@ -158,65 +180,4 @@ fn initial(board: &Tree, player: &Tree) -> Result<Position, Fault> {
 
 fn facing(way: &Tree) -> Result<Facing, Fault> {
     one_of(way, &Facing::ALL, |facing| facing.name().to_owned(), "a way to face")
-}
-
-/// The option that is spelt like `tree`.
-fn one_of<T: Copy>(
-    tree: &Tree,
-    options: &[T],
-    spelling: impl Fn(T) -> String,
-    kind: &str,
-) -> Result<T, Fault> {
-    const MOST_LISTED: usize = 8;
-    let (written, mut names) =
-        (tree.to_string(), Vec::from_iter(options.iter().map(|&o| spelling(o))));
-    if let Some(i) = names.iter().position(|name| *name == written) {
-        return Ok(options[i]);
-    }
-    if names.len() > MOST_LISTED {
-        names.splice(2..names.len() - 1, ["...".to_owned()]);
-    }
-    let expected = if names.is_empty() { "a variable".to_owned() } else { names.join(", ") };
-    Err(Fault::new(tree.line, format!("`{written}` is not {kind}: expected {expected}")))
-}
-
-fn clause(tree: &Tree, size: Size) -> Result<Clause, Fault> {
-    let (head, body) = tree.as_clause();
-    let head = literal(head, size)?;
-    let mut goals = body.map(Tree::conjuncts).unwrap_or_default();
-    let is_cut = |goal: &mut &Tree| matches!(goal.as_call(), Some(("!", [])));
-    let overrules = head.predicate == Predicate::Outcome && goals.pop_if(is_cut).is_some();
-    let body = goals.iter().map(|goal| literal(goal, size)).collect::<Result<_, _>>()?;
-    Ok(Clause { head, body, overrules })
-}
-
-fn literal(tree: &Tree, size: Size) -> Result<Literal, Fault> {
-    let refuse = |cause: String| Fault::new(tree.line, cause);
-    let (name, args) = tree.as_call().ok_or_else(|| refuse(format!("`{tree}` is no condition")))?;
-    let predicate = Predicate::find(name, args.len()).ok_or_else(|| refuse(unknown(name, args)))?;
-    let terms = args.iter().zip(predicate.types()).map(|(arg, &wanted)| term(arg, wanted, size));
-    Ok(Literal { predicate, args: terms.collect::<Result<_, _>>()?, line: Some(tree.line) })
-}
-
-fn unknown(name: &str, args: &[Tree]) -> String {
-    let arity = args.len();
-    if let Some(namesake) = Predicate::ALL.iter().find(|predicate| predicate.name() == name) {
-        format!("unknown predicate {name}/{arity}: did you mean {namesake}?")
-    } else if name.starts_with(char::is_alphabetic) && name != "is" {
-        format!("unknown predicate {name}/{arity}")
-    } else {
-        format!("`{name}` does not fit kibitz's rules, which join background predicates by commas")
-    }
-}
-
-fn term(tree: &Tree, wanted: Type, size: Size) -> Result<Term, Fault> {
-    match (&tree.node, tree.children()) {
-        (Node::Variable(name), _) => Ok(Term::variable(name)),
-        (Node::List(_), [row, col, piece]) if wanted == Type::Placement => {
-            let (row, col) = (term(row, Type::Row, size)?, term(col, Type::Col, size)?);
-            Ok(Term::Placement(Box::new([row, col, term(piece, Type::Piece, size)?])))
-        }
-        _ => one_of(tree, &wanted.constants(size), |value| value.to_string(), &wanted.to_string())
-            .map(Term::Constant),
-    }
 }

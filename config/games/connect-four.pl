@@ -1,0 +1,18 @@
+% Connect four: pieces fall toward the last row, and four in a line wins.
+
+initial_board([[none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none]],
+              player_x).
+
+legal_move(Player, Board, Next) :-
+    supported(Board, down, To),
+    vacant(Board, To),
+    put_piece(Player, To, Board, Next).
+
+outcome(_, Board, Outcome) :-
+    line(Player, Board, 4, any),
+    owns_outcome(Player, Outcome).

@@ -1,0 +1,26 @@
+% Gomoku, freestyle: five or more in a line wins.
+
+initial_board([[none, none, none, none, none, none, none, none, none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none, none, none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none, none, none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none, none, none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none, none, none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none, none, none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none, none, none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none, none, none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none, none, none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none, none, none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none, none, none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none, none, none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none, none, none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none, none, none, none, none, none, none, none, none],
+               [none, none, none, none, none, none, none, none, none, none, none, none, none, none, none]],
+              player_x).
+
+legal_move(Player, Board, Next) :-
+    vacant(Board, To),
+    put_piece(Player, To, Board, Next).
+
+outcome(_, Board, Outcome) :-
+    line(Player, Board, 5, any),
+    owns_outcome(Player, Outcome).

@@ -1,0 +1,15 @@
+% Misère tic-tac-toe: three in a line loses.
+
+initial_board([[none, none, none],
+               [none, none, none],
+               [none, none, none]],
+              player_x).
+
+legal_move(Player, Board, Next) :-
+    vacant(Board, To),
+    put_piece(Player, To, Board, Next).
+
+outcome(_, Board, Outcome) :-
+    line(Player, Board, 3, any),
+    opponent(Player, Other),
+    owns_outcome(Other, Outcome).
