@@ -36,7 +36,7 @@ fn a_bad_log_gets_one_message_and_leaves_the_old_rules() {
     let cases = [
         (with("\"xxx/../ooo\""), "bad.jsonl: line 21: ragged board"),
         (with("\"xx/oo\""), "bad.jsonl: line 21: boards of two sizes"),
-        (with("\"xxx/.../ooo\",\"ooo/.../xxx\""), "bad.jsonl: game 21: no rule"),
+        (good.replace("x.", "xo").into_bytes(), "bad.jsonl: no rules that kibitz can state fit"),
         (Vec::new(), "bad.jsonl: there is no game"),
         (format!("\u{feff}{good}").encode_utf16().flat_map(u16::to_le_bytes).collect(), "UTF-8"),
     ];
@@ -60,7 +60,7 @@ fn learn_names_a_path_that_it_cannot_use() {
         (&["learn", "sqlite"], "sqlite: no .mcap file"),
         (&["learn", "broken.mcap"], "broken.mcap is not an MCAP file"),
         (&["learn", "games.jsonl", "-o", "no/rules.pl"], "cannot write no/rules.pl"),
-        (&["learn", "games.jsonl", "-o", "./games.jsonl"], "would overwrite the games"),
+        (&["learn", "games.jsonl", "-o", "./games.jsonl"], "would overwrite this input"),
     ];
     for (args, cause) in cases {
         let message = scratch.fails(args, "");

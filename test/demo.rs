@@ -76,7 +76,13 @@ fn it_watches_hexapawn_learns_it_plays_it_and_records_a_bag_to_learn_from() {
         said.starts_with(&scratch.read("my run/rules.txt")) && said.contains("all 135 reachable"),
         "{said}"
     );
-    let (_, report) = assert_good_run(&scratch, "my run", built_in("hexapawn"), 10);
+    // Ten games leave a question open here, so it watches on until there is none.
+    let watched = scratch.read("my run/games.jsonl").lines().count();
+    assert!(
+        watched > 10 && progress.contains("to settle this") && !said.contains("Open questions"),
+        "{progress}"
+    );
+    let (_, report) = assert_good_run(&scratch, "my run", built_in("hexapawn"), watched);
     assert_eq!(report.illegal_moves_by_wannabe, 0);
     assert_same_game(built_in("hexapawn"), &scratch.read("my run/rules.pl"));
 

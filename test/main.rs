@@ -5,4 +5,5 @@ mod demo;
 mod endings;
 mod information_flow;
 mod refereeing;
+mod research;
 mod support;

@@ -43,7 +43,7 @@ async fn cheat(bus: &Bus) -> Vec<(u32, u32)> {
             moved.ask(&moves, &request, |moved| (moved.id == id).then_some(())).await.unwrap();
         }
         match task {
-            Turn::LEARN => ready.send(&Readiness { id }).unwrap(),
+            Turn::LEARN => ready.send(&Readiness { id, has_questions: false }).unwrap(),
             _ => ends.send(&TurnEnd { id, first: msg::Board::X }).unwrap(),
         }
     }

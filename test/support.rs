@@ -61,7 +61,15 @@ impl Scratch {
 
     pub fn plan(&self, games: u32) -> Plan {
         let (program, out) = (env!("CARGO_BIN_EXE_kibitz").into(), self.path(""));
-        Plan { program, rules: "hexapawn".into(), table: "so101".into(), seed: 1, games, out }
+        Plan {
+            program,
+            rules: "hexapawn".into(),
+            table: "so101".into(),
+            seed: 1,
+            games,
+            watch_on: false,
+            out,
+        }
     }
 }
 

@@ -1,3 +1,5 @@
 # The wannabe has learned rules, and can play.
 
 RequestId id
+# Whether the games so far leave a question about the rules open.
+bool has_questions

@@ -17,7 +17,8 @@ pub(crate) enum Answer {
     Starts(Player),
     /// One of [`Label`]'s outcomes.
     Label(u8),
-    Ready,
+    /// The rules are learned, with or without open questions.
+    Ready(bool),
 }
 
 /// What only one kind of agent can say.
@@ -70,7 +71,9 @@ impl Agent {
         self.answered = Some((id, answer));
         Ok(match (answer, &self.voice) {
             (Answer::Label(outcome), Voice::Player(labels)) => labels.send(&Label { id, outcome }),
-            (Answer::Ready, Voice::Wannabe(readiness)) => readiness.send(&Readiness { id }),
+            (Answer::Ready(has_questions), Voice::Wannabe(readiness)) => {
+                readiness.send(&Readiness { id, has_questions })
+            }
             (Answer::Starts(side), _) => {
                 self.ends.send(&TurnEnd { id, first: piece_code(Some(side)) })
             }

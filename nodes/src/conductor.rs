@@ -3,20 +3,34 @@
 use anyhow::{Context, Result};
 use kibitz_bus::msg::{Label, RequestId, Turn};
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
+use kibitz_play::PLY_LIMIT;
 use kibitz_rules::{Piece, Player};
 use kibitz_table::Viewer::{self, Antagonist, Protagonist, Wannabe};
 
 use crate::convert::game::{piece_code, side, viewer_code};
 
-/// A game is left unfinished after this many turns, since pieces may go round in circles.
-const PLY_LIMIT: u32 = 300;
+/// The wannabe watches on to settle a question until it has seen this many games.
+const MOST_GAMES: u32 = 200;
 /// Training gives up after this many games for each decisive one that is wanted.
 const GAMES_PER_DECISIVE: u32 = 20;
 /// How many games the wannabe plays.
 pub const WANNABES_GAMES: u32 = 3;
 
-/// Runs the main job once all `nodes` are there, with this many `decisive` games to learn from.
-pub async fn run(bus: &Bus, nodes: &[&str], decisive: u32) -> Result<()> {
+/// How long the wannabe watches.
+#[derive(Debug, Clone, Copy)]
+pub struct Training {
+    /// Until this many games have been won.
+    pub decisive: u32,
+    /// And then for as long as it has a question.
+    pub watch_on: bool,
+}
+
+/// Runs the main job once all `nodes` are there.
+pub async fn run(
+    bus: &Bus,
+    nodes: &[&str],
+    Training { decisive, watch_on }: Training,
+) -> Result<()> {
     let mut conductor = Conductor::new(bus)?;
     let _there = bus.announce()?;
     bus.wait_for(nodes).await?;
@@ -24,7 +38,6 @@ pub async fn run(bus: &Bus, nodes: &[&str], decisive: u32) -> Result<()> {
         conductor.ask(agent, Turn::CALIBRATE, None).await?;
     }
 
-    conductor.phase = Turn::TRAINING;
     let mut won = 0;
     while won < decisive && conductor.id.game < decisive.saturating_mul(GAMES_PER_DECISIVE) {
         won += u32::from(matches!(
@@ -38,10 +51,10 @@ pub async fn run(bus: &Bus, nodes: &[&str], decisive: u32) -> Result<()> {
             conductor.id.game
         );
     }
-    conductor.phase = Turn::LEARNING;
-    conductor.ask(Wannabe, Turn::LEARN, None).await?;
+    while conductor.learn().await? && watch_on && conductor.id.game < MOST_GAMES {
+        conductor.training_game().await?;
+    }
 
-    conductor.phase = Turn::PLAYING;
     for _ in 0..WANNABES_GAMES {
         conductor.wannabes_game().await?;
     }
@@ -56,6 +69,7 @@ pub async fn run(bus: &Bus, nodes: &[&str], decisive: u32) -> Result<()> {
 struct Reply {
     first: Option<Player>,
     label: Option<u8>,
+    has_questions: bool,
 }
 
 struct Conductor {
@@ -78,7 +92,9 @@ impl Conductor {
                 (player, label.id, Reply { label: Some(label.outcome), ..blank })
             })?;
         }
-        replies.listen(bus, topics::ready(), move |ready| (Wannabe, ready.id, blank))?;
+        replies.listen(bus, topics::ready(), move |ready| {
+            (Wannabe, ready.id, Reply { has_questions: ready.has_questions, ..blank })
+        })?;
         Ok(Self {
             turns: bus.publisher(topics::turn())?,
             replies,
@@ -89,6 +105,7 @@ impl Conductor {
 
     /// The label that ended the game, if one did.
     async fn training_game(&mut self) -> Result<Option<u8>> {
+        self.phase = Turn::TRAINING;
         let mut to_move = self.set_up(Protagonist).await?;
         while self.id.turn < PLY_LIMIT {
             self.ask(Wannabe, Turn::WATCH, Some(to_move)).await?;
@@ -101,7 +118,14 @@ impl Conductor {
         self.ask(Wannabe, Turn::ABANDON, None).await.map(|_| None)
     }
 
+    /// Whether the wannabe is left with questions.
+    async fn learn(&mut self) -> Result<bool> {
+        self.phase = Turn::LEARNING;
+        Ok(self.ask(Wannabe, Turn::LEARN, None).await?.has_questions)
+    }
+
     async fn wannabes_game(&mut self) -> Result<()> {
+        self.phase = Turn::PLAYING;
         let mut to_move = self.set_up(Wannabe).await?;
         let ending = loop {
             match self.ask(Protagonist, Turn::JUDGE, Some(to_move)).await?.label {

@@ -5,9 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use kibitz_bus::msg::Turn;
 use kibitz_bus::{Bus, Inbox, topics};
-use kibitz_learn::Notebook;
+use kibitz_learn::{Learned, Learner, Notebook};
 use kibitz_play::{Dice, random_move};
-use kibitz_rules::log::Record;
 use kibitz_rules::{BoardGame, Game, english, prolog};
 use kibitz_table::Viewer;
 
@@ -28,20 +27,26 @@ pub async fn run(bus: &Bus, dice: Dice, out: &Path) -> Result<()> {
         let rules = learned.as_ref().context("asked to play before learning");
         let answer = match turn.task {
             Turn::CALIBRATE | Turn::WATCH => {
-                notebook.note_board(turn.id.game, turn.id.turn, agent.look(&turn).await?);
+                notebook.note_board(turn.id.game, turn.id.turn, agent.look(&turn).await?, &[]);
                 Answer::Done
             }
             Turn::CLOSE | Turn::ABANDON if turn.phase == Turn::TRAINING => {
                 while turn.task == Turn::CLOSE && !notebook.has_outcome(turn.id.game) {
                     watched::note_label(&mut notebook, &labels.next().await);
                 }
-                let log = String::from_iter(notebook.records().iter().map(Record::to_line));
+                let log =
+                    String::from_iter(notebook.games().iter().map(|game| game.record.to_line()));
                 output::write(&out.join(output::GAMES), log)?;
                 Answer::Done
             }
             Turn::LEARN => {
-                learned = Some(learn(&notebook, out)?);
-                Answer::Ready
+                let Learned { rules, questions, .. } = Learner::default()
+                    .learn(&notebook.games())
+                    .context("cannot learn this game")?;
+                output::write(&out.join(output::PROLOG), prolog::print(&rules))?;
+                output::write(&out.join(output::ENGLISH), english::print(&rules)?)?;
+                learned = Some(BoardGame::compile(&rules)?);
+                Answer::Ready(!questions.is_empty())
             }
             Turn::SET_UP => agent.set_up(&turn, rules?.initial()).await?,
             Turn::MOVE => {
@@ -58,11 +63,4 @@ pub async fn run(bus: &Bus, dice: Dice, out: &Path) -> Result<()> {
         };
         agent.answer(turn.id, answer)?;
     }
-}
-
-fn learn(notebook: &Notebook, out: &Path) -> Result<BoardGame> {
-    let rules = kibitz_learn::learn(&notebook.records()).context("cannot learn this game")?;
-    output::write(&out.join(output::PROLOG), prolog::print(&rules))?;
-    output::write(&out.join(output::ENGLISH), english::print(&rules)?)?;
-    Ok(BoardGame::compile(&rules)?)
 }

@@ -4,11 +4,15 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use kibitz_rules::{BoardGame, prolog};
+use anyhow::{Context, Result, bail, ensure};
+use kibitz_bus::bag::Ending;
+use kibitz_learn::Watched;
+use kibitz_nodes::watched;
+use kibitz_rules::form::{Facing, Predicate};
+use kibitz_rules::{BoardGame, Probe, Size, log, prolog};
 use kibitz_table::Table;
 
-/// The longest text file: a log of about a million games of tic-tac-toe.
+/// The longest text file: room for as many of the largest boards as can be learned from.
 const MAX_BYTES: u64 = 256 << 20;
 
 /// The text in a file.
@@ -30,7 +34,15 @@ pub struct NamedGame {
     /// How many decisive games the wannabe watches, unless told otherwise.
     pub training_games: u32,
     /// What the person should know about the file.
-    pub warning: Option<String>,
+    warnings: Vec<String>,
+}
+
+impl NamedGame {
+    /// Tells the person what they should know about the file.
+    pub fn with_warnings(self) -> Self {
+        self.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        self
+    }
 }
 
 /// The built-in game with this name, or the rules in this file.
@@ -46,17 +58,16 @@ pub fn game(name: &Path) -> Result<NamedGame> {
         ),
     };
     let place = || name.display().to_string();
-    let prolog::File { rules, undefined } = prolog::read(&source).with_context(place)?;
+    let prolog::File { rules, undefined, unused } = prolog::read(&source).with_context(place)?;
     let game = BoardGame::compile(&rules).with_context(place)?;
-    let warning = (!undefined.is_empty()).then(|| {
-        format!(
-            "{}: the background lacks {}; kibitz uses its own, but SWI-Prolog would not",
-            place(),
-            undefined.join(", ")
-        )
-    });
+    let lacks = |name| {
+        format!("the background lacks {name}; kibitz uses its own, but SWI-Prolog would not")
+    };
+    let notes =
+        undefined.iter().map(lacks).chain(unused.iter().map(|name| format!("no rule uses {name}")));
+    let warnings = notes.map(|note| format!("{}: {note}", place())).collect();
     let training_games = built_in.map_or(kibitz_games::TRAINING_GAMES, |game| game.training_games);
-    Ok(NamedGame { game, training_games, warning })
+    Ok(NamedGame { game, training_games, warnings })
 }
 
 /// The built-in table with this name, or the one that this file describes.
@@ -67,4 +78,41 @@ pub fn table(name: &Path) -> Result<Table> {
     let folder = name.parent().unwrap_or(Path::new(""));
     let urdf = |file: &str| std::fs::read_to_string(folder.join(file));
     Table::parse(&text(name)?, urdf).with_context(|| name.display().to_string())
+}
+
+/// The games in a log, in a bag's folder, or in an MCAP file.
+pub fn games(path: &Path) -> Result<Vec<Watched>> {
+    let name = || path.display().to_string();
+    if !path.is_dir() && path.extension().is_none_or(|extension| extension != "mcap") {
+        return Ok(log::read(&text(path)?)
+            .with_context(name)?
+            .into_iter()
+            .map(Watched::from)
+            .collect());
+    }
+    let (games, ending) = watched::games_in_bag(path).with_context(name)?;
+    if ending == Ending::CutShort {
+        eprintln!(
+            "warning: {}: the bag is cut short; learning from its {} finished games",
+            name(),
+            games.len()
+        );
+    }
+    Ok(games)
+}
+
+/// A person's own predicates, of which the learner can try at least one.
+pub fn helpers(path: &Path, size: Size) -> Result<Vec<Predicate>> {
+    let name = || path.display().to_string();
+    let (helpers, mut is_of_use) =
+        (prolog::read_helpers(&text(path)?, size).with_context(name)?, false);
+    for helper in &helpers {
+        is_of_use |= Probe::new(helper, size, Facing::default()).with_context(name)?.is_some();
+    }
+    ensure!(
+        is_of_use,
+        "{}: the learner tries predicates of a player, a board and up to two squares, and there is none",
+        name()
+    );
+    Ok(helpers)
 }

@@ -32,6 +32,8 @@ pub struct Plan {
     pub seed: u64,
     /// How many decisive games the wannabe watches.
     pub games: u32,
+    /// Whether it then watches on while a question is open.
+    pub watch_on: bool,
     /// The folder for the results.
     pub out: PathBuf,
 }
@@ -48,7 +50,10 @@ impl Plan {
         match node {
             "protagonist" | "antagonist" => vec![rules, seed],
             "wannabe" => vec![seed, out],
-            "conductor" => vec![format!("--games={}", self.games).into()],
+            "conductor" => {
+                let watch_on = self.watch_on.then(|| "--watch-on".into());
+                [format!("--games={}", self.games).into()].into_iter().chain(watch_on).collect()
+            }
             "table" => vec![table, seed],
             "referee" => vec![rules],
             "observer" => vec![out],

@@ -1,7 +1,9 @@
 use std::collections::BTreeMap;
 
 use kibitz_rules::log::Record;
-use kibitz_rules::{Board, Outcome, Player};
+use kibitz_rules::{Board, Outcome, Player, Square};
+
+use crate::{Unsure, Watched};
 
 /// What a watcher has seen and been told. Notes may come in any order, and more than once.
 #[derive(Debug, Clone, Default)]
@@ -12,7 +14,7 @@ pub struct Notebook {
 #[derive(Debug, Clone, Default)]
 struct Page {
     first: Option<Player>,
-    boards: BTreeMap<u32, Board>,
+    boards: BTreeMap<u32, (Board, Vec<Unsure>)>,
     label: Option<(u32, Outcome)>,
     is_closed: bool,
 }
@@ -23,9 +25,21 @@ impl Notebook {
         self.page(game).first = Some(to_move.after(turn as usize));
     }
 
-    /// Notes the board at the start of a turn.
-    pub fn note_board(&mut self, game: u32, turn: u32, board: Board) {
-        self.page(game).boards.insert(turn, board);
+    /// Notes the board at the start of a turn, with vision's belief about each square that it was
+    /// not sure of. Of several looks, the surest counts.
+    pub fn note_board(
+        &mut self,
+        game: u32,
+        turn: u32,
+        board: Board,
+        unsure: &[(Square, [f64; 3])],
+    ) {
+        let unsure =
+            unsure.iter().map(|&(square, belief)| Unsure { turn: turn as usize, square, belief });
+        let (look, boards) = ((board, Vec::from_iter(unsure)), &mut self.page(game).boards);
+        if boards.get(&turn).is_none_or(|earlier| look.1.len() <= earlier.1.len()) {
+            boards.insert(turn, look);
+        }
     }
 
     /// Notes that the game was over at the start of a turn.
@@ -44,17 +58,21 @@ impl Notebook {
     }
 
     /// A closed game. If a board is missing, it is the unfinished game that came before the gap.
-    pub fn record(&self, game: u32) -> Option<Record> {
+    fn game(&self, game: u32) -> Option<Watched> {
         let page = self.games.get(&game).filter(|page| page.is_closed)?;
-        let boards: Vec<Board> = (0..).map_while(|turn| page.boards.get(&turn).copied()).collect();
+        let (boards, unsure): (Vec<_>, Vec<_>) =
+            (0..).map_while(|turn| page.boards.get(&turn).cloned()).unzip();
         let last = boards.len().checked_sub(1)?;
         let outcome = page.label.filter(|&(turn, _)| turn as usize == last).map(|label| label.1);
-        Some(Record { first: page.first?, boards, outcome })
+        Some(Watched {
+            record: Record { first: page.first?, boards, outcome },
+            unsure: unsure.concat(),
+        })
     }
 
     /// Every closed game, in order.
-    pub fn records(&self) -> Vec<Record> {
-        self.games.keys().filter_map(|&game| self.record(game)).collect()
+    pub fn games(&self) -> Vec<Watched> {
+        self.games.keys().filter_map(|&game| self.game(game)).collect()
     }
 
     fn page(&mut self, game: u32) -> &mut Page {

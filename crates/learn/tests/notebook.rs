@@ -7,7 +7,7 @@ fn notes(turns: &[u32]) -> Notebook {
     let mut notebook = Notebook::default();
     notebook.note_outcome(1, 2, Outcome::Draw);
     for &turn in turns {
-        notebook.note_board(1, turn, ["..", "o.", "ox"][turn as usize].parse().unwrap());
+        notebook.note_board(1, turn, ["..", "o.", "ox"][turn as usize].parse().unwrap(), &[]);
         notebook.note_side(1, turn, Player::O.after(turn as usize));
     }
     notebook
@@ -15,7 +15,7 @@ fn notes(turns: &[u32]) -> Notebook {
 
 fn line(mut notebook: Notebook) -> String {
     notebook.close(1);
-    notebook.records().iter().map(|record| record.to_line()).collect()
+    notebook.games().iter().map(|game| game.record.to_line()).collect()
 }
 
 #[test]
@@ -32,5 +32,5 @@ fn a_gap_leaves_an_unfinished_game_not_a_wrong_one() {
 
 #[test]
 fn a_game_under_way_is_no_record() {
-    assert_eq!(notes(&[0, 1, 2]).records(), []);
+    assert_eq!(notes(&[0, 1, 2]).games(), []);
 }

@@ -5,5 +5,7 @@ mod explore;
 mod random;
 
 pub use dice::Dice;
-pub use explore::{Reachable, disagreement, is_legal, reachable};
-pub use random::{random_game, random_games, random_move};
+pub use explore::{
+    Comparison, Reachable, breadth_first, compare, disagreement, is_legal, reachable,
+};
+pub use random::{PLY_LIMIT, Selfplay, random_game, random_games, random_move, random_states};

@@ -11,6 +11,11 @@ impl Belief {
     /// What a square can hold.
     pub const STATES: [Piece; 3] = [None, Some(Player::X), Some(Player::O)];
 
+    /// What the square most probably holds.
+    pub fn most_probable(&self) -> Piece {
+        (0..3).max_by(|&a, &b| self.0[a].total_cmp(&self.0[b])).and_then(|i| Self::STATES[i])
+    }
+
     /// What the square holds, if that is beyond doubt.
     pub fn sure(&self) -> Option<Piece> {
         self.0.iter().position(|&probability| probability >= SURE).map(|i| Self::STATES[i])

@@ -1,6 +1,6 @@
 //! Boards, sides, outcomes and views.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use kibitz_bus::msg::{self, Label, View};
 use kibitz_rules::{Board, Outcome, Piece, Player, Size};
 use kibitz_table::{BoardPose, Viewer};
@@ -81,8 +81,8 @@ pub fn view_status(error: &kibitz_vision::Error) -> u8 {
     }
 }
 
-/// The board that a view is sure of, or why it is not.
-pub fn seen_board(view: &View) -> Result<Board> {
+/// The reading in a view, or why there is none.
+pub fn reading(view: &View) -> Result<Reading> {
     match view.status {
         View::OK => {}
         View::NO_MARKS => bail!(kibitz_vision::Error::NoMarks),
@@ -93,7 +93,13 @@ pub fn seen_board(view: &View) -> Result<Board> {
     }
     let size = Size::new(view.rows.into(), view.cols.into()).context("the view has no board")?;
     let beliefs = view.beliefs.as_chunks().0.iter().copied().map(Belief).collect();
-    Reading { size, beliefs }.board().or_else(|squares| {
+    ensure!(view.beliefs.len() == 3 * size.area(), "the view lacks beliefs");
+    Ok(Reading { size, beliefs })
+}
+
+/// The board that a view is sure of, or why it is not.
+pub fn seen_board(view: &View) -> Result<Board> {
+    reading(view)?.board().or_else(|squares| {
         bail!("in doubt: {}", Vec::from_iter(squares.iter().map(ToString::to_string)).join(", "))
     })
 }

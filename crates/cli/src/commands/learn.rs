@@ -1,61 +1,138 @@
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use kibitz_bus::bag::Ending;
-use kibitz_nodes::{output, watched};
-use kibitz_rules::log::{self, Record};
+use kibitz_learn::{Doubt, Learned, Learner, Question, Watched};
+use kibitz_nodes::output;
+use kibitz_rules::form::Clause;
 use kibitz_rules::{english, prolog};
+use serde_json::{Value, json};
 
 use crate::files;
 
+/// A warning lists this many cases. `--json` has them all.
+const MOST_LISTED: usize = 10;
+
 #[derive(Debug, clap::Args)]
 pub struct Learn {
-    /// A game log (JSON lines), a bag's folder, or an .mcap file
-    #[arg(value_name = "LOG_OR_BAG")]
-    games: PathBuf,
+    #[command(flatten)]
+    lesson: Lesson,
     /// Where to write the rules as Prolog
     #[arg(short, long, value_name = "RULES.pl")]
     output: Option<PathBuf>,
+    /// Print the clauses, their support, the doubts and the open questions as JSON
+    #[arg(long)]
+    json: bool,
+    /// Give the best rules so far after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+}
+
+/// What to learn from, and with which predicates.
+#[derive(Debug, clap::Args)]
+pub struct Lesson {
+    /// A game log (JSON lines), a bag's folder, or an .mcap file
+    #[arg(value_name = "LOG_OR_BAG")]
+    pub games: PathBuf,
+    /// A Prolog file of your own predicates, for the learner to try
+    #[arg(long, value_name = "FILE")]
+    background: Option<PathBuf>,
+    /// A predicate that the learner may not use; give it again for more
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    without: Vec<String>,
+}
+
+impl Lesson {
+    pub fn read(&self) -> Result<(Vec<Watched>, Learner)> {
+        let games = files::games(&self.games)?;
+        let mut helpers = Vec::new();
+        if let (Some(path), Some(board)) =
+            (&self.background, games.iter().flat_map(|g| &g.record.boards).next())
+        {
+            helpers = files::helpers(path, board.size())?;
+        }
+        let without =
+            self.without.iter().map(|name| name.split('/').next().unwrap_or(name).to_owned());
+        Ok((games, Learner { helpers, without: without.collect(), timeout: None }))
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 impl Learn {
     pub fn run(self) -> Result<()> {
-        let (games, name) = (read_games(&self.games)?, self.games.display());
-        let rules = kibitz_learn::learn(&games).with_context(|| name.to_string())?;
-        let others = kibitz_learn::other_starts(&games, &rules.initial);
-        if let Some(first) = others.first() {
-            eprintln!(
-                "warning: {name}: {} of {} games, first game {first}, do not start from the most common position ({})",
-                others.len(),
-                games.len(),
-                rules.initial
+        let ((games, learner), name) = (self.lesson.read()?, self.lesson.games.display());
+        let learned = Learner { timeout: self.timeout, ..learner }
+            .learn(&games)
+            .with_context(|| name.to_string())?;
+        let text = if self.json {
+            format!("{:#}\n", as_json(&learned)?)
+        } else {
+            english::print(&learned.rules)?
+        };
+        if let Some(path) = &self.output {
+            for input in [&self.lesson.games].into_iter().chain(&self.lesson.background) {
+                let is_input = path
+                    .canonicalize()
+                    .is_ok_and(|path| input.canonicalize().is_ok_and(|i| i == path));
+                ensure!(!is_input, "{}: the rules would overwrite this input", input.display());
+            }
+            output::write(path, prolog::print(&learned.rules))?;
+        }
+        io::stdout().write_all(text.as_bytes())?;
+        if !self.json {
+            io::stdout().write_all(open_questions(&learned.questions).as_bytes())?;
+            eprint!("{}", list(&format!("warning: {name}: boards in doubt"), &learned.doubts));
+            eprint!(
+                "{}",
+                list(
+                    &format!("warning: {name}: not explained by these rules"),
+                    &learned.unexplained
+                )
             );
         }
-        let english = english::print(&rules)?;
-        if let Some(path) = &self.output {
-            let is_input = path
-                .canonicalize()
-                .is_ok_and(|path| self.games.canonicalize().is_ok_and(|games| games == path));
-            ensure!(!is_input, "{name}: the rules would overwrite the games");
-            output::write(path, prolog::print(&rules))?;
+        if learned.timed_out {
+            eprintln!(
+                "warning: the time ran out; these are the best rules so far, and no questions were looked for"
+            );
         }
-        Ok(io::stdout().write_all(english.as_bytes())?)
+        Ok(())
     }
 }
 
-fn read_games(path: &Path) -> Result<Vec<Record>> {
-    let name = || path.display().to_string();
-    if !path.is_dir() && path.extension().is_none_or(|extension| extension != "mcap") {
-        return log::read(&files::text(path)?).with_context(name);
-    }
-    let (games, ending) = watched::games_in_bag(path).with_context(name)?;
-    if ending == Ending::CutShort {
-        eprintln!(
-            "warning: {}: the bag is cut short; learning from its {} finished games",
-            name(),
-            games.len()
-        );
-    }
-    Ok(games)
+/// A paragraph for `questions`, or nothing.
+pub fn open_questions(questions: &[Question]) -> String {
+    list("\nOpen questions, which more games could settle", questions)
+}
+
+fn list(heading: &str, items: &[impl ToString]) -> String {
+    let mut lines = Vec::from_iter(
+        items.iter().take(MOST_LISTED).map(|item| format!("  {}\n", item.to_string())),
+    );
+    lines.extend(
+        (items.len() > MOST_LISTED).then(|| format!("  and {} more\n", items.len() - MOST_LISTED)),
+    );
+    if items.is_empty() { String::new() } else { format!("{heading}:\n{}", lines.concat()) }
+}
+
+fn as_json(learned: &Learned) -> Result<Value> {
+    let Learned { rules, support, doubts, unexplained, questions, timed_out } = learned;
+    let clause = |(clause, support): (&Clause, &usize)| {
+        let english = english::sentence(clause, rules.initial.board.size())?;
+        Ok(json!({"prolog": prolog::clause(clause), "english": english, "support": support}))
+    };
+    let doubt = |Doubt { game, turn, seen, meant }: &Doubt| json!({"game": game, "turn": turn, "seen": seen, "meant": meant});
+    let question = |Question { position, text }: &Question| json!({"board": position.board, "to_move": position.to_move, "question": text});
+    Ok(json!({
+        "initial": {"board": rules.initial.board, "to_move": rules.initial.to_move},
+        "x_faces": rules.facing.name(),
+        "clauses": rules.clauses().zip(support).map(clause).collect::<Result<Vec<_>>>()?,
+        "doubts": Vec::from_iter(doubts.iter().map(doubt)),
+        "unexplained": Vec::from_iter(unexplained.iter().map(ToString::to_string)),
+        "open_questions": Vec::from_iter(questions.iter().map(question)),
+        "timed_out": timed_out,
+    }))
 }

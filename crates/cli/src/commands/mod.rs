@@ -1,9 +1,12 @@
 //! The commands. Results go to standard output; progress and warnings go to standard error.
 
+mod compare;
 mod demo;
+mod export;
 mod learn;
 pub(crate) mod node;
 mod query;
+mod selfplay;
 
 use anyhow::Result;
 
@@ -16,6 +19,12 @@ pub enum Command {
     Learn(learn::Learn),
     /// Answer questions about positions, as JSON lines on standard input and output
     Query(query::Query),
+    /// Play random games, and write their log
+    Selfplay(selfplay::Selfplay),
+    /// Show a position in which two rule sets differ
+    Compare(compare::Compare),
+    /// Write a learning task for another system
+    Export(export::Export),
     /// Run one node
     Node(node::Node),
 }
@@ -30,6 +39,9 @@ impl Command {
             Self::Demo(demo) => runtime()?.block_on(demo.run()),
             Self::Learn(learn) => learn.run(),
             Self::Query(query) => query.run(),
+            Self::Selfplay(selfplay) => selfplay.run(),
+            Self::Compare(compare) => compare.run(),
+            Self::Export(export) => export.run(),
             Self::Node(node) => runtime()?.block_on(node.run()),
         }
     }

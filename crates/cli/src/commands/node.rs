@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use kibitz_bus::{Address, Bus};
+use kibitz_nodes::conductor::Training;
 use kibitz_nodes::{
     NAMES, arm, conductor, observer, pendulum_camera, player, referee, table, vision, wannabe,
 };
@@ -49,6 +50,9 @@ enum Role {
         /// How many decisive games the wannabe watches
         #[arg(long, value_name = "N", default_value_t = kibitz_games::TRAINING_GAMES)]
         games: u32,
+        /// Then have it watch on while a question is open, up to 200 games
+        #[arg(long = "watch-on")]
+        watch_on: bool,
     },
     /// Swings the camera and delivers its pictures
     PendulumCamera(Table),
@@ -148,7 +152,10 @@ impl Role {
             Self::Wannabe { seed, out } => {
                 until(end, wannabe::run(bus, Dice { seed: seed.seed }, &out.out)).await
             }
-            Self::Conductor { games } => until(end, conductor::run(bus, &NAMES, *games)).await,
+            &Self::Conductor { games, watch_on } => {
+                until(end, conductor::run(bus, &NAMES, Training { decisive: games, watch_on }))
+                    .await
+            }
             Self::PendulumCamera(t) => {
                 until(end, pendulum_camera::run(bus, &files::table(&t.table)?.pendulum)).await
             }

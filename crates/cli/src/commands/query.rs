@@ -38,8 +38,7 @@ struct Answer {
 
 impl Query {
     pub fn run(self) -> Result<()> {
-        let files::NamedGame { game, warning, .. } = files::game(&self.rules)?;
-        warning.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        let game = files::game(&self.rules)?.with_warnings().game;
         let (mut input, mut output, mut line) =
             (io::stdin().lock(), io::stdout().lock(), String::new());
         for number in 1.. {

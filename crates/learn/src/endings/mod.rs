@@ -1,102 +1,181 @@
-//! Learns `outcome/3`: the shortest list of endings that labels every watched position rightly.
+//! Learns `outcome/3`: the cheapest list of endings, where each wrong label has a price.
 
-mod evidence;
-mod language;
+pub(crate) mod language;
 
-use kibitz_rules::form::{Axis, Clause, Rules};
+use std::collections::BTreeMap;
 
-use self::evidence::{Candidate, Evidence, Says};
-use self::language::{Ending, Feat};
-use crate::examples::Examples;
-use crate::{Bits, Error};
+use kibitz_rules::Outcome;
+use kibitz_rules::form::Axis;
 
+use self::language::{Ending, Fate, Feat, Standings, Subject};
+use crate::Bits;
+use crate::setting::Setting;
+
+/// A position that the endings label wrongly. It is dearer than a simple ending, which one game
+/// can therefore teach, and cheaper than an elaborate one.
+pub(crate) const WRONG_LABEL: Bits = 14.0;
 /// More endings than this would be a table of cases, not a rule.
 const MAX_CLAUSES: usize = 4;
+/// Each step of the search tries this many endings, the most promising first.
+const BRANCHES: usize = 8;
 
-/// The cheapest clauses, and their cost, given the learned moves in `movement`.
-pub(crate) fn learn(examples: &Examples, movement: &Rules) -> Result<(Bits, Vec<Clause>), Error> {
-    let evidence = Evidence::of(examples, movement)?;
-    let mut best = None;
-    search(&evidence, &mut Vec::new(), &mut best);
-    let (bits, list) = best.ok_or_else(|| hardest_end(examples, &evidence))?;
-    let endings: Vec<Ending> = widen_lines(list, &evidence).iter().map(|c| c.ending).collect();
-    let clause = |(i, ending): (usize, &Ending)| {
-        let disagrees = |later: &Ending| later.outcome_after_x() != ending.outcome_after_x();
-        ending.clause(endings[i..].iter().any(disagrees))
-    };
-    Ok((bits, endings.iter().enumerate().map(clause).collect()))
+/// The labelled positions.
+#[derive(Default)]
+pub(crate) struct Labels {
+    /// Those from which a game went on, and how often.
+    pub ongoing: BTreeMap<Standings, usize>,
+    /// For each finished game, what its last position may have been, and its outcome.
+    pub ends: Vec<(Vec<Standings>, Outcome)>,
 }
 
-/// Extends `list` in every way that labels one more end and mislabels none.
-fn search<'a>(
-    evidence: &'a Evidence,
-    list: &mut Vec<&'a Candidate>,
-    best: &mut Option<(Bits, Vec<&'a Candidate>)>,
-) {
-    let cost: Bits = list.iter().map(|candidate| candidate.ending.cost()).sum();
-    if best.as_ref().is_some_and(|(least, _)| cost >= *least) {
-        return;
+/// An ending, held against the end of a game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Says {
+    Wrong,
+    Nothing,
+    Right,
+}
+
+struct Candidate {
+    ending: Ending,
+    /// Its own cost, and the price of the games that it would have cut short.
+    cost: Bits,
+    /// An entry for each of [`Labels::ends`].
+    says: Vec<Says>,
+}
+
+struct Search<'a> {
+    candidates: &'a [Candidate],
+    /// For each end, whether it needs a rule. A draw for want of a move needs none.
+    needs_rule: Vec<bool>,
+    best: (Bits, Vec<&'a Candidate>),
+}
+
+/// The cheapest endings, and their cost.
+pub(crate) fn learn(setting: &Setting, labels: &Labels) -> (Bits, Vec<Ending>) {
+    let needs_rule = |(lasts, outcome): &(Vec<Standings>, Outcome)| {
+        outcome.is_decisive() || !lasts.iter().any(|s| s.is_stuck)
+    };
+    let (candidates, best) = (&candidates(setting, labels), (Bits::INFINITY, Vec::new()));
+    let mut search =
+        Search { candidates, needs_rule: labels.ends.iter().map(needs_rule).collect(), best };
+    search.extend(&mut Vec::new(), &Vec::from_iter(0..labels.ends.len()), 0.0);
+
+    // Where the games do not say which ending overrules which, a feat is done before the next
+    // player turns out to be stuck.
+    let (bits, mut list) = search.best.clone();
+    let mut sorted = list.clone();
+    sorted.sort_by_key(|candidate| {
+        (candidate.ending.subject != Subject::Either, candidate.ending.feat)
+    });
+    if mistakes(&sorted) <= mistakes(&list) {
+        list = sorted;
     }
-    let ends = 0..evidence.needs_rule.len();
-    let open: Vec<usize> = ends.filter(|&end| says(list, end) == Says::Nothing).collect();
-    if !open.iter().any(|&end| evidence.needs_rule[end]) {
-        *best = Some((cost, list.clone()));
-    } else if list.len() < MAX_CLAUSES {
-        for candidate in &evidence.candidates {
-            let ever = |what| open.iter().any(|&end| candidate.says[end] == what);
-            if ever(Says::Right) && !ever(Says::Wrong) {
+    (bits, widen_lines(list, candidates).iter().map(|candidate| candidate.ending).collect())
+}
+
+fn candidates(setting: &Setting, labels: &Labels) -> Vec<Candidate> {
+    let feats = Feat::all(setting, labels.ends.iter().flat_map(|(lasts, _)| lasts));
+    let subjects = [Subject::Either, Subject::ToMove, Subject::AtTheEnd, Subject::Stuck];
+    let conditions =
+        feats.into_iter().flat_map(|feat| subjects.map(|subject| (subject, Some(feat))));
+    let mut candidates = Vec::new();
+    for (subject, feat) in conditions.chain([(Subject::Stuck, None)]) {
+        let endings = Fate::ALL.map(|fate| Ending { subject, feat, fate });
+        let early =
+            labels.ongoing.iter().filter(|(standings, _)| endings[0].verdict(standings).is_some());
+        let early: usize = early.map(|(_, times)| times).sum();
+        for ending in endings.into_iter().filter(|_| early < labels.ends.len()) {
+            let says_of = |standings: &Standings, outcome| {
+                let each = ending
+                    .verdicts(standings)
+                    .map(|v| if v == outcome { Says::Right } else { Says::Wrong });
+                each.min().unwrap_or(Says::Nothing)
+            };
+            let says = labels
+                .ends
+                .iter()
+                .map(|(lasts, outcome)| lasts.iter().map(|last| says_of(last, *outcome)).max());
+            let says = Vec::from_iter(says.map(|says| says.unwrap_or(Says::Nothing)));
+            if setting.permits(|| ending.clause(setting, false).body) {
+                candidates.push(Candidate {
+                    ending,
+                    cost: ending.cost() + WRONG_LABEL * early as Bits,
+                    says,
+                });
+            }
+        }
+    }
+    candidates
+}
+
+impl<'a> Search<'a> {
+    /// Tries the lists that go on from `list`, which costs `cost` and says nothing of the `open` ends.
+    fn extend(&mut self, list: &mut Vec<&'a Candidate>, open: &[usize], cost: Bits) {
+        let total =
+            cost + WRONG_LABEL * open.iter().filter(|&&end| self.needs_rule[end]).count() as Bits;
+        if total < self.best.0 {
+            self.best = (total, list.clone());
+        }
+        let weigh = |candidate: &'a Candidate| {
+            let count =
+                |what| open.iter().filter(|&&end| candidate.says[end] == what).count() as Bits;
+            let harm = candidate.cost + WRONG_LABEL * count(Says::Wrong);
+            Some((WRONG_LABEL * count(Says::Right) - harm, harm, candidate))
+                .filter(|&(gain, ..)| gain > 0.0)
+        };
+        let mut helpful = Vec::from_iter(
+            self.candidates.iter().filter(|_| list.len() < MAX_CLAUSES).filter_map(weigh),
+        );
+        helpful.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // The broadest ending may have to come last, so half the places go to the least harmful.
+        if let Some(rest) = helpful.get_mut(BRANCHES / 2..) {
+            rest.sort_by(|a, b| a.1.total_cmp(&b.1));
+        }
+        for (_, harm, candidate) in helpful.into_iter().take(BRANCHES) {
+            if cost + harm < self.best.0 {
+                let rest = open.iter().copied().filter(|&end| candidate.says[end] == Says::Nothing);
                 list.push(candidate);
-                search(evidence, list, best);
+                self.extend(list, &Vec::from_iter(rest), cost + harm);
                 list.pop();
             }
         }
     }
 }
 
-/// What the first ending of `list` that holds at `end` says.
-fn says(list: &[&Candidate], end: usize) -> Says {
-    let mut all = list.iter().map(|candidate| candidate.says[end]);
-    all.find(|&says| says != Says::Nothing).unwrap_or(Says::Nothing)
+/// How many ends the first ending of `list` that holds there labels wrongly.
+fn mistakes(list: &[&Candidate]) -> usize {
+    let says = |end: usize| {
+        list.iter().map(|candidate| candidate.says[end]).find(|&says| says != Says::Nothing)
+    };
+    (0..list.first().map_or(0, |first| first.says.len()))
+        .filter(|&end| says(end) == Some(Says::Wrong))
+        .count()
 }
 
 /// A line counts in every direction that no game rules out.
-fn widen_lines<'a>(mut list: Vec<&'a Candidate>, evidence: &'a Evidence) -> Vec<&'a Candidate> {
+fn widen_lines<'a>(
+    mut list: Vec<&'a Candidate>,
+    candidates: &'a [Candidate],
+) -> Vec<&'a Candidate> {
     let undirected = |ending: Ending| match ending.feat {
         Some(Feat::Line(length, axis)) if axis != Axis::Any => {
             Some((ending.subject, length, ending.fate))
         }
         _ => None,
     };
-    for candidate in evidence.candidates.iter().filter(|c| undirected(c.ending).is_some()) {
+    for candidate in
+        candidates.iter().filter(|c| undirected(c.ending).is_some() && c.cost == c.ending.cost())
+    {
         let sibling =
             list.iter().rposition(|c| undirected(c.ending) == undirected(candidate.ending));
         if let Some(i) = sibling.filter(|_| list.iter().all(|c| c.ending != candidate.ending)) {
+            let before = mistakes(&list);
             list.insert(i + 1, candidate);
-            if (0..evidence.needs_rule.len()).any(|end| says(&list, end) == Says::Wrong) {
+            if mistakes(&list) > before {
                 list.remove(i + 1);
             }
         }
     }
     list
-}
-
-/// The end to blame when no list fits: the one that the endings with most support explain least.
-fn hardest_end(examples: &Examples, evidence: &Evidence) -> Error {
-    let net_support = |candidate: &Candidate| {
-        let count = |what| candidate.says.iter().filter(|&&says| says == what).count();
-        count(Says::Right).saturating_sub(count(Says::Wrong))
-    };
-    let support = |end: usize| {
-        let right = evidence.candidates.iter().filter(|c| c.says[end] == Says::Right);
-        (!evidence.needs_rule[end], right.map(net_support).max())
-    };
-    let ends = examples.ends.iter().enumerate();
-    ends.min_by_key(|&(end, (_, &game))| (support(end), game)).map_or(
-        Error::NoMoves,
-        |(_, (&(position, outcome), &game))| Error::UnexplainedEnding {
-            game,
-            outcome,
-            position: Box::new(position),
-        },
-    )
 }

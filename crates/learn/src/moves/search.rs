@@ -1,117 +1,173 @@
-//! The search: first for single clauses, shortest first, then for the cheapest set of them.
+//! The search for one verb, given what it gains or loses to allow each kind of move: first for
+//! single clauses, shortest first, then for the best set of them.
 
-use std::collections::BTreeMap;
-
-use super::MAX_CLAUSES;
-use super::language::{Action, CLAUSE};
-use super::options::{Kind, Options};
+use super::condition::{CLAUSE, Condition, MoveRule};
+use super::options::Options;
 use crate::Bits;
+use crate::change::Verb;
 
-/// The most sets of clauses that are weighed. The games that kibitz can state need under a
-/// thousand; moves that follow no rule would need billions, to end in a table of cases.
-const MAX_SETS: usize = 20_000;
+/// More clauses for one verb, or conditions in one clause, would be a table of cases, not a rule.
+const MAX_CLAUSES: usize = 5;
+const MAX_CONDITIONS: usize = 3;
+/// Each step of the search tries this many clauses, the most promising first.
+const BRANCHES: usize = 6;
+/// The games that kibitz can state need a few dozen steps. Moves that follow no rule would need
+/// billions.
+const MAX_STEPS: usize = 400;
 
-#[derive(Clone)]
 pub(super) struct Candidate {
-    pub action: usize,
-    /// Indices into the action's conditions, ascending.
-    pub conditions: Vec<usize>,
+    pub rule: MoveRule,
+    /// The kinds that it allows, ascending.
+    pub kinds: Vec<usize>,
     cost: Bits,
-    /// For each kind of move, whether the clause allows it.
-    allows: Vec<bool>,
-}
-
-/// Every clause that allows a move that was seen and none known to be illegal. Of those that
-/// allow the same, the cheapest.
-pub(super) fn candidates(actions: &[Action], options: &Options) -> Vec<Candidate> {
-    let most_general = |action| {
-        let allows = options.kinds.iter().map(|kind| kind.action == action).collect();
-        Candidate { action, conditions: Vec::new(), cost: CLAUSE, allows }
-    };
-    let mut level: Vec<Candidate> = (0..actions.len()).map(most_general).collect();
-    let mut best = BTreeMap::<Vec<bool>, Candidate>::new();
-    while !level.is_empty() {
-        let mut longer = Vec::new();
-        for clause in level {
-            let is_needed = clause.allowed(options).any(|kind| kind.was_seen);
-            if is_needed && best.get(&clause.allows).is_none_or(|rival| clause.cost < rival.cost) {
-                longer.extend(clause.refinements(&actions[clause.action], options));
-                best.insert(clause.allows.clone(), clause);
-            }
-        }
-        level = longer;
-    }
-    best.into_values()
-        .filter(|clause| clause.allowed(options).all(|kind| !kind.is_illegal))
-        .collect()
+    /// What those kinds gain, and what they lose.
+    good: Bits,
+    bad: Bits,
 }
 
 impl Candidate {
-    fn allowed<'a>(&self, options: &'a Options) -> impl Iterator<Item = &'a Kind> {
-        options.kinds.iter().zip(&self.allows).filter_map(|(kind, allows)| allows.then_some(kind))
-    }
-
-    /// This clause with one more condition.
-    fn refinements(&self, action: &Action, options: &Options) -> Vec<Self> {
-        let first = self.conditions.last().map_or(0, |last| last + 1);
-        let refine = |i: usize| {
-            let kinds = self.allows.iter().zip(&options.kinds);
-            Self {
-                action: self.action,
-                conditions: [&self.conditions[..], &[i]].concat(),
-                cost: self.cost + action.conditions[i].1,
-                allows: kinds
-                    .map(|(&allows, kind)| allows && kind.conditions >> i & 1 == 1)
-                    .collect(),
-            }
-        };
-        (first..action.conditions.len()).map(refine).collect()
+    fn harm(&self) -> Bits {
+        self.cost + self.bad
     }
 }
 
-/// The set of candidates that allows every move seen at the least cost, by branch and bound.
-pub(super) fn cheapest_cover<'a>(
+/// The sum of the gains above zero, and the size of the sum of the others.
+fn good_and_bad(gains: impl Iterator<Item = Bits>) -> (Bits, Bits) {
+    gains.fold(
+        (0.0, 0.0),
+        |(good, bad), gain| if gain > 0.0 { (good + gain, bad) } else { (good, bad - gain) },
+    )
+}
+
+/// The clauses that gain the most, net of their cost.
+pub(super) fn best_clauses(options: &Options, gains: &[Bits]) -> Vec<Candidate> {
+    let candidates = candidates(options, gains);
+    let mut by_gain = Vec::from_iter((0..gains.len()).filter(|&kind| gains[kind] > 0.0));
+    by_gain.sort_by(|&a, &b| gains[b].total_cmp(&gains[a]));
+    let mut search = Search {
+        candidates: &candidates,
+        gains,
+        by_gain,
+        steps: 0,
+        best: (Bits::INFINITY, Vec::new()),
+    };
+    search.extend(&mut Vec::new(), &vec![false; gains.len()], 0.0);
+    let chosen = search.best.1;
+    candidates.into_iter().enumerate().filter(|(i, _)| chosen.contains(i)).map(|(_, c)| c).collect()
+}
+
+/// Refines the most general clause. A condition is added only if what it rules out pays for it.
+/// Of clauses that allow the same, only the cheapest is kept.
+fn candidates(options: &Options, gains: &[Bits]) -> Vec<Candidate> {
+    let rule = MoveRule { verb: options.verb, conditions: Vec::new() };
+    let (good, bad) = good_and_bad(gains.iter().copied());
+    let mut level =
+        vec![Candidate { cost: rule.cost(), rule, kinds: (0..gains.len()).collect(), good, bad }];
+    let mut all = Vec::new();
+    for _ in 0..MAX_CONDITIONS {
+        let mut longer =
+            Vec::from_iter(level.iter().flat_map(|parent| refinements(parent, options, gains)));
+        keep_cheapest(&mut longer);
+        all.append(&mut level);
+        level = longer;
+    }
+    all.append(&mut level);
+    all.retain(|c| c.good > c.harm() && (c.rule.has_way() || options.verb != Verb::Jump));
+    keep_cheapest(&mut all);
+    all.sort_by(|a, b| a.harm().total_cmp(&b.harm()));
+    all
+}
+
+fn refinements(parent: &Candidate, options: &Options, gains: &[Bits]) -> Vec<Candidate> {
+    let refine = |(bit, &condition): (usize, &Condition)| {
+        // A way replaces "anywhere", which has a cost too.
+        let is_way = condition.slot() == 0;
+        if !may_follow(&parent.rule, condition) || !is_way && parent.bad <= condition.cost() {
+            return None;
+        }
+        let kinds = parent
+            .kinds
+            .iter()
+            .copied()
+            .filter(|&kind| options.kinds[kind].signature >> bit & 1 == 1);
+        let (good, bad) = good_and_bad(kinds.clone().map(|kind| gains[kind]));
+        let pays =
+            is_way || parent.bad - bad > condition.cost() && good > parent.cost + condition.cost();
+        let conditions = pays.then(|| [&parent.rule.conditions[..], &[condition]].concat())?;
+        let rule = MoveRule { verb: options.verb, conditions };
+        Some(Candidate { cost: rule.cost(), rule, kinds: kinds.collect(), good, bad })
+    };
+    options.conditions.iter().enumerate().filter_map(refine).collect()
+}
+
+fn keep_cheapest(candidates: &mut Vec<Candidate>) {
+    candidates.sort_by(|a, b| a.kinds.cmp(&b.kinds).then(a.cost.total_cmp(&b.cost)));
+    candidates.dedup_by(|later, first| later.kinds == first.kinds);
+}
+
+fn may_follow(rule: &MoveRule, condition: Condition) -> bool {
+    match (rule.conditions.last(), condition) {
+        (Some(last), Condition::Within(_)) => matches!(last, Condition::Slide(_)),
+        (Some(last), _) => last.slot() < condition.slot(),
+        (None, _) => true,
+    }
+}
+
+/// Branch and bound, on the loss against allowing just the kinds that gain, for free.
+struct Search<'a> {
+    /// The least harmful first.
     candidates: &'a [Candidate],
-    options: &Options,
-) -> Option<(Bits, Vec<&'a Candidate>)> {
-    let mut best: Option<(Bits, Vec<&Candidate>)> = None;
-    let mut open =
-        vec![Cover { clauses: Vec::new(), allows: vec![false; options.kinds.len()], cost: 0.0 }];
-    let mut weighed = 0;
-    while let Some(cover) = open.pop() {
-        // Another clause can only add to both parts of the cost.
-        if best.as_ref().is_some_and(|(least, _)| cover.cost >= *least) {
-            continue;
+    gains: &'a [Bits],
+    by_gain: Vec<usize>,
+    steps: usize,
+    best: (Bits, Vec<usize>),
+}
+
+impl Search<'_> {
+    /// Tries the sets that add to `chosen`, which allows the `allowed` kinds at this `loss`.
+    fn extend(&mut self, chosen: &mut Vec<usize>, allowed: &[bool], loss: Bits) {
+        let missing = Vec::from_iter(self.by_gain.iter().copied().filter(|&kind| !allowed[kind]));
+        let total = loss + missing.iter().map(|&kind| self.gains[kind]).sum::<Bits>();
+        if total < self.best.0 - 1e-9 {
+            self.best = (total, chosen.clone());
         }
-        let is_missing = |&kind: &usize| options.kinds[kind].was_seen && !cover.allows[kind];
-        match (0..options.kinds.len()).find(is_missing) {
-            None => best = Some((cover.cost, cover.clauses)),
-            Some(kind) if cover.clauses.len() < MAX_CLAUSES && weighed < MAX_SETS => {
-                let helpful = candidates.iter().filter(|clause| clause.allows[kind]);
-                let mut larger: Vec<_> =
-                    helpful.map(|clause| cover.with(clause, options)).collect();
-                larger.sort_by(|a, b| b.cost.total_cmp(&a.cost));
-                weighed += larger.len();
-                open.extend(larger);
+        // Either some clause allows the most valuable missing kind, or that kind is given up.
+        let mut given_up = 0.0;
+        for kind in missing.into_iter().filter(|_| chosen.len() < MAX_CLAUSES).collect::<Vec<_>>() {
+            self.steps += 1;
+            if loss + given_up + CLAUSE >= self.best.0 || self.steps > MAX_STEPS {
+                return;
             }
-            Some(_) => {}
+            for (_, harm, index) in self.helpful(kind, allowed, self.best.0 - loss - given_up) {
+                if loss + given_up + harm < self.best.0 {
+                    let mut allowed = allowed.to_vec();
+                    self.candidates[index].kinds.iter().for_each(|&kind| allowed[kind] = true);
+                    chosen.push(index);
+                    self.extend(chosen, &allowed, loss + harm);
+                    chosen.pop();
+                }
+            }
+            given_up += self.gains[kind];
         }
     }
-    best
-}
 
-struct Cover<'a> {
-    clauses: Vec<&'a Candidate>,
-    allows: Vec<bool>,
-    cost: Bits,
-}
-
-impl<'a> Cover<'a> {
-    fn with(&self, clause: &'a Candidate, options: &Options) -> Self {
-        let clauses = [&self.clauses[..], &[clause]].concat();
-        let allows: Vec<bool> =
-            self.allows.iter().zip(&clause.allows).map(|(a, b)| a | b).collect();
-        let length: Bits = clauses.iter().map(|clause| clause.cost).sum();
-        Self { cost: length + options.cost_of_choices(&allows), clauses, allows }
+    /// The clauses that allow `kind` and would pay: each one's net gain, its harm and its index.
+    fn helpful(&self, kind: usize, allowed: &[bool], budget: Bits) -> Vec<(Bits, Bits, usize)> {
+        let weigh = |(index, candidate): (usize, &Candidate)| {
+            let new = candidate.kinds.iter().filter(|&&kind| !allowed[kind]);
+            let (good, bad) = good_and_bad(new.map(|&kind| self.gains[kind]));
+            let harm = candidate.cost + bad;
+            (good > harm && harm < budget).then_some((good - harm, harm, index))
+        };
+        let affordable = self.candidates.iter().take_while(|c| c.harm() < self.best.0);
+        let allowing = affordable.enumerate().filter(|(_, c)| c.kinds.binary_search(&kind).is_ok());
+        let mut helpful = Vec::from_iter(allowing.filter_map(weigh));
+        // The broadest clause may be too broad, so half the places go to the least harmful.
+        helpful.sort_by(|a, b| b.0.total_cmp(&a.0));
+        if let Some(rest) = helpful.get_mut(BRANCHES / 2..) {
+            rest.sort_by(|a, b| a.1.total_cmp(&b.1));
+        }
+        helpful.truncate(BRANCHES);
+        helpful
     }
 }

@@ -25,7 +25,8 @@ pub struct Demo {
     /// Decides the games, the colours, the light and where the board lies
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// How many decisive games to watch [default: 6 of tictactoe, 10 of any other]
+    /// How many decisive games to watch [default: 6 of tictactoe, 10 of any other, and then
+    /// more while a question is open]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
     games: Option<u32>,
     /// What goes wrong on the table
@@ -41,8 +42,8 @@ pub struct Demo {
 
 impl Demo {
     pub async fn run(self) -> Result<()> {
-        let files::NamedGame { game, training_games, warning } = files::game(&self.rules)?;
-        warning.iter().for_each(|warning| progress::warn(warning));
+        let files::NamedGame { game, training_games, .. } =
+            files::game(&self.rules)?.with_warnings();
         let table = fit::choose_table(&game, self.table)
             .with_context(|| self.rules.display().to_string())?;
         let interruption = signals::interruption()?;
@@ -53,6 +54,7 @@ impl Demo {
             table,
             seed: self.seed,
             games: self.games.unwrap_or(training_games),
+            watch_on: self.games.is_none(),
             out: folder.working().to_owned(),
         };
         if let Err(error) = perform(&plan, interruption).await {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use kibitz_bus::msg::{Label, Turn, View};
 use kibitz_bus::{Bus, Inbox, topics};
+use kibitz_learn::{Learner, Question};
 use kibitz_nodes::conductor::WANNABES_GAMES;
 use kibitz_nodes::convert::game::{outcome, seen_board};
 use kibitz_nodes::output;
@@ -33,6 +34,7 @@ pub struct Progress<'a> {
     shown: Option<((u32, u32), Board)>,
     label: Label,
     games_watched: u32,
+    question: Option<Question>,
 }
 
 impl<'a> Progress<'a> {
@@ -44,7 +46,15 @@ impl<'a> Progress<'a> {
         for player in topics::PLAYERS {
             inbox.listen(bus, topics::outcome(player), Event::Label)?;
         }
-        Ok(Self { plan, inbox, turn: None, shown: None, label: Label::default(), games_watched: 0 })
+        Ok(Self {
+            plan,
+            inbox,
+            turn: None,
+            shown: None,
+            label: Label::default(),
+            games_watched: 0,
+            question: None,
+        })
     }
 
     /// Shows the run until it is finished.
@@ -68,13 +78,14 @@ impl<'a> Progress<'a> {
     fn show_turn(&mut self, turn: Turn) -> Result<()> {
         if self.turn.replace(turn.clone()).is_none_or(|last| last.phase != turn.phase) {
             match turn.phase {
+                Turn::TRAINING if turn.id.game > 1 => self.show_question()?,
                 Turn::CALIBRATING => say("Calibrating vision from each viewpoint."),
                 Turn::TRAINING => say(&format!(
                     "The wannabe watches until {} games have been won.",
                     self.plan.games
                 )),
-                Turn::LEARNING => self.games_watched = turn.id.game,
                 Turn::PLAYING => {
+                    self.games_watched = turn.id.game - 1;
                     say("It has learned these rules:\n");
                     io::stdout()
                         .write_all(files::text(&self.plan.out.join(output::ENGLISH))?.as_bytes())?;
@@ -93,6 +104,20 @@ impl<'a> Progress<'a> {
                 _ => "unfinished".to_owned(),
             };
             say(&format!("{}  {result}", self.line(when, &board)));
+        }
+        Ok(())
+    }
+
+    /// The bus carries no words from the wannabe, so its question is worked out again from its log.
+    fn show_question(&mut self) -> Result<()> {
+        let games = files::games(&self.plan.out.join(output::GAMES))?;
+        let questions = Learner::default().learn(&games)?.questions;
+        if let Some(first) = questions
+            .first()
+            .filter(|_| self.question.as_ref().is_none_or(|q| !questions.contains(q)))
+        {
+            say(&format!("It watches on, to settle this:  {first}"));
+            self.question = Some(first.clone());
         }
         Ok(())
     }

@@ -4,11 +4,13 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
+use kibitz_learn::Learner;
 use kibitz_nodes::observer::Report;
 use kibitz_nodes::output;
-use kibitz_play::{disagreement, reachable};
+use kibitz_play::{Comparison, compare};
 use kibitz_rules::BoardGame;
 
+use crate::commands::learn::open_questions;
 use crate::files;
 
 /// Enough to see all of any game on a 3×3 board.
@@ -18,19 +20,21 @@ const POSITIONS_COMPARED: usize = 50_000;
 pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
     let report: Report = serde_json::from_str(&files::text(&out.join(output::REPORT))?)?;
     let learned = files::game(&out.join(output::PROLOG))?.game;
-    let compared = reachable(truth, POSITIONS_COMPARED);
-    let verdict = match (disagreement(truth, &learned, POSITIONS_COMPARED), compared.states.len()) {
-        (Some(position), _) => format!(
+    let verdict = match compare(truth, &learned, POSITIONS_COMPARED) {
+        Comparison::Differ(position) => format!(
             "The learned rules differ from the true ones at {position}.\n\
              The games watched may not have shown every rule: try a larger --games."
         ),
-        (None, n) if compared.is_complete => {
+        Comparison::Same(n) => {
             format!("The learned rules match the true ones in all {n} reachable positions.")
         }
-        (None, n) => {
-            format!("The learned rules match the true ones in the first {n} reachable positions.")
+        Comparison::SameSoFar(near, far) => {
+            format!("The learned rules match the true ones in all {} positions tried.", near + far)
         }
     };
+    let questions = open_questions(
+        &Learner::default().learn(&files::games(&out.join(output::GAMES))?)?.questions,
+    );
     let Report {
         readings,
         misreadings,
@@ -44,7 +48,7 @@ pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
     let mut stdout = io::stdout().lock();
     writeln!(
         stdout,
-        "\n{verdict}\n\
+        "{questions}\n{verdict}\n\
          Games watched: {games_watched}. Games played: {games_played_by_wannabe}. Illegal moves: {illegal_moves_by_wannabe}.\n\
          Boards read: {readings}. Misread: {misreadings}. Picks and puts: {manipulations}. Retries: {retries}.\n\n\
          The files are in {}:",

@@ -1,0 +1,62 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use kibitz_play::{Comparison, compare};
+use kibitz_rules::{BoardGame, Game, Position};
+
+use crate::files;
+
+#[derive(Debug, clap::Args)]
+pub struct Compare {
+    /// A built-in game, or a Prolog file
+    a: PathBuf,
+    /// Another
+    b: PathBuf,
+    /// How many positions to search from the start, and then in random games
+    #[arg(long, value_name = "N", default_value_t = 50_000, value_parser = clap::value_parser!(u32).range(1..=2_000_000))]
+    positions: u32,
+}
+
+impl Compare {
+    pub fn run(self) -> Result<()> {
+        let (a, b) = (
+            files::game(&self.a)?.with_warnings().game,
+            files::game(&self.b)?.with_warnings().game,
+        );
+        let both = |one: String, other: String| {
+            format!("  {}: {one}\n  {}: {other}", self.a.display(), self.b.display())
+        };
+        let text = match compare(&a, &b, self.positions as usize) {
+            Comparison::Differ(_) if a.initial() != b.initial() => {
+                format!(
+                    "They differ at the start.\n{}",
+                    both(a.initial().to_string(), b.initial().to_string())
+                )
+            }
+            Comparison::Differ(at) => format!(
+                "They differ at {at}.\n{}",
+                both(side_of(&a, &b, &at), side_of(&b, &a, &at))
+            ),
+            Comparison::Same(count) => format!("They agree in all {count} reachable positions."),
+            Comparison::SameSoFar(near, far) => format!(
+                "They agree in the {near} positions nearest the start, and in {far} of random games. There are more."
+            ),
+        };
+        Ok(writeln!(io::stdout(), "{text}")?)
+    }
+}
+
+/// What `game` says of a position in which `other` differs.
+fn side_of(game: &BoardGame, other: &BoardGame, position: &Position) -> String {
+    let theirs = other.moves(position);
+    let extra = Vec::from_iter(
+        game.moves(position).into_iter().filter(|m| !theirs.contains(m)).map(String::from),
+    );
+    match (game.outcome(position), other.outcome(position)) {
+        (Some(outcome), _) => format!("the outcome is {outcome}"),
+        (None, Some(_)) => "the game goes on".to_owned(),
+        (None, None) if extra.is_empty() => "has no move that the other lacks".to_owned(),
+        (None, None) => format!("also allows {}", extra.join(", ")),
+    }
+}

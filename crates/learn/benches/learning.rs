@@ -1,0 +1,79 @@
+//! How often, and how fast, each built-in game is learned exactly: `cargo bench -p kibitz-learn`.
+//! Arguments after `--` choose games by name.
+
+use std::time::{Duration, Instant};
+
+use kibitz_learn::{Learned, learn};
+use kibitz_play::{Dice, Selfplay, disagreement};
+use kibitz_rules::BoardGame;
+
+const POSITIONS_COMPARED: usize = 6000;
+
+#[derive(Default)]
+struct Trials {
+    times: Vec<Duration>,
+    /// Results by whether they are exact, and whether they list a question.
+    counts: [[usize; 2]; 2],
+}
+
+impl Trials {
+    fn run(truth: &BoardGame, games: u32, like_people: bool, noise: f64) -> Self {
+        let mut trials = Self::default();
+        for seed in 0..if truth.size().area() <= 9 { 100 } else { 10 } {
+            let log = Vec::from_iter(
+                Selfplay { dice: Dice { seed }, like_people, noise }.games(truth, games),
+            );
+            let start = Instant::now();
+            let learned = learn(&log).ok();
+            trials.times.push(start.elapsed());
+            let compiled =
+                learned.as_ref().and_then(|learned| BoardGame::compile(&learned.rules).ok());
+            let is_exact = compiled
+                .is_some_and(|game| disagreement(truth, &game, POSITIONS_COMPARED).is_none());
+            let asks = learned.is_some_and(|Learned { questions, .. }| !questions.is_empty());
+            trials.counts[usize::from(is_exact)][usize::from(asks)] += 1;
+        }
+        trials.times.sort();
+        trials
+    }
+
+    /// As in `93+6?`: the exact results, and the inexact ones that list a question.
+    fn cell(&self) -> String {
+        let [[_, asked], exact] = self.counts;
+        let asked = if asked > 0 { format!("+{asked}?") } else { String::new() };
+        format!("{}{asked}", exact[0] + exact[1])
+    }
+
+    fn median(&self) -> Duration {
+        self.times[self.times.len() / 2]
+    }
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let names = Vec::from_iter(std::env::args().skip(1).filter(|arg| !arg.starts_with('-')));
+    println!(
+        "| Game | Logs | 10 games | 100 games | Of those exact, asking | 30, misread | 30, like people | Time, 10 | Time, 100 |"
+    );
+    for game in kibitz_games::ALL
+        .iter()
+        .filter(|game| names.is_empty() || names.iter().any(|name| name == game.name))
+    {
+        let truth = BoardGame::compile(&game.rules())?;
+        let [few, many] = [10, 100].map(|games| Trials::run(&truth, games, false, 0.0));
+        let (noisy, biased) =
+            (Trials::run(&truth, 30, false, 0.05), Trials::run(&truth, 30, true, 0.0));
+        println!(
+            "| {} | {} | {} | {} | {} | {} | {} | {:.1?} | {:.1?} |",
+            game.name,
+            few.times.len(),
+            few.cell(),
+            many.cell(),
+            many.counts[1][1],
+            noisy.cell(),
+            biased.cell(),
+            few.median(),
+            many.median()
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! What the learner gives back. Games are counted from 1, and turns from 0.
+
+use std::fmt;
+
+use kibitz_rules::form::Rules;
+use kibitz_rules::{Board, Fault, Outcome, Position};
+
+/// Rules, and how far to trust them.
+#[derive(Debug, Clone)]
+pub struct Learned {
+    /// The rules.
+    pub rules: Rules,
+    /// For each of [`Rules::clauses`], how many moves or outcomes it explains.
+    pub support: Vec<usize>,
+    /// The boards that were probably misread.
+    pub doubts: Vec<Doubt>,
+    /// What neither the rules nor a misreading explains.
+    pub unexplained: Vec<Unexplained>,
+    /// What the games leave open.
+    pub questions: Vec<Question>,
+    /// Whether the search was cut short by its time limit.
+    pub timed_out: bool,
+}
+
+/// A board that was probably misread.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Doubt {
+    /// Its game.
+    pub game: usize,
+    /// Its index in the game.
+    pub turn: usize,
+    /// The board as it was seen.
+    pub seen: Board,
+    /// The board as it probably was.
+    pub meant: Board,
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let squares =
+            Vec::from_iter(self.seen.differences(&self.meant).iter().map(ToString::to_string));
+        write!(
+            f,
+            "game {}, turn {}: {} is probably misread at {}",
+            self.game,
+            self.turn,
+            self.seen,
+            squares.join(", ")
+        )
+    }
+}
+
+/// Something in a game that the rules do not explain.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each case has its message")]
+pub enum Unexplained {
+    Start {
+        game: usize,
+        position: Position,
+    },
+    Move {
+        game: usize,
+        turn: usize,
+        position: Position,
+        next: Board,
+    },
+    /// `outcome` is what was seen; `None` if the game went on.
+    Ending {
+        game: usize,
+        turn: usize,
+        position: Position,
+        outcome: Option<Outcome>,
+    },
+}
+
+impl fmt::Display for Unexplained {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Start { game, position } => write!(f, "game {game}: it starts from {position}"),
+            Self::Move { game, turn, position: Position { board, to_move }, next } => {
+                write!(f, "game {game}, turn {turn}: {to_move} goes from {board} to {next}")
+            }
+            Self::Ending { game, turn, position, outcome: Some(outcome) } => {
+                write!(f, "game {game}, turn {turn}: the outcome is {outcome} at {position}")
+            }
+            Self::Ending { game, turn, position, outcome: None } => {
+                write!(f, "game {game}, turn {turn}: the game goes on at {position}")
+            }
+        }
+    }
+}
+
+/// A position in which the learned rules and others as good would differ.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Question {
+    /// The position.
+    pub position: Position,
+    /// The question about it, in English.
+    pub text: String,
+}
+
+impl fmt::Display for Question {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}  {}", self.position.board, self.text)
+    }
+}
+
+/// Why no rules were learned.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each case has its message")]
+pub enum Error {
+    #[error("no game shows a move")]
+    NoMoves,
+    #[error("game {game} has boards of another size than the first game")]
+    MixedSizes { game: usize },
+    #[error("there are {0} boards, and the limit is {max}", max = crate::MAX_BOARDS)]
+    TooManyBoards(usize),
+    #[error("the learner uses no predicate called {0}; it has {1}")]
+    NoSuchPredicate(String, String),
+    #[error("the background: {0}")]
+    Background(#[from] Fault),
+    #[error(
+        "no rules that kibitz can state fit: {} of {total} {what} stay unexplained, such as {}",
+        unexplained.len(),
+        Vec::from_iter(unexplained.iter().take(3).map(ToString::to_string)).join("; ")
+    )]
+    NoFit { what: &'static str, total: usize, unexplained: Vec<Unexplained> },
+}

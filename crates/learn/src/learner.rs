@@ -1,0 +1,245 @@
+//! The learner's outer loop: the initial board, the settings to try, and the account of the result.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use kibitz_rules::form::{Facing, Predicate};
+use kibitz_rules::{Board, Game, Player, Position};
+
+use crate::change::Change;
+use crate::endings::language::Standings;
+use crate::fit::{Fit, Task};
+use crate::setting::{Sequel, Setting};
+use crate::{Bits, Doubt, Error, Learned, PopperTask, Unexplained, Watched, popper, questions};
+
+/// The most boards to learn from at once.
+pub const MAX_BOARDS: usize = 500_000;
+
+/// The cost of a forward that does not lead from a side's own pieces toward the other side's.
+const ODD_FACING: Bits = 4.0;
+/// Enclosing must make sense of this many more turns than its absence: a misreading can mimic it.
+const ENCLOSING_EVIDENCE: usize = 3;
+/// Rules that leave more than one in this many moves or outcomes unexplained are no answer.
+const TOLERATED: usize = 4;
+
+/// The predicates that learned clauses can have.
+const VOCABULARY: &[Predicate] = {
+    use Predicate::*;
+    &[
+        Own,
+        Enemy,
+        Vacant,
+        Occupied,
+        Step,
+        Slide,
+        Leap,
+        Within,
+        Beyond,
+        FarRow,
+        HomeRow,
+        Supported,
+        Encloses,
+        AtMost,
+        AtLeast,
+        HasMore,
+        Line,
+        HasNoMove,
+        PutPiece,
+        MovePiece,
+        JumpPiece,
+        TakePiece,
+        Pass,
+        ForcedPass,
+        TurnEnclosed,
+        TakeEnclosed,
+        Opponent,
+        OwnsOutcome,
+        Drawn,
+    ]
+};
+
+/// How to learn.
+#[derive(Debug, Clone, Default)]
+pub struct Learner {
+    /// A person's own predicates. It tries those of a player, a board and up to two squares.
+    pub helpers: Vec<Predicate>,
+    /// The names of predicates that it may not use.
+    pub without: Vec<String>,
+    /// After this long it finishes the round that it is in, and gives the best rules so far.
+    pub timeout: Option<Duration>,
+}
+
+impl Learner {
+    /// The rules that best explain `games`.
+    pub fn learn(&self, games: &[Watched]) -> Result<Learned, Error> {
+        self.with_best_fit(games, |fit, timed_out| account(fit, games, timed_out))
+    }
+
+    /// The same problem as tasks for the ILP system Popper.
+    pub fn popper_tasks(&self, games: &[Watched]) -> Result<Vec<PopperTask>, Error> {
+        self.with_best_fit(games, |fit, _| account(fit, games, true).map(|_| popper::tasks(fit)))
+    }
+
+    fn with_best_fit<T>(
+        &self,
+        games: &[Watched],
+        finish: impl Fn(&Fit, bool) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        let known = || VOCABULARY.iter().chain(&self.helpers).map(Predicate::name);
+        if let Some(name) = self.without.iter().find(|name| known().all(|known| known != *name)) {
+            return Err(Error::NoSuchPredicate(name.clone(), Vec::from_iter(known()).join(", ")));
+        }
+        let initial = initial(games)?;
+        let (size, sequel) = (initial.board.size(), self.sequel(games, &initial)?);
+
+        // Facing the opposite way only swaps the words for forward and backward.
+        let natural = natural_facing(&initial.board);
+        let across = |facing| if facing < Facing::Right { Facing::Right } else { Facing::Down };
+        let facings =
+            natural.map_or(Facing::ALL.to_vec(), |natural| vec![natural, across(natural)]);
+        let settings: Vec<_> = facings
+            .iter()
+            .map(|&facing| Setting::new(self, size, facing, sequel))
+            .collect::<Result<_, _>>()?;
+
+        let mut best =
+            Task { setting: &settings[0], initial, games, deadline, to_beat: Bits::INFINITY }.fit();
+        let (handicap, mut timed_out) = (if natural.is_some() { ODD_FACING } else { 1e-6 }, false);
+        for setting in &settings[1..] {
+            let task = Task { setting, initial, games, deadline, to_beat: best.bits - handicap };
+            timed_out |= task.is_late();
+            if let Some(fit) =
+                (!timed_out).then(|| task.fit()).filter(|fit| fit.bits < task.to_beat)
+            {
+                best = fit;
+            }
+        }
+        finish(&best, timed_out)
+    }
+
+    /// What happens to enclosed pieces: the choice that makes sense of the most turns.
+    fn sequel(&self, games: &[Watched], initial: &Position) -> Result<Option<Sequel>, Error> {
+        let plain = Learner::default();
+        let senseless = |sequel| -> Result<usize, Error> {
+            let setting = Setting::new(&plain, initial.board.size(), Facing::Down, sequel)?;
+            let turns = games
+                .iter()
+                .flat_map(|game| game.record.positions().zip(game.record.boards.iter().skip(1)));
+            Ok(turns
+                .filter(|(position, next)| Change::between(&setting, position, next).is_none())
+                .count())
+        };
+        let mut best = ((senseless(None)? + 1).saturating_sub(ENCLOSING_EVIDENCE), None);
+        for sequel in
+            Sequel::all().filter(|s| self.without.iter().all(|name| name != s.predicate().name()))
+        {
+            if best.0 > 0 {
+                best = std::cmp::min_by_key(
+                    best,
+                    (senseless(Some(sequel))?, Some(sequel)),
+                    |&(count, _)| count,
+                );
+            }
+        }
+        Ok(best.1)
+    }
+}
+
+/// The most common first position.
+fn initial(games: &[Watched]) -> Result<Position, Error> {
+    let boards = || games.iter().flat_map(|game| &game.record.boards);
+    if boards().count() > MAX_BOARDS {
+        return Err(Error::TooManyBoards(boards().count()));
+    }
+    let (size, mut starts) = (boards().next().map(Board::size), BTreeMap::new());
+    for (game, Watched { record, .. }) in (1..).zip(games) {
+        if record.boards.iter().any(|board| Some(board.size()) != size) {
+            return Err(Error::MixedSizes { game });
+        }
+        if let Some(start) = record.positions().next().filter(|_| record.boards.len() > 1) {
+            starts.entry(start).or_insert((0, Reverse(game))).0 += 1;
+        }
+    }
+    starts.into_iter().max_by_key(|&(_, votes)| votes).map(|(start, _)| start).ok_or(Error::NoMoves)
+}
+
+/// The way from the middle of x's pieces to the middle of o's, if one way stands out.
+fn natural_facing(board: &Board) -> Option<Facing> {
+    let lead = |facing: Facing| -> i32 {
+        let ahead =
+            |x| board.squares_with(Some(Player::O)).map(move |o| facing.leap(Player::X, x, o).0);
+        board.squares_with(Some(Player::X)).flat_map(ahead).sum()
+    };
+    let leads = Facing::ALL.map(lead);
+    Facing::ALL.into_iter().find(|&one| {
+        Facing::ALL.iter().all(|&f| f == one || leads[one as usize] > leads[f as usize])
+    })
+}
+
+/// Replays every game under the fitted rules.
+fn account(fit: &Fit, games: &[Watched], timed_out: bool) -> Result<Learned, Error> {
+    let (theory, rules) = (&fit.theory, fit.theory.rules());
+    let mut support = vec![0; rules.clauses().count()];
+    let (mut doubts, mut starts, mut moves, mut endings, mut cut_short) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for ((game, restored), Watched { record, .. }) in (1..).zip(&fit.games).zip(games) {
+        let mut positions = restored.positions.clone();
+        let agreeing = restored.lasts.iter().find(|last| theory.outcome(last) == record.outcome);
+        positions.last_mut().into_iter().zip(agreeing).for_each(|(last, better)| *last = *better);
+        starts.extend(
+            positions
+                .first()
+                .filter(|&p| *p != theory.initial)
+                .map(|&position| Unexplained::Start { game, position }),
+        );
+
+        for (turn, (&position, &seen)) in positions.iter().zip(&record.boards).enumerate() {
+            doubts.extend((position.board != seen).then_some(Doubt {
+                game,
+                turn,
+                seen,
+                meant: position.board,
+            }));
+            if let Some(next) = positions.get(turn + 1).map(|next| next.board) {
+                match Change::between(theory.setting, &position, &next)
+                    .and_then(|c| theory.clause_for(&position, c))
+                {
+                    Some(_)
+                        if theory
+                            .ending(&Standings::of(theory.setting, &position, false))
+                            .is_some() =>
+                    {
+                        cut_short.push(Unexplained::Ending { game, turn, position, outcome: None });
+                    }
+                    Some(clause) => support[clause] += 1,
+                    None => moves.push(Unexplained::Move { game, turn, position, next }),
+                }
+            } else if record.outcome.is_some() && agreeing.is_none() {
+                endings.push(Unexplained::Ending { game, turn, position, outcome: record.outcome });
+            } else if let Some((clause, _)) =
+                record.outcome.and_then(|_| theory.ending(&theory.standings(&position)))
+            {
+                support[rules.moves.len() + clause] += 1;
+            }
+        }
+    }
+    let turns = fit.games.iter().map(|game| game.changes.len()).sum();
+    for (what, total, unexplained) in
+        [("moves", turns, &moves), ("outcomes", fit.labels.ends.len(), &endings)]
+    {
+        if unexplained.len() * TOLERATED > total {
+            return Err(Error::NoFit { what, total, unexplained: unexplained.clone() });
+        }
+    }
+    let questions = if timed_out { Vec::new() } else { questions::open(fit) };
+    Ok(Learned {
+        rules,
+        support,
+        doubts,
+        unexplained: [starts, moves, endings, cut_short].concat(),
+        questions,
+        timed_out,
+    })
+}

@@ -1,0 +1,157 @@
+//! Misread boards, biased players, and what no rule explains.
+
+use kibitz_learn::{Error, Learner, Unexplained, Unsure, Watched, learn};
+use kibitz_play::{Dice, Selfplay};
+use kibitz_rules::log::Record;
+use kibitz_rules::{Board, BoardGame, Game, Outcome, Player, Size, Square, english};
+
+use crate::support::*;
+
+fn selfplay(name: &str, seed: u64, like_people: bool, noise: f64, games: u32) -> Vec<Record> {
+    let game = BoardGame::compile(&built_in(name)).unwrap();
+    Selfplay { dice: Dice { seed }, like_people, noise }.games(&game, games).collect()
+}
+
+#[test]
+fn misread_boards_are_found_and_change_no_rule() {
+    let (mut misread, mut found) = (0, 0);
+    for name in [
+        "tictactoe",
+        "hexapawn",
+        "hexapawn-d",
+        "three-mens-morris",
+        "connect-four",
+        "jumpers",
+        "othello",
+    ] {
+        for seed in 0..3 {
+            let [clean, noisy] = [0.0, 0.04].map(|noise| selfplay(name, seed, false, noise, 30));
+            let (expected, learned) = (learn(&clean).unwrap(), learn(&noisy).unwrap());
+            assert_eq!((&expected.doubts[..], &expected.unexplained[..]), (&[][..], &[][..]));
+            assert_eq!(learned.rules, expected.rules, "{name}, seed {seed}");
+
+            let boards = |games: &[Record]| {
+                Vec::from_iter(games.iter().flat_map(|game| game.boards.clone()))
+            };
+            misread += boards(&clean).iter().zip(boards(&noisy)).filter(|(a, b)| **a != *b).count();
+            for doubt in learned.doubts {
+                let truth = clean[doubt.game - 1].boards[doubt.turn];
+                assert_ne!(doubt.seen, truth, "{name}, seed {seed}: {doubt}");
+                found += usize::from(doubt.meant == truth);
+            }
+        }
+    }
+    assert!(misread > 300 && found * 100 >= misread * 95, "{found} of {misread}");
+}
+
+#[test]
+fn a_rule_that_only_a_misread_board_shows_is_still_learned() {
+    let truth = built_in("hexapawn-c");
+    let steps_back = |game: &Record| {
+        let progress =
+            |board: &Board| board.squares_with(Some(Player::X)).map(|s| s.row).sum::<u8>();
+        let is_back =
+            |t: &usize| t % 2 == 0 && progress(&game.boards[t + 1]) < progress(&game.boards[*t]);
+        (0..game.boards.len() - 2).find(is_back)
+    };
+    let mut rare =
+        watch(&truth, 1, 50).into_iter().find(|game| steps_back(game).is_some()).unwrap();
+    let turn = steps_back(&rare).unwrap() + 1;
+    (rare.boards, rare.outcome) = (rare.boards[..turn + 2].to_vec(), None);
+    let stays =
+        |s: &Square| (turn - 1..=turn + 1).all(|t| rare.boards[t].at(*s) == Some(Player::O));
+    let square = rare.boards[0].size().squares().find(stays).unwrap();
+    let (before, after) = (rare.positions().nth(turn - 1).unwrap(), rare.boards[turn]);
+    rare.boards[turn] = after.with(square, Some(Player::X));
+
+    let learned = learn(&[watch(&built_in("hexapawn"), 2, 5), vec![rare]].concat()).unwrap();
+    assert_eq!(
+        Vec::from_iter(learned.doubts.iter().map(|doubt| (doubt.game, doubt.turn))),
+        [(6, turn)]
+    );
+    let game = BoardGame::compile(&learned.rules).unwrap();
+    assert!(game.moves(&before).contains(&after) && learned.unexplained.is_empty());
+}
+
+#[test]
+fn visions_beliefs_mend_a_board_with_two_wrong_squares() {
+    let mut games =
+        Vec::from_iter(watch(&built_in("connect-four"), 1, 10).into_iter().map(Watched::from));
+    let (truth, corners) = (games[0].record.boards[2], [0, 6].map(|col| Square { row: 0, col }));
+    games[0].record.boards[2] =
+        truth.with(corners[0], Some(Player::X)).with(corners[1], Some(Player::O));
+    let blind = Learner::default().learn(&games).unwrap();
+    assert!(blind.doubts.iter().all(|doubt| doubt.meant != truth) && !blind.unexplained.is_empty());
+
+    let beliefs = corners.into_iter().zip([[0.4, 0.6, 0.0], [0.3, 0.0, 0.7]]);
+    games[0].unsure = beliefs.map(|(square, belief)| Unsure { turn: 2, square, belief }).collect();
+    let learned = Learner::default().learn(&games).unwrap();
+    assert_eq!((learned.doubts[0].meant, learned.unexplained), (truth, Vec::new()));
+}
+
+#[test]
+fn players_who_favour_wins_and_the_centre_do_not_shrink_the_rules() {
+    for name in ["tictactoe", "hexapawn", "three-mens-morris", "connect-four", "queens"] {
+        for seed in 0..3 {
+            assert_learns(&built_in(name), &selfplay(name, seed, true, 0.0, 60));
+        }
+    }
+}
+
+#[test]
+fn a_move_that_players_all_but_never_choose_is_still_legal_everywhere() {
+    let truth = built_in("hexapawn-c");
+    let usual = BoardGame::compile(&built_in("hexapawn")).unwrap();
+    let oddities = |game: &Record| {
+        game.positions()
+            .zip(&game.boards[1..])
+            .filter(|(at, next)| !usual.moves(at).contains(next))
+            .count()
+    };
+    for seed in 0..5 {
+        let (plain, odd): (Vec<_>, Vec<_>) =
+            watch(&truth, seed, 600).into_iter().partition(|game| oddities(game) == 0);
+        let rare = odd.into_iter().filter(|game| oddities(game) == 1).take(3);
+        let learned = learn(&Vec::from_iter(plain.into_iter().chain(rare))).unwrap();
+        assert_eq!(learned.rules.moves, truth.moves, "{}", english::print(&learned.rules).unwrap());
+    }
+}
+
+#[test]
+fn an_odd_start_move_or_label_is_named_and_teaches_nothing() {
+    let truth = built_in("hexapawn");
+    let mut games = watch(&truth, 1, 30);
+    games[0].boards.drain(..2);
+    games[3].boards[1] = "xxx/xxx/ooo".parse().unwrap();
+    games[6].boards.truncate(2);
+    games[6].outcome = Some(Outcome::Win(Player::X));
+    assert_learns(&truth, &games);
+    let unexplained = learn(&games).unwrap().unexplained;
+    assert!(matches!(unexplained[0], Unexplained::Start { game: 1, .. }), "{unexplained:?}");
+    assert!(
+        matches!(unexplained[1], Unexplained::Move { game: 4, turn: 0, .. }),
+        "{unexplained:?}"
+    );
+    assert!(
+        matches!(unexplained.last(), Some(Unexplained::Ending { game: 7, .. })),
+        "{unexplained:?}"
+    );
+}
+
+#[test]
+fn a_game_outside_the_language_is_refused_and_not_tabulated() {
+    let swap = "legal_move(P, B, N) :- owns(P, A), opponent(P, Q), owns(Q, Z), \
+                frame_obj([R, C, A], [R2, C2, Z], [R, C, Z], [R2, C2, A], B, N).";
+    let games = watch(&rules(&[PAWNS, swap, FAR_ROW]), 1, 20);
+    assert!(matches!(learn(&games), Err(Error::NoFit { what: "moves", .. })));
+
+    let mut games = watch(&built_in("tictactoe"), 1, 60);
+    for (number, game) in games.iter_mut().enumerate() {
+        game.outcome = Some(Outcome::Win(Player::X.after(number / 2)));
+    }
+    assert!(matches!(learn(&games), Err(Error::NoFit { what: "outcomes", .. })));
+
+    games[1].boards[1] = Board::empty(Size::new(4, 4).unwrap());
+    assert_eq!(learn(&games).unwrap_err(), Error::MixedSizes { game: 2 });
+    assert_eq!(learn(&[]).unwrap_err(), Error::NoMoves);
+}

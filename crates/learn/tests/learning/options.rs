@@ -1,0 +1,83 @@
+//! A person's own predicates, predicates taken away, and the time limit.
+
+use std::time::Duration;
+
+use kibitz_learn::{Error, Learned, Learner, Watched};
+use kibitz_rules::form::Rules;
+use kibitz_rules::{english, prolog};
+
+use crate::support::*;
+
+fn learn_with(learner: &Learner, truth: &Rules) -> Result<Learned, Error> {
+    learner.learn(&Vec::from_iter(watch(truth, 1, 60).into_iter().map(Watched::from)))
+}
+
+fn without(names: &[&str]) -> Learner {
+    Learner { without: names.iter().map(|&name| name.to_owned()).collect(), ..Learner::default() }
+}
+
+#[test]
+fn a_persons_predicates_serve_in_moves_and_endings() {
+    let background = "corner(0-0). corner(0-3). corner(3-0). corner(3-3). middle(1-1). middle(2-2).
+        bent(P, F, T) :- leap(P, 1, 2, F, T). bent(P, F, T) :- leap(P, 2, 1, F, T). bent(P, F, T) :- step(P, backward, F, T).";
+    let wins = "outcome(_, B, O) :- own(P, B, S), middle(S), owns_outcome(P, O).";
+    let enter = "legal_move(P, B, N) :- corner(T), vacant(B, T), put_piece(P, T, B, N).";
+    let truth = rules(&[
+        &start("..../..../..../...."),
+        background,
+        enter,
+        &going("bent(P, F, T)", "vacant(B, T)"),
+        wins,
+    ]);
+    assert!(
+        !learn_with(&Learner::default(), &truth)
+            .is_ok_and(|learned| is_exact(&truth, &learned.rules))
+    );
+
+    let helpers = prolog::read_helpers(background, truth.initial.board.size()).unwrap();
+    let learned = learn_with(&Learner { helpers, ..Learner::default() }, &truth).unwrap().rules;
+    assert!(
+        is_exact(&truth, &prolog::read(&prolog::print(&learned)).unwrap().rules),
+        "{}",
+        prolog::print(&learned)
+    );
+    let english = english::print(&learned).unwrap();
+    assert!(
+        english.contains("provided that \"corner\" holds of the square moved to."),
+        "{english}"
+    );
+    assert!(english.contains("of that player and \"middle\" holds of that square."), "{english}");
+}
+
+#[test]
+fn without_a_predicate_it_finds_another_way_or_says_that_it_cannot() {
+    let truth = built_in("hexapawn");
+    let learned = learn_with(&without(&["step", "slide"]), &truth).unwrap().rules;
+    assert!(
+        is_exact(&truth, &learned)
+            && prolog::clause(&learned.moves[0]).contains("leap(Player, 1, 0")
+    );
+
+    let no_lines = learn_with(&without(&["line"]), &built_in("tictactoe"));
+    assert!(matches!(no_lines, Err(Error::NoFit { what: "outcomes", .. })));
+    let no_moves = learn_with(&without(&["move_piece"]), &truth);
+    assert!(matches!(no_moves, Err(Error::NoFit { what: "moves", .. })));
+    assert!(matches!(learn_with(&without(&["stop"]), &truth), Err(Error::NoSuchPredicate(..))));
+}
+
+#[test]
+fn out_of_time_it_gives_the_best_so_far() {
+    let truth = built_in("hexapawn");
+    let learned =
+        learn_with(&Learner { timeout: Some(Duration::ZERO), ..Learner::default() }, &truth)
+            .unwrap();
+    assert!(learned.timed_out && is_exact(&truth, &learned.rules));
+}
+
+#[test]
+fn support_counts_every_move_and_outcome_once() {
+    let truth = built_in("hexapawn");
+    let moves: usize = watch(&truth, 1, 60).iter().map(|game| game.boards.len() - 1).sum();
+    let support = learn_with(&Learner::default(), &truth).unwrap().support;
+    assert_eq!((support[0] + support[1], support[2] + support[3]), (moves, 60));
+}

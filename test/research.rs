@@ -1,0 +1,137 @@
+//! The commands for a researcher: `selfplay`, `compare`, `export`, and `learn`'s options.
+
+use serde_json::Value;
+
+use crate::support::{Scratch, built_in};
+
+#[test]
+fn a_noisy_log_from_selfplay_teaches_rules_that_compare_finds_the_same() {
+    let scratch = Scratch::new();
+    scratch.succeeds(&["selfplay", "hexapawn", "--games", "60", "--noise", "0.05", "-o", "log"]);
+    assert_eq!(
+        scratch.succeeds(&["selfplay", "hexapawn", "--games", "60", "--noise", "0.05"]),
+        scratch.read("log")
+    );
+    let warned = scratch.run(&["learn", "log", "-o", "rules.pl"], "").stderr;
+    assert!(String::from_utf8_lossy(&warned).contains("is probably misread at r"));
+    assert_eq!(
+        scratch.succeeds(&["compare", "hexapawn", "rules.pl"]),
+        "They agree in all 135 reachable positions.\n"
+    );
+}
+
+#[test]
+fn compare_shows_a_difference_or_how_far_it_searched() {
+    let scratch = Scratch::new();
+    scratch.write("five.pl", built_in("connect-four").replace("4, any", "5, any"));
+    let cases: [(&[&str], &str); 4] = [
+        (
+            &["hexapawn", "hexapawn-a"],
+            "at xxx/.../ooo, x to move.\n  hexapawn: also allows .xx/x../ooo, ",
+        ),
+        (&["hexapawn", "gomoku"], "differ at the start"),
+        (&["connect-four", "five.pl", "--positions", "500"], "_wins\n  five.pl: the game goes on"),
+        (
+            &["othello", "othello", "--positions", "500"],
+            "the 500 positions nearest the start, and in 500 of",
+        ),
+    ];
+    for (args, expected) in cases {
+        let said = scratch.succeeds(&[&["compare"], args].concat());
+        assert!(said.contains(expected), "{said}");
+    }
+}
+
+#[test]
+fn learn_gives_its_account_as_json() {
+    let scratch = Scratch::new();
+    scratch.succeeds(&["selfplay", "hexapawn-d", "--games", "10", "--noise", "0.1", "-o", "log"]);
+    let account: Value =
+        serde_json::from_str(&scratch.succeeds(&["learn", "log", "--json"])).unwrap();
+    let (clause, doubt, question) =
+        (&account["clauses"][0], &account["doubts"][0], &account["open_questions"][0]);
+    assert!(
+        clause["prolog"].as_str().unwrap().starts_with("legal_move(")
+            && clause["support"].as_u64() > Some(5)
+    );
+    assert!(doubt["seen"].is_string() && doubt["seen"] != doubt["meant"]);
+    let english = scratch.succeeds(&["learn", "log"]);
+    assert!(
+        [&clause["english"], &question["question"], &question["board"]]
+            .iter()
+            .all(|v| english.contains(v.as_str().unwrap()))
+    );
+
+    let hasty: Value =
+        serde_json::from_str(&scratch.succeeds(&["learn", "log", "--json", "--timeout", "0"]))
+            .unwrap();
+    assert_eq!(
+        (&account["timed_out"], &hasty["timed_out"]),
+        (&Value::Bool(false), &Value::Bool(true))
+    );
+}
+
+#[test]
+fn a_background_takes_the_place_of_a_predicate_that_is_taken_away() {
+    let scratch = Scratch::new();
+    scratch.succeeds(&["selfplay", "tictactoe", "-o", "log"]);
+    assert!(
+        scratch
+            .fails(&["learn", "log", "--without", "line/4"], "")
+            .contains("outcomes stay unexplained, such as game")
+    );
+
+    let three = "three(P, B) :- owns(P, A), at(R1, C1, B, A), at(R2, C2, B, A), at(R3, C3, B, A), linear(R1, C1, R2, C2, R3, C3).";
+    scratch.write("mine.pl", three);
+    scratch.succeeds(&[
+        "learn",
+        "log",
+        "--without",
+        "line",
+        "--background",
+        "mine.pl",
+        "-o",
+        "rules.pl",
+    ]);
+    assert!(scratch.succeeds(&["compare", "tictactoe", "rules.pl"]).contains("all 5478"));
+
+    for (text, cause) in [
+        ("\nodd(S) :- prime(S).", "mine.pl: line 2: unknown predicate prime/1"),
+        ("n(1).", "there is none"),
+    ] {
+        scratch.write("mine.pl", text);
+        assert!(scratch.fails(&["learn", "log", "--background", "mine.pl"], "").contains(cause));
+    }
+}
+
+#[test]
+fn swi_prolog_finds_that_the_true_rules_solve_the_tasks_exported_for_popper() {
+    let scratch = Scratch::new();
+    scratch.succeeds(&["selfplay", "hexapawn", "-o", "log"]);
+    assert_eq!(
+        scratch.succeeds(&["export", "--popper", "log", "-o", "tasks"]),
+        "tasks/legal\ntasks/lost\n"
+    );
+    let answers = [
+        ("legal", "is_move(E), step_forward(E) ; is_capture(E), step_diagonallyforward(E)"),
+        ("lost", "other_farrow(E) ; has_no_move(E)"),
+    ];
+    for (task, body) in answers {
+        let goal = format!(
+            "pos(_), neg(_), forall(pos({task}(E)), ({body})), \\+ (neg({task}(E)), ({body}))"
+        );
+        let mut swipl = std::process::Command::new("swipl");
+        swipl.args([
+            "-q",
+            "--on-error=status",
+            "-g",
+            &goal,
+            "-t",
+            "halt",
+            "bias.pl",
+            "bk.pl",
+            "exs.pl",
+        ]);
+        assert!(swipl.current_dir(scratch.path("tasks").join(task)).status().unwrap().success());
+    }
+}
