@@ -64,7 +64,11 @@ fn a_rule_that_only_a_misread_board_shows_is_still_learned() {
     let (before, after) = (rare.positions().nth(turn - 1).unwrap(), rare.boards[turn]);
     rare.boards[turn] = after.with(square, Some(Player::X));
 
-    let learned = learn(&[watch(&built_in("hexapawn"), 2, 5), vec![rare]].concat()).unwrap();
+    // Games of plain hexapawn have no step back. Those that end at the far row fit the variant too.
+    let variant = BoardGame::compile(&truth).unwrap();
+    let fits = |game: &Record| variant.outcome(&game.positions().last().unwrap()) == game.outcome;
+    let plain = watch(&built_in("hexapawn"), 2, 20).into_iter().filter(fits).take(5);
+    let learned = learn(&Vec::from_iter(plain.chain([rare]))).unwrap();
     assert_eq!(
         Vec::from_iter(learned.doubts.iter().map(|doubt| (doubt.game, doubt.turn))),
         [(6, turn)]
