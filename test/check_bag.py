@@ -1,6 +1,6 @@
-"""Holds a bag against PyPI's rosbags, and copies some of its topics into a new one.
+"""Holds a bag against PyPI's rosbags.
 
-Usage: check_bag.py BAG NEW_BAG TOPIC...
+Usage: check_bag.py BAG
 Prints the number of messages on each topic, as JSON.
 """
 
@@ -10,7 +10,6 @@ from collections import Counter
 from pathlib import Path
 
 from rosbags.highlevel import AnyReader
-from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 
 JAZZY = get_typestore(Stores.ROS2_JAZZY)
@@ -35,20 +34,6 @@ def check(reader):
     return counts
 
 
-def cut_down(reader, path, topics):
-    writer = Writer(path, version=9, storage_plugin=StoragePlugin.MCAP)
-    writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
-    kept = [connection for connection in reader.connections if connection.topic in topics]
-    with writer:
-        copies = {
-            c.id: writer.add_connection(c.topic, c.msgtype, typestore=reader.typestore)
-            for c in kept
-        }
-        for connection, time, raw in reader.messages(kept):
-            writer.write(copies[connection.id], time, raw)
-
-
 if __name__ == "__main__":
     with AnyReader([Path(sys.argv[1])]) as bag:
         print(json.dumps(check(bag)))
-        cut_down(bag, Path(sys.argv[2]), sys.argv[3:])

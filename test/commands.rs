@@ -53,12 +53,15 @@ fn a_bad_log_gets_one_message_and_leaves_the_old_rules() {
 fn learn_names_a_path_that_it_cannot_use() {
     let scratch = Scratch::new();
     scratch.write("games.jsonl", hexapawn_log());
-    std::fs::create_dir(scratch.path("sqlite")).unwrap();
+    std::fs::create_dir(scratch.path("empty")).unwrap();
     scratch.write("broken.mcap", "not a bag at all");
-    let cases: [(&[&str], &str); 5] = [
+    scratch.write("broken.db3", "not a bag at all".repeat(100));
+    let cases: [(&[&str], &str); 7] = [
         (&["learn", "none.jsonl"], "none.jsonl: No such file"),
-        (&["learn", "sqlite"], "sqlite: no .mcap file"),
-        (&["learn", "broken.mcap"], "broken.mcap is not an MCAP file"),
+        (&["learn", "empty"], "empty: no .mcap or .db3 file"),
+        (&["learn", "broken.db3"], "broken.db3: file is not a database"),
+        (&["replay", "games.jsonl"], "games.jsonl: not a bag's folder"),
+        (&["learn", "broken.mcap"], "broken.mcap: it is not an MCAP file"),
         (&["learn", "games.jsonl", "-o", "no/rules.pl"], "cannot write no/rules.pl"),
         (&["learn", "games.jsonl", "-o", "./games.jsonl"], "would overwrite this input"),
     ];

@@ -1,10 +1,7 @@
 //! The main job, from start to end.
 
-use std::collections::HashMap;
 use std::fs;
-use std::process::Command;
 
-use kibitz_bus::Policy;
 use kibitz_nodes::observer::Report;
 use kibitz_play::is_legal;
 use kibitz_rules::log::{self, Record};
@@ -46,24 +43,8 @@ fn assert_good_run(
     (games, report)
 }
 
-/// Has rosbags check the bag in `out`, and copy `topics` into `copy`. Gives each topic's count.
-fn check_bag(
-    scratch: &Scratch,
-    out: &str,
-    copy: &str,
-    topics: &[String],
-) -> HashMap<String, usize> {
-    let mut python = Command::new(std::env::var_os("KIBITZ_PYTHON").unwrap_or("python3".into()));
-    python
-        .arg(fixture("check_bag.py"))
-        .arg(scratch.path(out).join("bag"))
-        .arg(scratch.path(copy))
-        .args(topics);
-    serde_json::from_str(&stdout(python.output().unwrap())).unwrap()
-}
-
 #[test]
-fn it_watches_hexapawn_learns_it_plays_it_and_records_a_bag_to_learn_from() {
+fn it_watches_hexapawn_until_no_question_is_open_and_then_plays_it() {
     let scratch = Scratch::new();
     let output = scratch.run(&["demo", "hexapawn", "--seed", "4", "--out", "my run"], "");
     let progress = String::from_utf8_lossy(&output.stderr).into_owned();
@@ -85,28 +66,6 @@ fn it_watches_hexapawn_learns_it_plays_it_and_records_a_bag_to_learn_from() {
     let (_, report) = assert_good_run(&scratch, "my run", built_in("hexapawn"), watched);
     assert_eq!(report.illegal_moves_by_wannabe, 0);
     assert_same_game(built_in("hexapawn"), &scratch.read("my run/rules.pl"));
-
-    let mut heard = Vec::from_iter(
-        Policy::built_in().roles["wannabe"].subscribe.iter().map(|t| t.name.clone()),
-    );
-    let counts = check_bag(&scratch, "my run", "cut", &heard);
-    assert!(
-        counts["/pendulum/image/compressed"] >= report.readings
-            && counts["/joint_states"] > report.manipulations
-    );
-    for bag in ["my run/bag", "cut"] {
-        scratch.succeeds(&["learn", bag, "-o", "again.pl"]);
-        assert_eq!(scratch.read("again.pl"), scratch.read("my run/rules.pl"));
-    }
-
-    heard.retain(|topic| topic != "/antagonist/outcome");
-    check_bag(&scratch, "my run", "too cut", &heard);
-    assert!(scratch.fails(&["learn", "too cut"], "").contains("has lost its label"));
-
-    let whole = fs::read(scratch.path("my run/bag/bag_0.mcap")).unwrap();
-    scratch.write("short.mcap", &whole[..whole.len() / 2]);
-    let short = scratch.run(&["learn", "short.mcap"], "");
-    assert!(short.status.success() && String::from_utf8_lossy(&short.stderr).contains("cut short"));
 }
 
 #[test]

@@ -2,19 +2,18 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
-use std::process::{Child, ChildStderr, Command};
+use std::process::{Child, ChildStderr};
 use std::time::{Duration, Instant};
 
 use kibitz_rules::log;
 
-use crate::support::{PATIENCE, Scratch};
+use crate::support::{PATIENCE, Process, Scratch, signal};
 
 /// A demo that has finished two games and has many to go.
 struct Running {
     demo: Child,
     stderr: BufReader<ChildStderr>,
-    /// Each node's process id and command line.
-    nodes: Vec<(String, String)>,
+    nodes: Vec<Process>,
 }
 
 impl Running {
@@ -25,36 +24,21 @@ impl Running {
             .unwrap();
         let mut stderr = BufReader::new(demo.stderr.take().unwrap());
         assert!((&mut stderr).lines().any(|line| line.unwrap().contains("game  3")));
-        let children =
-            fs::read_to_string(format!("/proc/{0}/task/{0}/children", demo.id())).unwrap();
-        let node =
-            |id: &str| (id.to_owned(), fs::read_to_string(format!("/proc/{id}/cmdline")).unwrap());
-        let nodes = Vec::from_iter(children.split_whitespace().map(node));
+        let nodes = Process::children(demo.id());
         assert_eq!(nodes.len(), 10);
         Self { demo, stderr, nodes }
     }
 
-    fn node(&self, name: &str) -> &(String, String) {
-        self.nodes.iter().find(|(_, command)| command.split('\0').any(|arg| arg == name)).unwrap()
+    fn node(&self, name: &str) -> &Process {
+        self.nodes.iter().find(|node| node.has(name)).unwrap()
     }
 
-    /// Signals one of its processes, waits for all of them, and gives the exit code and last line.
-    fn end(mut self, signal: &str, process: &str) -> (Option<i32>, String) {
-        assert!(
-            Command::new("sh")
-                .args(["-c", "kill -s $0 $1", signal, process])
-                .status()
-                .unwrap()
-                .success()
-        );
+    /// Waits for all of its processes, and gives the exit code and the last line.
+    fn end(mut self) -> (Option<i32>, String) {
         let mut rest = String::new();
         self.stderr.read_to_string(&mut rest).unwrap();
         let (code, start) = (self.demo.wait().unwrap().code(), Instant::now());
-        // A process that has ended, but has not been waited for, has no command line.
-        let lives = |(id, command): &(String, String)| {
-            fs::read_to_string(format!("/proc/{id}/cmdline")).is_ok_and(|now| now == *command)
-        };
-        while self.nodes.iter().any(lives) {
+        while self.nodes.iter().any(Process::lives) {
             assert!(start.elapsed() < PATIENCE, "a node outlives the demo");
             std::thread::sleep(Duration::from_millis(50));
         }
@@ -74,8 +58,8 @@ fn ctrl_c_ends_everything_and_leaves_an_earlier_run_as_it_was() {
     fs::create_dir(scratch.path("out")).unwrap();
     scratch.write("out/games.jsonl", "precious");
     let running = Running::start(&scratch);
-    let demo = running.demo.id().to_string();
-    let (code, message) = running.end("INT", &demo);
+    signal("INT", running.demo.id());
+    let (code, message) = running.end();
     assert!(
         message.starts_with("kibitz: interrupted.")
             && message.ends_with("games are in out/unfinished/games.jsonl"),
@@ -87,29 +71,35 @@ fn ctrl_c_ends_everything_and_leaves_an_earlier_run_as_it_was() {
 }
 
 #[test]
-fn the_death_of_a_node_ends_everything_and_is_named() {
-    for name in ["vision", "observer"] {
-        let scratch = Scratch::new();
-        let running = Running::start(&scratch);
-        let node = running.node(name).0.clone();
-        let (code, message) = running.end("KILL", &node);
-        assert!(
-            code == Some(1) && message.contains(&format!("the {name} node died: signal: 9")),
-            "{message}"
-        );
-        assert_keeps_games(&scratch, "out");
-    }
+fn the_death_of_the_table_ends_everything_and_is_named() {
+    let scratch = Scratch::new();
+    let running = Running::start(&scratch);
+    running.node("table").signal("KILL");
+    let (code, message) = running.end();
+    assert!(code == Some(1) && message.contains("the table node died: signal: 9"), "{message}");
+    assert_keeps_games(&scratch, "out");
+}
+
+#[test]
+fn a_node_that_keeps_failing_ends_everything_with_its_own_words() {
+    let scratch = Scratch::new();
+    let running = Running::start(&scratch);
+    let journal = scratch.path("out/journal/vision.jsonl");
+    fs::write(journal, "{\"version\": 2, \"subject\": 0}\n").unwrap();
+    running.node("vision").signal("KILL");
+    let (code, message) = running.end();
+    let cause = "the vision node died: out/journal/vision.jsonl: this kibitz cannot read";
+    assert!(code == Some(1) && message.contains(cause), "{message}");
+    assert_keeps_games(&scratch, "out");
 }
 
 #[test]
 fn no_node_outlives_a_killed_demo_and_the_wannabe_is_told_no_game() {
     let scratch = Scratch::new();
     let running = Running::start(&scratch);
-    assert!(
-        running.node("protagonist").1.contains("hexapawn")
-            && !running.node("wannabe").1.contains("hexapawn")
-    );
-    let demo = running.demo.id().to_string();
-    assert_eq!(running.end("KILL", &demo).0, None);
+    let told = ["protagonist", "wannabe"].map(|node| running.node(node).mentions("hexapawn"));
+    assert_eq!(told, [true, false]);
+    signal("KILL", running.demo.id());
+    assert_eq!(running.end().0, None);
     assert_keeps_games(&scratch, "out");
 }

@@ -5,8 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use kibitz::launch::Launch;
 use kibitz_bus::msg::{self, Label, Turn};
-use kibitz_bus::{Bus, Channel, Enforcement, Inbox, encode, topics};
-use kibitz_nodes::NAMES;
+use kibitz_bus::{Bus, Channel, Enforcement, Inbox, Policy, Router, encode, topics};
 use zenoh::Session;
 use zenoh::sample::Sample;
 
@@ -48,10 +47,9 @@ fn is_forged(sample: &Sample) -> bool {
     sample.attachment().is_some_and(|mark| *mark.to_bytes() == *FORGED.as_bytes())
 }
 
-async fn connect(launch: &Launch, role: &str) -> Session {
-    zenoh::open(zenoh::Config::from_json5(&launch.router.address(role).zenoh_config()).unwrap())
-        .await
-        .unwrap()
+async fn connect(router: &Router, role: &str) -> Session {
+    let config = router.address(role).zenoh_config().unwrap();
+    zenoh::open(zenoh::Config::from_json5(&config).unwrap()).await.unwrap()
 }
 
 /// Subscribes to everything, in every way. Only what a spy hears counts as heard.
@@ -104,17 +102,16 @@ async fn forge(spy: &Session, turn: &Turn) {
 
 async fn spy_on_a_run(enforcement: Enforcement) -> Findings {
     let (scratch, findings) = (Scratch::new(), Shared::default());
-    let mut launch = Launch::new(enforcement).await.unwrap();
+    let router = Router::start(&Policy::built_in(), enforcement).await.unwrap();
     // A session hears its own messages whatever the router says, so the forger has one of its own.
-    let (listener, forger) = (connect(&launch, "wannabe").await, connect(&launch, "wannabe").await);
-    let witness = connect(&launch, "observer").await;
+    let (listener, forger) = (connect(&router, "wannabe").await, connect(&router, "wannabe").await);
+    let witness = connect(&router, "observer").await;
     listen(&listener, &findings, true).await;
     listen(&witness, &findings, false).await;
-    let operator = Bus::connect(&launch.router.address("operator")).await.unwrap();
+    let operator = Bus::connect(&router.address("operator")).await.unwrap();
     let mut turns = Inbox::of(&operator, topics::turn()).unwrap();
-    for node in NAMES {
-        launch.start(node, &scratch.plan(4), |_| {}).unwrap();
-    }
+    let mut launch = Launch::new(scratch.plan(4), |_| {});
+    topics::NODES.into_iter().for_each(|node| launch.start(router.address(node)));
 
     let run = async {
         loop {
@@ -129,7 +126,7 @@ async fn spy_on_a_run(enforcement: Enforcement) -> Findings {
     };
     // With the policy off, the forgery may well make the game unlearnable.
     let over = async {
-        tokio::select! { () = run => {}, _ = launch.death() => {} }
+        tokio::select! { () = run => {}, _ = launch.failure() => {} }
     };
     tokio::time::timeout(PATIENCE, over).await.unwrap();
     findings.lock().unwrap().clone()

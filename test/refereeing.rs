@@ -2,8 +2,7 @@
 
 use kibitz::launch::Launch;
 use kibitz_bus::msg::{Label, Move, Readiness, Turn, TurnEnd};
-use kibitz_bus::{Bus, Enforcement, Inbox, msg, topics};
-use kibitz_nodes::NAMES;
+use kibitz_bus::{Bus, Enforcement, Inbox, Policy, Router, msg, topics};
 use kibitz_nodes::convert::game::board_message;
 use kibitz_nodes::observer::Report;
 use kibitz_table::Viewer::{Protagonist, Wannabe};
@@ -58,11 +57,13 @@ async fn cheat(bus: &Bus) -> Vec<(u32, u32)> {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn an_illegal_move_ends_the_game_and_is_in_the_report() {
-    let (scratch, mut launch) = (Scratch::new(), Launch::new(Enforcement::On).await.unwrap());
-    for node in NAMES.into_iter().filter(|&node| node != "wannabe") {
-        launch.start(node, &scratch.plan(1), |_| {}).unwrap();
+    let router = Router::start(&Policy::built_in(), Enforcement::On).await.unwrap();
+    let scratch = Scratch::new();
+    let mut launch = Launch::new(scratch.plan(1), |_| {});
+    for node in topics::NODES.into_iter().filter(|&node| node != "wannabe") {
+        launch.start(router.address(node));
     }
-    let bus = Bus::connect(&launch.router.address("wannabe")).await.unwrap();
+    let bus = Bus::connect(&router.address("wannabe")).await.unwrap();
     assert_eq!(
         tokio::time::timeout(PATIENCE, cheat(&bus)).await.unwrap(),
         [(2, 0), (3, 2), (4, 2)]

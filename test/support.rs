@@ -11,6 +11,12 @@ use tempfile::TempDir;
 
 /// Far longer than anything takes: only a hang meets it.
 pub const PATIENCE: Duration = Duration::from_secs(600);
+pub const KIBITZ: &str = env!("CARGO_BIN_EXE_kibitz");
+
+/// Whether the fault tests run at their full length.
+pub fn is_long_form() -> bool {
+    std::env::var_os("KIBITZ_LONG_TESTS").is_some()
+}
 
 /// A folder to work in, with a space in its path.
 pub struct Scratch(TempDir);
@@ -33,7 +39,7 @@ impl Scratch {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_kibitz"));
+        let mut command = Command::new(KIBITZ);
         command.args(args).current_dir(&self.0);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
@@ -60,17 +66,61 @@ impl Scratch {
     }
 
     pub fn plan(&self, games: u32) -> Plan {
-        let (program, out) = (env!("CARGO_BIN_EXE_kibitz").into(), self.path(""));
         Plan {
-            program,
+            program: KIBITZ.into(),
             rules: "hexapawn".into(),
             table: "so101".into(),
             seed: 1,
             games,
             watch_on: false,
-            out,
+            pace: 0.0,
+            without: Vec::new(),
+            out: self.path(""),
         }
     }
+}
+
+/// A process that a test's command has started.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Process {
+    id: u32,
+    command: String,
+}
+
+impl Process {
+    fn find(id: u32) -> Option<Self> {
+        Some(Self { id, command: fs::read_to_string(format!("/proc/{id}/cmdline")).ok()? })
+    }
+
+    pub fn children(parent: u32) -> Vec<Self> {
+        let threads = fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
+        let lists =
+            threads.filter_map(|task| fs::read_to_string(task.path().join("children")).ok());
+        let ids = String::from_iter(lists);
+        ids.split_whitespace().filter_map(|id| Self::find(id.parse().unwrap())).collect()
+    }
+
+    pub fn has(&self, argument: &str) -> bool {
+        self.command.split('\0').any(|word| word == argument)
+    }
+
+    pub fn mentions(&self, text: &str) -> bool {
+        self.command.contains(text)
+    }
+
+    /// A process that has ended, but has not been waited for, has no command line.
+    pub fn lives(&self) -> bool {
+        Self::find(self.id).as_ref() == Some(self)
+    }
+
+    pub fn signal(&self, name: &str) {
+        signal(name, self.id);
+    }
+}
+
+/// Signals a process, unless it has ended just now.
+pub fn signal(name: &str, id: u32) {
+    Command::new("sh").args(["-c", "kill -s $0 $1", name, &id.to_string()]).output().unwrap();
 }
 
 pub fn stdout(output: Output) -> String {

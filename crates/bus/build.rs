@@ -18,10 +18,21 @@ const STANDARD_PACKAGES: &[&str] = &[
     "service_msgs",
     "std_msgs",
     "std_srvs",
+    "tf2_msgs",
     "trajectory_msgs",
+    "visualization_msgs",
 ];
 /// The standard interfaces to generate, besides those that ours contain.
-const STANDARD: &[&str] = &["CameraInfo", "Clock", "CompressedImage", "Image", "SetBool"];
+const STANDARD: &[&str] = &[
+    "CameraInfo",
+    "Clock",
+    "CompressedImage",
+    "Image",
+    "MarkerArray",
+    "SetBool",
+    "String",
+    "TFMessage",
+];
 
 /// Messages by package and name.
 type Catalogue = BTreeMap<(String, String), ResolvedMessage>;
@@ -63,7 +74,8 @@ fn main() -> Result<()> {
     }
     for key @ (package, name) in &needed {
         let ResolvedMessage { parsed, type_hash, .. } = &catalogue[key];
-        structure(&mut code, name, parsed)?;
+        let type_name = if name == "String" { "StringMessage" } else { name };
+        structure(&mut code, type_name, parsed)?;
         let mut definition = parsed.source.clone();
         for part in contained(parsed, &catalogue) {
             let source = &catalogue[&part].parsed.source;
@@ -71,7 +83,7 @@ fn main() -> Result<()> {
         }
         let interface =
             interface(&format!("{package}/msg/{name}"), &type_hash.to_rihs_string(), &definition);
-        writeln!(code, "impl crate::Message for {name} {{ {interface} }}")?;
+        writeln!(code, "impl crate::Message for {type_name} {{ {interface} }}")?;
     }
     let out = PathBuf::from(std::env::var_os("OUT_DIR").context("cargo sets OUT_DIR")?);
     Ok(std::fs::write(out.join("interfaces.rs"), code)?)
@@ -111,7 +123,7 @@ fn structure(code: &mut String, name: &str, message: &ParsedMessage) -> Result<(
             _ if item == "u8" => ("#[serde(with = \"serde_bytes\")] ", "Vec<u8>".to_owned()),
             _ => ("", format!("Vec<{item}>")),
         };
-        writeln!(code, "    {attribute}pub {}: {whole},", field.name)?;
+        writeln!(code, "    {attribute}pub r#{}: {whole},", field.name)?;
     }
     writeln!(code, "}}\nimpl {name} {{")?;
     for constant in &message.constants {

@@ -32,6 +32,8 @@ uint8 PROTAGONIST=0
 uint8 ANTAGONIST=1
 uint8 WANNABE=2
 
+# The same in all Turns of a run. Their sequence numbers rise from it, so no two runs share an id.
+uint32 run
 RequestId id
 uint8 phase
 uint8 task

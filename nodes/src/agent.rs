@@ -1,24 +1,37 @@
 //! What the two players and the wannabe have in common: taking turns, looking, and moving.
+//!
+//! An agent journals what it saw before it moves. Asked for the same turn after a restart, it
+//! starts from that board and not from what the arm has made of it, and so makes the same move.
 
 use anyhow::{Context, Result, ensure};
-use kibitz_bus::msg::{ErrorCode, Label, Move, Moved, Readiness, RequestId, Turn, TurnEnd};
+use kibitz_bus::msg::{ErrorCode, Label, Move, Moved, Readiness, Turn, TurnEnd};
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
-use kibitz_rules::{Board, Player, Position};
+use kibitz_rules::{Board, Player, Position, Size};
 use kibitz_table::Viewer;
+use serde::{Deserialize, Serialize};
 
-use crate::convert::game::{board_message, piece_code, side, viewer_code};
+use crate::convert::game::{board_message, is_sound, piece_code, side, viewer_code};
 use crate::eyes::Eyes;
+use crate::journal::{Journal, Journals};
 
 /// How an agent ends its turn.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum Answer {
     Done,
     /// The board is set up, and this side starts.
     Starts(Player),
     /// One of [`Label`]'s outcomes.
     Label(u8),
+    /// The game is filed under this label.
+    Filed(Label),
     /// The rules are learned, with or without open questions.
     Ready(bool),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Entry {
+    Saw(Turn, Board),
+    Said(Turn, Answer),
 }
 
 /// What only one kind of agent can say.
@@ -35,11 +48,11 @@ pub(crate) struct Agent {
     voice: Voice,
     moves: Publisher<Move>,
     moved: Inbox<Moved>,
-    answered: Option<(RequestId, Answer)>,
+    journal: Journal<Entry>,
 }
 
 impl Agent {
-    pub fn new(bus: &Bus, who: Viewer) -> Result<Self> {
+    pub fn new(bus: &Bus, who: Viewer, journals: &Journals) -> Result<Self> {
         Ok(Self {
             who,
             eyes: Eyes::new(bus, who)?,
@@ -51,7 +64,20 @@ impl Agent {
             },
             moves: bus.publisher(topics::moves(who))?,
             moved: Inbox::of(bus, topics::moved(who))?,
-            answered: None,
+            journal: journals.open(who.name())?,
+        })
+    }
+
+    /// Everything that it has seen and said in this run.
+    pub fn memory(&self) -> &[Entry] {
+        self.journal.entries()
+    }
+
+    /// The first look that `wanted` picks out, going back in time.
+    pub fn seen(&self, wanted: impl Fn(&Turn) -> bool) -> Option<Board> {
+        self.memory().iter().rev().find_map(|entry| match entry {
+            Entry::Saw(turn, board) if wanted(turn) => Some(*board),
+            _ => None,
         })
     }
 
@@ -59,36 +85,72 @@ impl Agent {
     pub async fn next_turn(&mut self) -> Result<Turn> {
         loop {
             let turn = self.turns.next().await;
-            match self.answered {
+            if !is_sound(&turn) {
+                eprintln!("warning: the {} passes over a malformed turn: {turn:?}", self.who);
+                continue;
+            }
+            self.journal.turn_to(turn.run)?;
+            let last = self.memory().iter().rev().find_map(|entry| match entry {
+                Entry::Said(turn, answer) => Some((turn, answer)),
+                Entry::Saw(..) => None,
+            });
+            match last {
+                Some((last, answer)) if last.id == turn.id => self.say(last, answer)?,
+                Some((last, _)) if last.id.sequence >= turn.id.sequence => {}
+                // The wannabe cannot file a game without its label, and may have missed it.
+                Some((last, label @ Answer::Label(_))) if turn.task == Turn::CLOSE => {
+                    self.say(last, label)?
+                }
                 _ if turn.agent != viewer_code(self.who) || turn.task == Turn::REST => {}
-                Some((id, answer)) if id == turn.id => self.answer(id, answer)?,
                 _ => return Ok(turn),
             }
         }
     }
 
-    pub fn answer(&mut self, id: RequestId, answer: Answer) -> Result<()> {
-        self.answered = Some((id, answer));
+    pub fn answer(&mut self, turn: &Turn, answer: Answer) -> Result<()> {
+        self.journal.note(Entry::Said(turn.clone(), answer.clone()))?;
+        self.say(turn, &answer)
+    }
+
+    fn say(&self, &Turn { id, .. }: &Turn, answer: &Answer) -> Result<()> {
         Ok(match (answer, &self.voice) {
-            (Answer::Label(outcome), Voice::Player(labels)) => labels.send(&Label { id, outcome }),
-            (Answer::Ready(has_questions), Voice::Wannabe(readiness)) => {
+            (&Answer::Label(outcome), Voice::Player(labels)) => labels.send(&Label { id, outcome }),
+            (&Answer::Ready(has_questions), Voice::Wannabe(readiness)) => {
                 readiness.send(&Readiness { id, has_questions })
             }
-            (Answer::Starts(side), _) => {
+            (&Answer::Starts(side), _) => {
                 self.ends.send(&TurnEnd { id, first: piece_code(Some(side)) })
             }
             _ => self.ends.send(&TurnEnd { id, first: piece_code(None) }),
         }?)
     }
 
+    /// The board at the start of `turn`.
     pub async fn look(&mut self, turn: &Turn) -> Result<Board> {
-        Ok(self.eyes.look(turn.id).await?.0)
+        match self.memory().last() {
+            Some(Entry::Saw(then, board)) if then.id == turn.id => Ok(*board),
+            _ => {
+                let (board, _) = self.eyes.look(turn.id).await?;
+                self.journal.note(Entry::Saw(turn.clone(), board)).map(|()| board)
+            }
+        }
     }
 
-    /// The board as it looks now, with the side that `turn` names.
-    pub async fn position(&mut self, turn: &Turn) -> Result<Position> {
+    /// That board, if it has the `size` of the agent's game.
+    pub async fn board(&mut self, turn: &Turn, size: Size) -> Result<Board> {
+        let board = self.look(turn).await?;
+        ensure!(
+            board.size() == size,
+            "the table's board is {}, and the game's {size}",
+            board.size()
+        );
+        Ok(board)
+    }
+
+    /// That board, with the side that `turn` names.
+    pub async fn position(&mut self, turn: &Turn, size: Size) -> Result<Position> {
         let to_move = side(turn.side).context("the turn names no side to move")?;
-        Ok(Position { board: self.look(turn).await?, to_move })
+        Ok(Position { board: self.board(turn, size).await?, to_move })
     }
 
     /// Has the arm make the table match `board`.

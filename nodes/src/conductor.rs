@@ -1,14 +1,24 @@
 //! The conductor, who says whose turn it is and when to train, learn and play. It knows no rules.
+//!
+//! Its course depends only on the agents' replies. It journals each one, and after a restart goes
+//! through them again to where it was.
+
+use std::fs;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use kibitz_bus::msg::{Label, RequestId, Turn};
-use kibitz_bus::{Bus, Inbox, Publisher, topics};
+use kibitz_bus::{Bus, Inbox, Publisher, Roster, topics};
 use kibitz_play::PLY_LIMIT;
 use kibitz_rules::{Piece, Player};
 use kibitz_table::Viewer::{self, Antagonist, Protagonist, Wannabe};
+use serde::{Deserialize, Serialize};
 
 use crate::convert::game::{piece_code, side, viewer_code};
+use crate::journal::{Journal, Journals, fresh_sequence};
+use crate::name_nodes;
 
+const JOURNAL: &str = "conductor";
 /// The wannabe watches on to settle a question until it has seen this many games.
 const MOST_GAMES: u32 = 200;
 /// Training gives up after this many games for each decisive one that is wanted.
@@ -25,62 +35,72 @@ pub struct Training {
     pub watch_on: bool,
 }
 
-/// Runs the main job once all `nodes` are there.
-pub async fn run(
-    bus: &Bus,
-    nodes: &[&str],
-    Training { decisive, watch_on }: Training,
-) -> Result<()> {
-    let mut conductor = Conductor::new(bus)?;
+/// The conductor's journal, if it holds a run that was begun.
+pub(crate) fn unfinished_run(journals: &Journals) -> Option<PathBuf> {
+    journals.path(JOURNAL).filter(|path| path.metadata().is_ok_and(|file| file.len() > 0))
+}
+
+/// Runs the main job. A turn begins only when all `nodes` are there.
+pub async fn run(bus: &Bus, nodes: &[&str], training: Training, journals: &Journals) -> Result<()> {
+    if let Some(journal) = unfinished_run(journals) {
+        eprintln!("warning: the conductor goes on with the run in {}", journal.display());
+    }
+    let roster = Roster::new(bus)?;
+    let mut conductor = Conductor::new(bus, &roster, nodes, journals)?;
     let _there = bus.announce()?;
-    bus.wait_for(nodes).await?;
-    for agent in Viewer::AGENTS {
-        conductor.ask(agent, Turn::CALIBRATE, None).await?;
+    let job = async {
+        conductor.conduct(training).await?;
+        let _over = Forget(journals.path(JOURNAL));
+        conductor.rest().await
+    };
+    tokio::select! {
+        result = job => result,
+        () = name_the_lost(&roster, nodes) => Ok(()),
     }
+}
 
-    let mut won = 0;
-    while won < decisive && conductor.id.game < decisive.saturating_mul(GAMES_PER_DECISIVE) {
-        won += u32::from(matches!(
-            conductor.training_game().await?,
-            Some(Label::X_WINS | Label::O_WINS)
-        ));
+async fn name_the_lost(roster: &Roster, nodes: &[&str]) {
+    let mut lost = Vec::new();
+    loop {
+        lost = roster.change(&lost, nodes, Roster::LOST).await;
+        let missed = Vec::from_iter(lost.iter().copied().filter(|node| nodes.contains(node)));
+        if !missed.is_empty() {
+            eprintln!("warning: the run waits for {}", name_nodes(&missed));
+        }
     }
-    if won < decisive {
-        eprintln!(
-            "warning: only {won} of {} games were decisive; learning from those",
-            conductor.id.game
-        );
-    }
-    while conductor.learn().await? && watch_on && conductor.id.game < MOST_GAMES {
-        conductor.training_game().await?;
-    }
+}
 
-    for _ in 0..WANNABES_GAMES {
-        conductor.wannabes_game().await?;
+/// Removes the journal of a finished run when the conductor is told to end, so that its next start
+/// is a new run. One that is killed comes back to the finished run, and so starts none by accident.
+struct Forget(Option<PathBuf>);
+
+impl Drop for Forget {
+    fn drop(&mut self) {
+        drop(self.0.as_ref().map(fs::remove_file));
     }
-    conductor.phase = Turn::FINISHED;
-    let rest = conductor.turn(Wannabe, Turn::REST, None);
-    conductor.turns.send(&rest)?;
-    std::future::pending().await
 }
 
 /// An agent's answer to a turn.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 struct Reply {
     first: Option<Player>,
     label: Option<u8>,
     has_questions: bool,
 }
 
-struct Conductor {
+struct Conductor<'a> {
     turns: Publisher<Turn>,
     replies: Inbox<(Viewer, RequestId, Reply)>,
+    roster: &'a Roster,
+    nodes: &'a [&'a str],
+    journal: Journal<Reply>,
+    run: u32,
     phase: u8,
     id: RequestId,
 }
 
-impl Conductor {
-    fn new(bus: &Bus) -> Result<Self> {
+impl<'a> Conductor<'a> {
+    fn new(bus: &Bus, roster: &'a Roster, nodes: &'a [&str], journals: &Journals) -> Result<Self> {
         let (mut replies, blank) = (Inbox::default(), Reply::default());
         for agent in Viewer::AGENTS {
             replies.listen(bus, topics::turn_end(agent), move |end| {
@@ -95,12 +115,42 @@ impl Conductor {
         replies.listen(bus, topics::ready(), move |ready| {
             (Wannabe, ready.id, Reply { has_questions: ready.has_questions, ..blank })
         })?;
-        Ok(Self {
-            turns: bus.publisher(topics::turn())?,
-            replies,
-            phase: Turn::CALIBRATING,
-            id: RequestId::default(),
-        })
+        let journal = journals.open(JOURNAL)?;
+        let run = journal.subject().unwrap_or_else(fresh_sequence);
+        let (turns, id) =
+            (bus.publisher(topics::turn())?, RequestId { game: 0, turn: 0, sequence: run });
+        Ok(Self { turns, replies, roster, nodes, journal, run, phase: Turn::CALIBRATING, id })
+    }
+
+    async fn conduct(&mut self, Training { decisive, watch_on }: Training) -> Result<()> {
+        for agent in Viewer::AGENTS {
+            self.ask(agent, Turn::CALIBRATE, None).await?;
+        }
+
+        let mut won = 0;
+        while won < decisive && self.id.game < decisive.saturating_mul(GAMES_PER_DECISIVE) {
+            let label = self.training_game().await?;
+            won += u32::from(matches!(label, Some(Label::X_WINS | Label::O_WINS)));
+        }
+        if won < decisive {
+            let games = self.id.game;
+            eprintln!("warning: only {won} of {games} games were decisive; learning from those");
+        }
+        while self.learn().await? && watch_on && self.id.game < MOST_GAMES {
+            self.training_game().await?;
+        }
+
+        for _ in 0..WANNABES_GAMES {
+            self.wannabes_game().await?;
+        }
+        Ok(())
+    }
+
+    /// Says for ever that the run is finished.
+    async fn rest(&mut self) -> Result<()> {
+        self.phase = Turn::FINISHED;
+        let rest = self.turn(Wannabe, Turn::REST, None);
+        Ok(self.replies.ask(&self.turns, &rest, |_| None).await?)
     }
 
     /// The label that ended the game, if one did.
@@ -148,13 +198,27 @@ impl Conductor {
     /// Only the agent whose turn it is can end it.
     async fn ask(&mut self, agent: Viewer, task: u8, side: Piece) -> Result<Reply> {
         let turn = self.turn(agent, task, side);
-        let answer = |(from, id, reply)| (from == agent && id == turn.id).then_some(reply);
-        Ok(self.replies.ask(&self.turns, &turn, answer).await?)
+        if let Some(&reply) = self.journal.entries().get((turn.id.sequence - self.run - 1) as usize)
+        {
+            return Ok(reply);
+        }
+        self.roster.wait_for(self.nodes).await;
+        self.journal.turn_to(self.run)?;
+        let answer = |(from, id, reply): (_, _, Reply)| {
+            let is_whole = task != Turn::SET_UP || reply.first.is_some();
+            if (from, id, is_whole) == (agent, turn.id, false) {
+                eprintln!("warning: the {agent} has set up a game, but names no side to start");
+            }
+            ((from, id, is_whole) == (agent, turn.id, true)).then_some(reply)
+        };
+        let reply = self.replies.ask(&self.turns, &turn, answer).await?;
+        self.journal.note(reply).map(|()| reply)
     }
 
     fn turn(&mut self, agent: Viewer, task: u8, side: Piece) -> Turn {
         self.id.sequence += 1;
         Turn {
+            run: self.run,
             id: self.id,
             phase: self.phase,
             task,

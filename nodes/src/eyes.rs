@@ -7,6 +7,7 @@ use kibitz_rules::Board;
 use kibitz_table::{BoardPose, Viewer};
 
 use crate::convert::game::{seen_board, seen_pose};
+use crate::journal::fresh_sequence;
 
 /// How often to look at a board that stays in doubt. Each look is from a slightly new angle.
 const MAX_LOOKS: u32 = 5;
@@ -21,7 +22,7 @@ impl Eyes {
     pub fn new(bus: &Bus, viewer: Viewer) -> Result<Self> {
         let (looks, views) =
             (bus.publisher(topics::look(viewer))?, Inbox::of(bus, topics::view(viewer))?);
-        Ok(Self { looks, views, sequence: 0 })
+        Ok(Self { looks, views, sequence: fresh_sequence() })
     }
 
     /// The board, and where it lies, during the game and the turn of `when`. It never guesses.

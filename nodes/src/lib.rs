@@ -7,26 +7,27 @@ pub mod arm;
 pub mod conductor;
 pub mod convert;
 mod eyes;
+mod journal;
 pub mod observer;
 pub mod output;
+mod pairing;
 pub mod pendulum_camera;
 pub mod player;
 pub mod referee;
+pub mod replay;
 pub mod table;
 pub mod vision;
 pub mod wannabe;
-pub mod watched;
+mod watched;
 
-/// Every node, by the name that it has on the bus and in the policy.
-pub const NAMES: [&str; 10] = [
-    "observer",
-    "referee",
-    "table",
-    "pendulum_camera",
-    "vision",
-    "arm",
-    "protagonist",
-    "antagonist",
-    "wannabe",
-    "conductor",
-];
+pub use journal::Journals;
+
+/// As in "the arm node" or "the arm and vision nodes".
+pub fn name_nodes(nodes: &[&str]) -> String {
+    match nodes {
+        [others @ .., last] if !others.is_empty() => {
+            format!("the {} and {last} nodes", others.join(", "))
+        }
+        _ => format!("the {} node", nodes.concat()),
+    }
+}

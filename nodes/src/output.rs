@@ -19,8 +19,15 @@ pub const BAG: &str = "bag";
 pub const REPORT: &str = "report.json";
 /// The last picture that the wannabe saw.
 pub const PICTURE: &str = "table.png";
+/// The nodes' journals, while a run is under way.
+pub const JOURNAL: &str = "journal";
 /// All of them.
-pub const ALL: [&str; 6] = [GAMES, PROLOG, ENGLISH, BAG, REPORT, PICTURE];
+pub const ALL: [&str; 7] = [GAMES, PROLOG, ENGLISH, BAG, REPORT, PICTURE, JOURNAL];
+
+/// Makes a folder, if it is not there.
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).with_context(|| format!("cannot make the folder {}", path.display()))
+}
 
 /// Writes a file whole or not at all, so that a failure leaves an earlier one as it was.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {

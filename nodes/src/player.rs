@@ -7,26 +7,27 @@ use kibitz_play::{Dice, is_legal, random_move};
 use kibitz_rules::{BoardGame, Game, Position};
 use kibitz_table::Viewer;
 
+use crate::Journals;
 use crate::agent::{Agent, Answer};
 use crate::convert::game::label_code;
 
 /// Plays `game` as `who`.
-pub async fn run(bus: &Bus, who: Viewer, game: &BoardGame, dice: Dice) -> Result<()> {
-    let mut agent = Agent::new(bus, who)?;
+pub async fn run(
+    bus: &Bus,
+    who: Viewer,
+    game: &BoardGame,
+    dice: Dice,
+    journals: &Journals,
+) -> Result<()> {
+    let mut agent = Agent::new(bus, who, journals)?;
     let _there = bus.announce()?;
-    // A player keeps no board between turns, but a judge must know what came before a move.
-    let mut judged: Option<Position> = None;
     loop {
         let turn = agent.next_turn().await?;
         let answer = match turn.task {
             Turn::CALIBRATE => {
-                let board = agent.look(&turn).await?;
-                ensure!(
-                    board.size() == game.size(),
-                    "the table's board is {}, and the game's {}",
-                    board.size(),
-                    game.size()
-                );
+                let board = agent.board(&turn, game.size()).await?;
+                let is_empty = board.size().squares().all(|square| board.at(square).is_none());
+                ensure!(is_empty, "a run starts with the board empty, and it is {board}");
                 if who == Viewer::Protagonist {
                     // There is nothing to move, but the arm looks, and so gets its calibration.
                     agent.lay_out(&turn, &board).await?;
@@ -35,7 +36,7 @@ pub async fn run(bus: &Bus, who: Viewer, game: &BoardGame, dice: Dice) -> Result
             }
             Turn::SET_UP => agent.set_up(&turn, game.initial()).await?,
             Turn::MOVE => {
-                let position = agent.position(&turn).await?;
+                let position = agent.position(&turn, game.size()).await?;
                 let chosen =
                     random_move(game, &position, &mut dice.roll(turn.id.game, turn.id.turn));
                 match (game.outcome(&position), chosen) {
@@ -46,8 +47,13 @@ pub async fn run(bus: &Bus, who: Viewer, game: &BoardGame, dice: Dice) -> Result
                 }
             }
             Turn::JUDGE => {
-                let position = agent.position(&turn).await?;
-                let before = judged.replace(position).filter(|_| turn.id.turn > 0);
+                let position = agent.position(&turn, game.size()).await?;
+                // A player keeps no board between turns, but a judge must know what came before.
+                let is_earlier =
+                    |then: &Turn| (then.id.game, then.id.turn) < (turn.id.game, turn.id.turn);
+                let before = agent.seen(is_earlier).filter(|_| turn.id.turn > 0);
+                let before =
+                    before.map(|board| Position { board, to_move: position.to_move.opponent() });
                 Answer::Label(match is_legal(game, before.as_ref(), &position) {
                     true => label_code(game.outcome(&position)),
                     false => Label::ILLEGAL,
@@ -55,6 +61,6 @@ pub async fn run(bus: &Bus, who: Viewer, game: &BoardGame, dice: Dice) -> Result
             }
             _ => Answer::Done,
         };
-        agent.answer(turn.id, answer)?;
+        agent.answer(&turn, answer)?;
     }
 }

@@ -39,17 +39,26 @@ pub async fn run(bus: &Bus, game: &BoardGame) -> Result<()> {
             }
             Event::View(viewer, view) => {
                 let (Some(&board), id) = (truths.get(&view.stamp), view.id) else { continue };
+                if id.game == 0 {
+                    last = None;
+                }
                 let misread = seen_board(&view).is_ok_and(|seen| seen != board);
                 // An agent looks before anything moves, so its first look shows where a turn starts.
                 let starts_turn = viewer != Viewer::Arm
                     && id.game > 0
                     && last.is_none_or(|(when, _)| when < (id.game, id.turn));
-                let illegal = starts_turn && {
+                let illegal = starts_turn && board.size() == game.size() && {
                     let position =
                         Position { board, to_move: game.initial().to_move.after(id.turn as usize) };
-                    let before =
-                        last.replace(((id.game, id.turn), position)).filter(|_| id.turn > 0);
-                    !is_legal(game, before.map(|(_, before)| before).as_ref(), &position)
+                    let before = last.replace(((id.game, id.turn), position));
+                    match (id.turn.checked_sub(1), before) {
+                        (None, _) => !is_legal(game, None, &position),
+                        (Some(turn), Some((when, before))) if when == (id.game, turn) => {
+                            !is_legal(game, Some(&before), &position)
+                        }
+                        // It was away, and did not see where the move began.
+                        _ => false,
+                    }
                 };
                 verdicts.send(&Verdict { id, viewer: viewer_code(viewer), misread, illegal })?;
             }

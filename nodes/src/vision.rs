@@ -1,79 +1,97 @@
 //! Vision: turns each picture into a view for the viewer that asked.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use anyhow::Result;
-use kibitz_bus::msg::{CompressedImage, Shot, View};
+use kibitz_bus::msg::{CameraInfo, CompressedImage, Shot, View};
 use kibitz_bus::{Bus, Inbox, topics};
 use kibitz_table::{Pinhole, Table, Viewer};
 use kibitz_vision::Calibration;
 
 use crate::convert::game::{view_message, view_status, viewer_code};
 use crate::convert::picture::{decompress, pinhole};
-
-enum Event {
-    Shot(Shot),
-    Picture(CompressedImage),
-    Intrinsics(Pinhole),
-}
+use crate::journal::{Journal, Journals};
+use crate::pairing::Pairing;
 
 /// Reads the pictures of `table`.
-pub async fn run(bus: &Bus, table: &Table) -> Result<()> {
+pub async fn run(bus: &Bus, table: &Table, journals: &Journals) -> Result<()> {
     let (mut inbox, mut views) = (Inbox::default(), HashMap::new());
-    inbox.listen(bus, topics::shot(), Event::Shot)?;
-    inbox.listen(bus, topics::picture(), Event::Picture)?;
-    inbox.listen(bus, topics::camera_info(), |info| Event::Intrinsics(pinhole(&info)))?;
+    inbox.listen(bus, topics::shot(), Input::Shot)?;
+    inbox.listen(bus, topics::picture(), Input::Picture)?;
+    inbox.listen(bus, topics::camera_info(), |info| Input::Intrinsics(Box::new(info)))?;
     for viewer in Viewer::ALL {
         views.insert(viewer_code(viewer), bus.publisher(topics::view(viewer))?);
     }
+    let mut reader = Reader::new(table, journals)?;
     let _there = bus.announce()?;
-
-    let mut reader = Reader { table, calibrations: HashMap::new() };
-    let (mut shot, mut picture, mut intrinsics) = (None, None, None);
     loop {
-        match inbox.next().await {
-            Event::Shot(new) => shot = Some(new),
-            Event::Picture(new) => picture = Some(new),
-            Event::Intrinsics(new) => intrinsics = Some(new),
-        }
-        if let (Some(taken), Some(pixels), Some(pinhole)) = (&shot, &picture, intrinsics)
-            && taken.stamp == pixels.header.stamp
-            && let Some(publisher) = views.get(&taken.viewer)
+        if let Some((viewer, view)) = reader.hear(inbox.next().await)?
+            && let Some(publisher) = views.get(&viewer)
         {
-            let view = reader
-                .read(taken, pixels, pinhole)
-                .unwrap_or_else(|status| View { status, ..View::default() });
-            publisher.send(&View { stamp: taken.stamp, id: taken.id, ..view })?;
-            (shot, picture) = (None, None);
+            publisher.send(&view)?;
         }
     }
 }
 
-struct Reader<'a> {
-    table: &'a Table,
-    /// By viewer.
-    calibrations: HashMap<u8, Calibration>,
+pub(crate) enum Input {
+    Shot(Shot),
+    Picture(CompressedImage),
+    Intrinsics(Box<CameraInfo>),
 }
 
-impl Reader<'_> {
-    /// The view, or else its status. A viewpoint's first picture of game 0 calibrates it.
-    fn read(
-        &mut self,
-        taken: &Shot,
-        picture: &CompressedImage,
-        pinhole: Pinhole,
-    ) -> Result<View, u8> {
-        let picture = &decompress(picture).map_err(|_| View::BAD_PICTURE)?;
-        let shot = kibitz_vision::Shot { picture, pinhole, nominal_angle: taken.nominal_angle };
-        let calibration = match self.calibrations.entry(taken.viewer) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(_) if taken.id.game > 0 => return Err(View::NOT_CALIBRATED),
-            Entry::Vacant(new) => {
-                new.insert(Calibration::new(self.table, &shot).map_err(|e| view_status(&e))?)
+/// Vision without the bus.
+pub(crate) struct Reader<'a> {
+    table: &'a Table,
+    pairing: Pairing,
+    /// `None` until a camera_info has come; then the last intrinsics that were sound, if any.
+    pinhole: Option<Option<Pinhole>>,
+    /// By viewer, of which the last counts. The board is no longer empty after a restart.
+    calibrations: Journal<(u8, Calibration)>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(table: &'a Table, journals: &Journals) -> Result<Self> {
+        let calibrations = journals.open("vision")?;
+        Ok(Self { table, pairing: Pairing::default(), pinhole: None, calibrations })
+    }
+
+    /// A viewer and its view, if `input` completes a picture.
+    pub fn hear(&mut self, input: Input) -> Result<Option<(u8, View)>> {
+        let pair = match input {
+            Input::Shot(shot) => self.pairing.shot(shot),
+            Input::Picture(picture) => self.pairing.picture(picture),
+            Input::Intrinsics(info) => {
+                self.pinhole = Some(pinhole(&info).or(self.pinhole.flatten()));
+                None
             }
         };
-        let reading = calibration.read(self.table, &shot).map_err(|e| view_status(&e))?;
-        Ok(view_message(&reading, &calibration.board_pose()))
+        // Whoever asked will ask again, and by then the intrinsics will have come.
+        let (Some((shot, picture)), Some(pinhole)) = (pair, self.pinhole) else { return Ok(None) };
+        let refusal = |status| View { status, ..View::default() };
+        let view = match (pinhole, decompress(&picture)) {
+            (None, _) => refusal(View::NO_INTRINSICS),
+            (Some(pinhole), Ok(picture)) if shot.nominal_angle.is_finite() => {
+                let nominal_angle = shot.nominal_angle;
+                let taken = kibitz_vision::Shot { picture: &picture, pinhole, nominal_angle };
+                self.read(&shot, &taken)?.unwrap_or_else(refusal)
+            }
+            _ => refusal(View::BAD_PICTURE),
+        };
+        Ok(Some((shot.viewer, View { stamp: shot.stamp, id: shot.id, ..view })))
+    }
+
+    /// The view, or else its status. A picture of game 0 calibrates its viewpoint.
+    fn read(&mut self, shot: &Shot, taken: &kibitz_vision::Shot) -> Result<Result<View, u8>> {
+        if shot.id.game == 0 {
+            match Calibration::new(self.table, taken) {
+                Ok(calibration) => self.calibrations.note((shot.viewer, calibration))?,
+                Err(error) => return Ok(Err(view_status(&error))),
+            }
+        }
+        let known = self.calibrations.entries().iter().rfind(|(viewer, _)| *viewer == shot.viewer);
+        Ok(known.ok_or(View::NOT_CALIBRATED).and_then(|(_, calibration)| {
+            let reading = calibration.read(self.table, taken).map_err(|e| view_status(&e))?;
+            Ok(view_message(&reading, &calibration.board_pose()))
+        }))
     }
 }

@@ -3,64 +3,102 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use kibitz_bus::msg::Turn;
+use kibitz_bus::msg::{Label, Turn};
 use kibitz_bus::{Bus, Inbox, topics};
-use kibitz_learn::{Learned, Learner, Notebook};
+use kibitz_learn::{Learned, Learner, Watched};
 use kibitz_play::{Dice, random_move};
 use kibitz_rules::{BoardGame, Game, english, prolog};
 use kibitz_table::Viewer;
 
-use crate::agent::{Agent, Answer};
-use crate::{output, watched};
+use crate::agent::{Agent, Answer, Entry};
+use crate::watched::Watcher;
+use crate::{Journals, output};
 
 /// Takes part in a run, and writes the games that it watched and the rules into `out`.
-pub async fn run(bus: &Bus, dice: Dice, out: &Path) -> Result<()> {
-    let (mut agent, mut labels) = (Agent::new(bus, Viewer::Wannabe)?, Inbox::default());
+pub async fn run(bus: &Bus, dice: Dice, out: &Path, journals: &Journals) -> Result<()> {
+    let (mut agent, mut labels) = (Agent::new(bus, Viewer::Wannabe, journals)?, Inbox::default());
     for player in topics::PLAYERS {
         labels.listen(bus, topics::outcome(player), |label| label)?;
     }
     let _there = bus.announce()?;
-    let (mut notebook, mut learned) = (Notebook::default(), None::<BoardGame>);
+    let mut learned = None;
     loop {
         let turn = agent.next_turn().await?;
-        watched::note_turn(&mut notebook, &turn);
-        let rules = learned.as_ref().context("asked to play before learning");
         let answer = match turn.task {
-            Turn::CALIBRATE | Turn::WATCH => {
-                notebook.note_board(turn.id.game, turn.id.turn, agent.look(&turn).await?, &[]);
-                Answer::Done
-            }
+            Turn::CALIBRATE | Turn::WATCH => agent.look(&turn).await.map(|_| Answer::Done)?,
             Turn::CLOSE | Turn::ABANDON if turn.phase == Turn::TRAINING => {
-                while turn.task == Turn::CLOSE && !notebook.has_outcome(turn.id.game) {
-                    watched::note_label(&mut notebook, &labels.next().await);
-                }
-                let log =
-                    String::from_iter(notebook.games().iter().map(|game| game.record.to_line()));
-                output::write(&out.join(output::GAMES), log)?;
-                Answer::Done
+                let answer = match turn.task {
+                    Turn::CLOSE => Answer::Filed(label_before(&turn, &mut labels).await),
+                    _ => Answer::Done,
+                };
+                let closing = Entry::Said(turn.clone(), answer.clone());
+                write_log(&games(agent.memory().iter().chain([&closing])), out)?;
+                answer
             }
             Turn::LEARN => {
-                let Learned { rules, questions, .. } = Learner::default()
-                    .learn(&notebook.games())
-                    .context("cannot learn this game")?;
-                output::write(&out.join(output::PROLOG), prolog::print(&rules))?;
-                output::write(&out.join(output::ENGLISH), english::print(&rules)?)?;
-                learned = Some(BoardGame::compile(&rules)?);
-                Answer::Ready(!questions.is_empty())
+                learned = None;
+                Answer::Ready(!learn(&games(agent.memory()), out)?.questions.is_empty())
             }
-            Turn::SET_UP => agent.set_up(&turn, rules?.initial()).await?,
-            Turn::MOVE => {
-                let position = agent.position(&turn).await?;
-                // If its rules allow no move it leaves the board alone, and the judge will object.
-                if let Some(next) =
-                    random_move(rules?, &position, &mut dice.roll(turn.id.game, turn.id.turn))
-                {
-                    agent.lay_out(&turn, &next).await?;
-                }
-                Answer::Done
+            Turn::SET_UP | Turn::MOVE => {
+                // The same games give the same rules, so a restart needs only the games.
+                let rules = match learned.take() {
+                    Some(rules) => rules,
+                    None => BoardGame::compile(&learn(&games(agent.memory()), out)?.rules)?,
+                };
+                play(&mut agent, &turn, learned.insert(rules), dice).await?
             }
             _ => Answer::Done,
         };
-        agent.answer(turn.id, answer)?;
+        agent.answer(&turn, answer)?;
     }
+}
+
+async fn play(agent: &mut Agent, turn: &Turn, rules: &BoardGame, dice: Dice) -> Result<Answer> {
+    if turn.task == Turn::SET_UP {
+        return agent.set_up(turn, rules.initial()).await;
+    }
+    let position = agent.position(turn, rules.size()).await?;
+    // If its rules allow no move it leaves the board alone, and the judge will object.
+    if let Some(next) = random_move(rules, &position, &mut dice.roll(turn.id.game, turn.id.turn)) {
+        agent.lay_out(turn, &next).await?;
+    }
+    Ok(Answer::Done)
+}
+
+/// The label that answered the turn before this one.
+async fn label_before(turn: &Turn, labels: &mut Inbox<Label>) -> Label {
+    loop {
+        let label = labels.next().await;
+        if label.id.sequence.checked_add(1) == Some(turn.id.sequence) {
+            return label;
+        }
+    }
+}
+
+fn games<'a>(memory: impl IntoIterator<Item = &'a Entry>) -> Vec<Watched> {
+    let mut watcher = Watcher::default();
+    for entry in memory {
+        let (Entry::Saw(turn, _) | Entry::Said(turn, _)) = entry;
+        watcher.turn(turn);
+        match entry {
+            Entry::Saw(_, board) => watcher.board(turn.id, *board),
+            Entry::Said(_, Answer::Filed(label)) => watcher.label(label),
+            Entry::Said(..) => {}
+        }
+    }
+    watcher.games()
+}
+
+pub(crate) fn write_log(games: &[Watched], out: &Path) -> Result<()> {
+    output::create_folder(out)?;
+    let log = String::from_iter(games.iter().map(|game| game.record.to_line()));
+    output::write(&out.join(output::GAMES), log)
+}
+
+/// Learns, and writes the rules into `out`.
+pub(crate) fn learn(games: &[Watched], out: &Path) -> Result<Learned> {
+    let learned = Learner::default().learn(games).context("cannot learn this game")?;
+    output::write(&out.join(output::PROLOG), prolog::print(&learned.rules))?;
+    output::write(&out.join(output::ENGLISH), english::print(&learned.rules)?)?;
+    Ok(learned)
 }

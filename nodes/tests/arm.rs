@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use kibitz_bus::msg::{self, ErrorCode, Moved, RequestId, Turn};
-use kibitz_bus::{Bus, Enforcement, Inbox, Policy, Publisher, Router, topics};
+use kibitz_bus::{Bus, Delivery, Enforcement, Inbox, Policy, Publisher, Router, topics};
 use kibitz_nodes::convert::game::{board, board_message};
-use kibitz_nodes::{arm, pendulum_camera, table, vision};
+use kibitz_nodes::{Journals, arm, pendulum_camera, table, vision};
 use kibitz_table::{Table, Viewer};
 
 /// The test in the parts of the conductor, the protagonist, a person and the referee.
@@ -28,13 +28,13 @@ async fn with_rig(test: impl AsyncFnOnce(&mut Rig)) {
         join("vision").await,
         join("pendulum_camera").await,
     ];
-    let so101 = Table::built_in("so101").unwrap();
+    let (so101, none) = (Table::built_in("so101").unwrap(), Journals::default());
     let nodes = async {
         tokio::try_join!(
-            table::run(&buses[0], &so101, 1),
-            arm::run(&buses[1], &so101),
-            vision::run(&buses[2], &so101),
-            pendulum_camera::run(&buses[3], &so101.pendulum),
+            table::run(&buses[0], &so101, 1, None, &none),
+            arm::run(&buses[1], &so101, &none),
+            vision::run(&buses[2], &so101, &none),
+            pendulum_camera::run(&buses[3], &so101.pendulum, Delivery::Sensor),
         )
     };
     let (operator, conductor) = (join("operator").await, join("conductor").await);
@@ -61,10 +61,12 @@ async fn with_rig(test: impl AsyncFnOnce(&mut Rig)) {
 }
 
 impl Rig {
+    /// The first is of game 0, and so calibrates.
     fn start_turn(&mut self, agent: u8) -> RequestId {
         self.sequence += 1;
-        let id = RequestId { game: 0, turn: 0, sequence: self.sequence };
-        self.turns.send(&Turn { id, task: Turn::MOVE, agent, ..Turn::default() }).unwrap();
+        let id = RequestId { game: self.sequence - 1, turn: 0, sequence: self.sequence };
+        let side = msg::Board::X;
+        self.turns.send(&Turn { id, task: Turn::MOVE, agent, side, ..Turn::default() }).unwrap();
         id
     }
 

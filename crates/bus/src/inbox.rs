@@ -1,26 +1,24 @@
 //! What a node hears, as one queue in the order of arrival.
 
-use std::any::Any;
 use std::time::Duration;
 
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
-use zenoh::Wait;
-use zenoh::query::Query;
-use zenoh::sample::Sample;
-use zenoh_ext::{AdvancedSubscriberBuilderExt, HistoryConfig};
 
-use crate::wire::{self, Role};
+use crate::transport::{Endpoint, Responder};
 use crate::{Bus, Channel, Error, Message, Publisher, Service, ServiceName, Topic, decode, encode};
 
-/// How long a request waits for its answer before it is sent again.
-const RESEND_AFTER: Duration = Duration::from_millis(500);
+/// How long a request waits for its answer before it is sent again. The wait doubles, up to the
+/// longest, because on a slow network the answers to repeats would make it slower still.
+const FIRST_WAIT: Duration = Duration::from_millis(500);
+const LONGEST_WAIT: Duration = Duration::from_secs(4);
+
+type Decoding<'a, E> = Box<dyn FnOnce() -> Result<E, Error> + 'a>;
 
 /// Events of type `E`, made from the messages and calls that arrive.
 pub struct Inbox<E> {
     sender: UnboundedSender<E>,
     receiver: UnboundedReceiver<E>,
-    /// Subscribers, servers and their tokens, which last as long as they are kept.
-    endpoints: Vec<Box<dyn Any + Send + Sync>>,
+    endpoints: Vec<Endpoint>,
 }
 
 impl<E> Default for Inbox<E> {
@@ -47,37 +45,20 @@ impl<E: Send + 'static> Inbox<E> {
         topic: Topic<M>,
         event: impl Fn(M) -> E + Send + Sync + 'static,
     ) -> Result<(), Error> {
-        let name = topic.0.name.clone();
-        self.listen_raw(bus, &topic.0, move |bytes| {
-            decode(bytes)
-                .inspect_err(|error| eprintln!("warning: {name}: {error}"))
-                .ok()
-                .map(&event)
-        })
+        self.listen_raw(bus, &topic.0, move |bytes| decode(bytes).map(&event))
     }
 
-    /// Offers `event` each message on `channel`, still encoded.
+    /// Has `event` make something of each message on `channel`, still encoded. What it refuses,
+    /// and what is too long, is dropped with a warning.
     pub fn listen_raw(
         &mut self,
         bus: &Bus,
         channel: &Channel,
-        event: impl Fn(&[u8]) -> Option<E> + Send + Sync + 'static,
+        event: impl Fn(&[u8]) -> Result<E, Error> + Send + Sync + 'static,
     ) -> Result<(), Error> {
-        let sender = self.sender.clone();
-        // Sending fails only while the inbox is being dropped.
-        let deliver =
-            move |sample: Sample| drop(event(&sample.payload().to_bytes()).map(|e| sender.send(e)));
-        let builder = bus.session.declare_subscriber(wire::key(channel));
-        self.endpoints.push(match channel.is_latched {
-            true => Box::new(
-                builder
-                    .history(HistoryConfig::default().max_samples(1))
-                    .callback(deliver)
-                    .wait()?,
-            ),
-            false => Box::new(builder.callback(deliver).wait()?),
-        });
-        self.endpoints.push(Box::new(bus.announce_endpoint(Role::Subscriber, channel)?));
+        let deliver = self.door(channel);
+        let listener = move |bytes: &[u8]| deliver(bytes, Box::new(|| event(bytes)));
+        self.endpoints.push(bus.transport.subscribe(channel, Box::new(listener))?);
         Ok(())
     }
 
@@ -88,18 +69,27 @@ impl<E: Send + 'static> Inbox<E> {
         service: ServiceName<S>,
         event: impl Fn(Call<S>) -> E + Send + Sync + 'static,
     ) -> Result<(), Error> {
-        let (sender, name, key) =
-            (self.sender.clone(), service.0.name.clone(), wire::key(&service.0));
-        let builder = bus.session.declare_queryable(key.clone()).complete(true);
-        let server = builder.callback(move |query| {
-            match decode(&query.payload().map(|payload| payload.to_bytes()).unwrap_or_default()) {
-                Ok(request) => drop(sender.send(event(Call { request, query, key: key.clone() }))),
-                Err(error) => eprintln!("warning: {name}: {error}"),
-            }
-        });
-        self.endpoints.push(Box::new(server.wait()?));
-        self.endpoints.push(Box::new(bus.announce_endpoint(Role::Server, &service.0)?));
+        let deliver = self.door(&service.0);
+        let server = move |bytes: &[u8], responder| {
+            deliver(bytes, Box::new(|| Ok(event(Call { request: decode(bytes)?, responder }))));
+        };
+        self.endpoints.push(bus.transport.serve(&service.0, Box::new(server))?);
         Ok(())
+    }
+
+    /// Queues the event that some bytes from `channel` make, if they are sound.
+    fn door(&self, channel: &Channel) -> impl Fn(&[u8], Decoding<'_, E>) + Send + Sync + use<E> {
+        let (sender, channel) = (self.sender.clone(), channel.clone());
+        move |bytes, event| match channel.check_length(bytes).and_then(|()| event()) {
+            // Sending fails only while the inbox is being dropped.
+            Ok(event) => drop(sender.send(event)),
+            Err(error) => eprintln!("warning: {}: {error}", channel.name),
+        }
+    }
+
+    /// Forgets the events that have come.
+    pub fn clear(&mut self) {
+        while self.receiver.try_recv().is_ok() {}
     }
 
     /// The next event. Nothing is lost if this is cancelled.
@@ -115,9 +105,11 @@ impl<E: Send + 'static> Inbox<E> {
         request: &M,
         mut answer: impl FnMut(E) -> Option<A>,
     ) -> Result<A, Error> {
+        let mut wait = FIRST_WAIT;
         loop {
             publisher.send(request)?;
-            let deadline = tokio::time::Instant::now() + RESEND_AFTER;
+            let deadline = tokio::time::Instant::now() + wait;
+            wait = LONGEST_WAIT.min(wait * 2);
             while let Ok(event) = tokio::time::timeout_at(deadline, self.next()).await {
                 if let Some(answer) = answer(event) {
                     return Ok(answer);
@@ -131,15 +123,14 @@ impl<E: Send + 'static> Inbox<E> {
 pub struct Call<S: Service> {
     /// What was asked.
     pub request: S::Request,
-    query: Query,
-    key: String,
+    responder: Responder,
 }
 
 impl<S: Service> Call<S> {
-    /// Responds with what `respond` makes of the request.
-    pub fn answer(self, respond: impl FnOnce(&S::Request) -> S::Response) -> Result<(), Error> {
-        // The caller matches the response to its request by the attachment.
-        let reply = self.query.reply(self.key, encode(&respond(&self.request))?);
-        Ok(reply.attachment(self.query.attachment().cloned()).wait()?)
+    /// Responds with what `respond` makes of the request. A caller that has gone is no failure.
+    pub fn answer(self, respond: impl FnOnce(&S::Request) -> S::Response) {
+        if let Err(error) = encode(&respond(&self.request)).and_then(self.responder) {
+            eprintln!("warning: a response could not be sent: {error}");
+        }
     }
 }

@@ -8,6 +8,11 @@ use serde::de::DeserializeOwned;
 
 use crate::Error;
 
+/// The longest picture: above one of 4096×4096 in colour.
+pub(crate) const MAX_PICTURE_BYTES: usize = 64 << 20;
+/// The longest other message: above a trajectory of 30,000 points.
+const MAX_BYTES: usize = 4 << 20;
+
 /// A type as ROS 2 knows it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Interface {
@@ -42,8 +47,47 @@ pub struct Channel {
     pub name: String,
     /// What travels on it.
     pub interface: &'static Interface,
-    /// Whether a late subscriber gets the last message.
-    pub is_latched: bool,
+    /// Its quality of service.
+    pub delivery: Delivery,
+}
+
+impl Channel {
+    /// Whether ROS has it outside every namespace.
+    pub fn is_global(&self) -> bool {
+        matches!(self.name.as_str(), "/clock" | "/tf" | "/tf_static")
+    }
+
+    pub(crate) fn check_length(&self, message: &[u8]) -> Result<(), Error> {
+        let limit =
+            if self.interface.name.ends_with("Image") { MAX_PICTURE_BYTES } else { MAX_BYTES };
+        if message.len() > limit {
+            Err(Error::TooLong { bytes: message.len(), limit })
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The kinds of topic. Every publisher is reliable, and so suits every subscriber.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Delivery {
+    /// Every message counts.
+    Reliable,
+    /// A late subscriber gets the last message.
+    Latched,
+    /// The newest message counts, and the publisher may be a best-effort driver.
+    Sensor,
+}
+
+impl Delivery {
+    /// How many messages are kept for a slow subscriber, by ROS's conventions.
+    pub fn depth(self) -> usize {
+        match self {
+            Self::Reliable => 10,
+            Self::Latched => 1,
+            Self::Sensor => 5,
+        }
+    }
 }
 
 /// A topic of `M`.
@@ -51,12 +95,9 @@ pub struct Channel {
 pub struct Topic<M>(pub Channel, PhantomData<fn(M)>);
 
 impl<M: Message> Topic<M> {
-    pub(crate) fn new(name: impl Into<String>) -> Self {
-        Self(Channel { name: name.into(), interface: M::INTERFACE, is_latched: false }, PhantomData)
-    }
-
-    pub(crate) fn latched(self) -> Self {
-        Self(Channel { is_latched: true, ..self.0 }, PhantomData)
+    /// The topic with this name, which starts with a slash.
+    pub fn new(name: impl Into<String>, delivery: Delivery) -> Self {
+        Self(Channel { name: name.into(), interface: M::INTERFACE, delivery }, PhantomData)
     }
 }
 
@@ -66,7 +107,10 @@ pub struct ServiceName<S>(pub Channel, PhantomData<fn(S)>);
 
 impl<S: Service> ServiceName<S> {
     pub(crate) fn new(name: &str) -> Self {
-        Self(Channel { name: name.into(), interface: S::INTERFACE, is_latched: false }, PhantomData)
+        Self(
+            Channel { name: name.into(), interface: S::INTERFACE, delivery: Delivery::Reliable },
+            PhantomData,
+        )
     }
 }
 

@@ -1,23 +1,29 @@
-//! Typed topics and services on zenoh, the access policy, and bags.
+//! Typed topics and services over any [`transport`], the access policy, and bags.
 //!
-//! The wire format is rmw_zenoh's: its keys, CDR payloads, attachments and graph tokens.
+//! The built-in transport is zenoh, with rmw_zenoh's keys, CDR payloads, attachments and graph
+//! tokens.
 
 pub mod bag;
 mod client;
+pub mod credentials;
 mod error;
 mod inbox;
 mod interface;
 mod policy;
-mod router;
+mod presence;
 pub mod topics;
-mod wire;
+pub mod transport;
+mod zenoh_link;
 
-pub use client::{Address, Bus, Publisher};
+pub use client::{Bus, Publisher};
 pub use error::Error;
 pub use inbox::{Call, Inbox};
-pub use interface::{Channel, Interface, Message, Service, ServiceName, Topic, decode, encode};
+pub use interface::{
+    Channel, Delivery, Interface, Message, Service, ServiceName, Topic, decode, encode,
+};
 pub use policy::{Grants, Policy};
-pub use router::{Enforcement, Router};
+pub use presence::Roster;
+pub use zenoh_link::{Address, Credential, Enforcement, Router};
 
 /// The interfaces in `msg/`, and the standard ones that kibitz uses.
 #[expect(missing_docs, reason = "each is described in its .msg or .srv file")]
@@ -25,4 +31,9 @@ pub mod msg {
     use serde::{Deserialize, Serialize};
 
     include!(concat!(env!("OUT_DIR"), "/interfaces.rs"));
+}
+
+/// Wall time, in nanoseconds since 1970.
+pub fn now() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as u64)
 }

@@ -3,20 +3,34 @@
 
 use kibitz_table::Viewer;
 
-use crate::{Channel, ServiceName, Topic, msg};
+use crate::{Channel, Delivery, ServiceName, Topic, msg};
+
+/// Every node, by the name that it has on the bus and in the policy.
+pub const NODES: [&str; 10] = [
+    "observer",
+    "referee",
+    "table",
+    "pendulum_camera",
+    "vision",
+    "arm",
+    "protagonist",
+    "antagonist",
+    "wannabe",
+    "conductor",
+];
 
 /// The agents who know the rules, and so can label a board.
 pub const PLAYERS: [Viewer; 2] = [Viewer::Protagonist, Viewer::Antagonist];
 
 macro_rules! topics {
-    ($($(#[$doc:meta])* $function:ident($($who:ident in $all:expr)?): $type:ident = $name:literal $($latched:ident)?;)*) => {
+    ($($(#[$doc:meta])* $function:ident($($who:ident in $all:expr)?): $type:ident = $name:literal $delivery:ident;)*) => {
         $($(#[$doc])* pub fn $function($($who: Viewer)?) -> Topic<msg::$type> {
-            Topic::new($name$(.replace('*', $who.name()))?)$(.$latched())?
+            Topic::new($name$(.replace('*', $who.name()))?, Delivery::$delivery)
         })*
 
         /// Every topic.
         pub fn all() -> Vec<Channel> {
-            [$(topics!(@each $function $($all)?)),*].concat()
+            [$(topics!(@each $function $($all)?)),*, NODES.map(|node| heartbeat(node).0).into()].concat()
         }
     };
     (@each $function:ident) => { vec![$function().0] };
@@ -25,45 +39,60 @@ macro_rules! topics {
 
 topics! {
     /// Whose turn it is, to do what.
-    turn(): Turn = "/turn" latched;
+    turn(): Turn = "/turn" Latched;
     /// An agent has done it.
-    turn_end(agent in Viewer::AGENTS): TurnEnd = "/*/turn_end";
+    turn_end(agent in Viewer::AGENTS): TurnEnd = "/*/turn_end" Reliable;
     /// A player's label for a board.
-    outcome(player in PLAYERS): Label = "/*/outcome" latched;
+    outcome(player in PLAYERS): Label = "/*/outcome" Latched;
     /// The wannabe has learned.
-    ready(): Readiness = "/wannabe/ready";
+    ready(): Readiness = "/wannabe/ready" Reliable;
     /// A viewer wants to see the board.
-    look(viewer in Viewer::ALL): Look = "/*/look";
+    look(viewer in Viewer::ALL): Look = "/*/look" Reliable;
     /// What that viewer sees.
-    view(viewer in Viewer::ALL): View = "/*/view";
+    view(viewer in Viewer::ALL): View = "/*/view" Reliable;
     /// An agent wants the board changed.
-    moves(agent in Viewer::AGENTS): Move = "/*/move";
+    moves(agent in Viewer::AGENTS): Move = "/*/move" Reliable;
     /// How that went.
-    moved(agent in Viewer::AGENTS): Moved = "/*/moved";
+    moved(agent in Viewer::AGENTS): Moved = "/*/moved" Reliable;
     /// For whom a picture was taken.
-    shot(): Shot = "/pendulum/shot";
+    shot(): Shot = "/pendulum/shot" Reliable;
     /// That picture, as PNG.
-    picture(): CompressedImage = "/pendulum/image/compressed";
+    picture(): CompressedImage = "/pendulum/image/compressed" Reliable;
     /// Commands for the pendulum.
-    pendulum_command(): JointTrajectory = "/pendulum_controller/joint_trajectory";
+    pendulum_command(): JointTrajectory = "/pendulum_controller/joint_trajectory" Reliable;
+    /// Where the pendulum's motor says that it is.
+    pendulum_state(): JointState = "/pendulum/joint_states" Sensor;
     /// Asks the simulator for a frame.
-    frame_request(): FrameRequest = "/camera/frame_request";
+    frame_request(): FrameRequest = "/camera/frame_request" Reliable;
     /// The camera's frames.
-    frame(): Image = "/camera/image_raw";
+    frame(): Image = "/camera/image_raw" Sensor;
     /// The camera's intrinsics, with each frame.
-    camera_info(): CameraInfo = "/camera/camera_info";
+    camera_info(): CameraInfo = "/camera/camera_info" Sensor;
     /// Commands for the arm and its gripper.
-    arm_command(): JointTrajectory = "/arm_controller/joint_trajectory";
+    arm_command(): JointTrajectory = "/arm_controller/joint_trajectory" Reliable;
     /// Where the arm's joints are.
-    joint_states(): JointState = "/joint_states";
+    joint_states(): JointState = "/joint_states" Sensor;
     /// The ends of motions that services began.
-    motion_result(): MotionResult = "/arm/result";
+    motion_result(): MotionResult = "/arm/result" Reliable;
     /// Simulated time.
-    clock(): Clock = "/clock";
+    clock(): Clock = "/clock" Sensor;
     /// The simulator's true board.
-    truth(): Truth = "/table/truth";
+    truth(): Truth = "/table/truth" Reliable;
     /// The referee's findings.
-    verdict(): Verdict = "/referee/verdict";
+    verdict(): Verdict = "/referee/verdict" Reliable;
+    /// The URDF of the arm and the pendulum.
+    robot_description(): StringMessage = "/robot_description" Latched;
+    /// Where the moving links are.
+    tf(): TFMessage = "/tf" Reliable;
+    /// Where the fixed links are.
+    tf_static(): TFMessage = "/tf_static" Latched;
+    /// The board, the pieces, the beliefs and the planned path.
+    markers(): MarkerArray = "/markers" Latched;
+}
+
+/// One of the [`NODES`] is there.
+pub fn heartbeat(node: &str) -> Topic<msg::Heartbeat> {
+    Topic::new(format!("/{node}/heartbeat"), Delivery::Sensor)
 }
 
 macro_rules! services {

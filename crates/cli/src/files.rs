@@ -5,9 +5,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use kibitz_bus::bag::Ending;
+use kibitz_bus::bag::{self, Ending};
 use kibitz_learn::Watched;
-use kibitz_nodes::watched;
+use kibitz_nodes::replay;
 use kibitz_rules::form::{Facing, Predicate};
 use kibitz_rules::{BoardGame, Probe, Size, log, prolog};
 use kibitz_table::Table;
@@ -31,8 +31,6 @@ pub fn text(path: &Path) -> Result<String> {
 pub struct NamedGame {
     /// Its rules, compiled.
     pub game: BoardGame,
-    /// How many decisive games the wannabe watches, unless told otherwise.
-    pub training_games: u32,
     /// What the person should know about the file.
     warnings: Vec<String>,
 }
@@ -66,8 +64,7 @@ pub fn game(name: &Path) -> Result<NamedGame> {
     let notes =
         undefined.iter().map(lacks).chain(unused.iter().map(|name| format!("no rule uses {name}")));
     let warnings = notes.map(|note| format!("{}: {note}", place())).collect();
-    let training_games = built_in.map_or(kibitz_games::TRAINING_GAMES, |game| game.training_games);
-    Ok(NamedGame { game, training_games, warnings })
+    Ok(NamedGame { game, warnings })
 }
 
 /// The built-in table with this name, or the one that this file describes.
@@ -80,17 +77,19 @@ pub fn table(name: &Path) -> Result<Table> {
     Table::parse(&text(name)?, urdf).with_context(|| name.display().to_string())
 }
 
-/// The games in a log, in a bag's folder, or in an MCAP file.
-pub fn games(path: &Path) -> Result<Vec<Watched>> {
+/// The games in a log or in a bag. Given the `table`, a bag's pictures are read afresh.
+pub fn games(path: &Path, table: Option<&Table>) -> Result<Vec<Watched>> {
     let name = || path.display().to_string();
-    if !path.is_dir() && path.extension().is_none_or(|extension| extension != "mcap") {
+    if !bag::is_bag(path) {
+        path.metadata().with_context(name)?;
+        ensure!(table.is_none(), "{}: not a bag's folder, nor an .mcap or .db3 file", name());
         return Ok(log::read(&text(path)?)
             .with_context(name)?
             .into_iter()
             .map(Watched::from)
             .collect());
     }
-    let (games, ending) = watched::games_in_bag(path).with_context(name)?;
+    let (games, ending) = replay::games_in_bag(path, table).with_context(name)?;
     if ending == Ending::CutShort {
         eprintln!(
             "warning: {}: the bag is cut short; learning from its {} finished games",

@@ -1,23 +1,29 @@
-//! Starts a router and a process for each node, and ends them all together.
+//! Starts a process for each node, starts it again when it dies, and ends them all together.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{ExitStatus, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
-use kibitz_bus::{Enforcement, Policy, Router};
-use kibitz_play::Dice;
+use anyhow::{Context, Result, anyhow, bail};
+use kibitz_bus::{Address, Credential};
+use kibitz_nodes::output;
 use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::process::{Child, ChildStdin, Command};
+use tokio::process::{Child, Command};
+use tokio::sync::watch;
 use tokio::task::JoinSet;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, sleep};
 
 use crate::commands::node::PASSWORD_VARIABLE;
 
 /// How long nodes get to end by themselves before they are killed.
 const GRACE: Duration = Duration::from_secs(10);
+/// A node that fails by itself this often, with no life of [`SOUND`] between, will go on failing.
+const MOST_FAILURES: u32 = 3;
+const SOUND: Duration = Duration::from_secs(60);
+const SIGKILL: i32 = 9;
 
 /// One run of the main job.
 #[derive(Debug, Clone)]
@@ -28,135 +34,154 @@ pub struct Plan {
     pub rules: PathBuf,
     /// A built-in table or a table's file.
     pub table: PathBuf,
-    /// Where every node's own seed comes from.
+    /// Decides the players' moves and the simulated table.
     pub seed: u64,
     /// How many decisive games the wannabe watches.
     pub games: u32,
     /// Whether it then watches on while a question is open.
     pub watch_on: bool,
+    /// Simulated seconds a second, or 0 for as many as can be.
+    pub pace: f64,
+    /// The nodes that take no part.
+    pub without: Vec<String>,
     /// The folder for the results.
     pub out: PathBuf,
 }
 
 impl Plan {
-    /// What `node` is told. Each gets only what it needs: the wannabe no rules, and no one else's seed.
+    /// What `node` is told. Each gets only what it needs: the wannabe neither the rules nor the seed.
     pub fn arguments(&self, node: &str) -> Vec<OsString> {
         let flag = |name: &str, value: &Path| {
             OsString::from_iter([format!("--{name}=").as_ref(), value.as_os_str()])
         };
         let (rules, table, out) =
             (flag("rules", &self.rules), flag("table", &self.table), flag("out", &self.out));
-        let seed = format!("--seed={}", Dice { seed: self.seed }.for_part(node).seed).into();
-        match node {
+        let seed = format!("--seed={}", self.seed).into();
+        let mut arguments = match node {
             "protagonist" | "antagonist" => vec![rules, seed],
-            "wannabe" => vec![seed, out],
-            "conductor" => {
-                let watch_on = self.watch_on.then(|| "--watch-on".into());
-                [format!("--games={}", self.games).into()].into_iter().chain(watch_on).collect()
-            }
-            "table" => vec![table, seed],
+            "wannabe" => vec![out],
+            "conductor" => (self.without.iter().map(|node| format!("--without={node}")))
+                .chain([format!("--games={}", self.games)])
+                .chain(self.watch_on.then(|| "--watch-on".into()))
+                .map(OsString::from)
+                .collect(),
+            "table" => vec![table, seed, format!("--pace={}", self.pace).into()],
             "referee" => vec![rules],
-            "observer" => vec![out],
+            "observer" => vec![table, out],
             _ => vec![table],
-        }
+        };
+        arguments.push(flag("journal", &self.out.join(output::JOURNAL)));
+        arguments
     }
 }
 
-/// A running router and nodes. Dropping it kills them.
+/// Takes the nodes' warnings.
+type Warn = Arc<dyn Fn(&str) + Send + Sync>;
+
+/// Running nodes. Dropping it kills them.
 pub struct Launch {
-    /// The router, which knows each role's password.
-    pub router: Router,
-    /// A node lives for as long as its standard input is open, so none outlives this process.
-    lifelines: BTreeMap<&'static str, Option<ChildStdin>>,
-    /// Each gives a node's name, and its last words if it failed.
-    watchers: JoinSet<(&'static str, Option<String>)>,
+    plan: Plan,
+    warn: Warn,
+    /// The observer and the others, which end in that order so that it hears the referee out.
+    groups: [Group; 2],
+}
+
+#[derive(Default)]
+struct Group {
+    is_ending: watch::Sender<bool>,
+    keepers: JoinSet<Result<()>>,
 }
 
 impl Launch {
-    /// Starts the router, with no nodes yet.
-    pub async fn new(enforcement: Enforcement) -> Result<Self> {
-        let router = Router::start(&Policy::built_in(), enforcement)
-            .await
-            .context("cannot start the router")?;
-        Ok(Self { router, lifelines: BTreeMap::new(), watchers: JoinSet::new() })
+    /// No nodes yet. Their warnings and deaths go to `warn`.
+    pub fn new(plan: Plan, warn: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { plan, warn: Arc::new(warn), groups: Default::default() }
     }
 
-    /// Starts one node. Its warnings go to `warn`.
-    pub fn start(&mut self, node: &'static str, plan: &Plan, warn: fn(&str)) -> Result<()> {
-        let address = self.router.address(node);
-        let mut child = Command::new(&plan.program)
-            .args(["node", "--lifeline", "--router", &address.endpoint, node])
-            .args(plan.arguments(node))
-            .env(PASSWORD_VARIABLE, address.password.unwrap_or_default())
-            // Out of the terminal's reach, so that Ctrl-C comes here and the nodes end in order.
-            .process_group(0)
-            .kill_on_drop(true)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::piped())
-            .spawn()
-            .with_context(|| format!("cannot start the {node} node"))?;
-        self.lifelines.insert(node, child.stdin.take());
-        self.watchers.spawn(async move { (node, watch(child, warn).await) });
-        Ok(())
+    /// Starts the node with this address.
+    pub fn start(&mut self, Address { endpoint, node, credential }: Address) {
+        let mut command = Command::new(&self.plan.program);
+        command.args(["node", &node, "--lifeline", "--router", &endpoint]);
+        command.args(self.plan.arguments(&node));
+        match &credential {
+            Credential::None => &mut command,
+            Credential::Password(password) => command.env(PASSWORD_VARIABLE, password),
+            Credential::Certificate(own) => command.arg("--credentials").args(own.parent()),
+        };
+        // Out of the terminal's reach, so that Ctrl-C comes here and the nodes end in order.
+        command.process_group(0).kill_on_drop(true);
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let group = &mut self.groups[usize::from(node != "observer")];
+        group.keepers.spawn(keep(node, command, self.warn.clone(), group.is_ending.subscribe()));
     }
 
-    /// Comes when a node ends, which none does by itself in a good run.
-    pub async fn death(&mut self) -> anyhow::Error {
-        match self.next_end().await {
-            Some((node, Some(last_words))) => anyhow!("the {node} node died: {last_words}"),
-            Some((node, None)) => anyhow!("the {node} node was told to end"),
-            None => anyhow!("no node is running"),
+    /// Comes when a node is gone for good.
+    pub async fn failure(&mut self) -> anyhow::Error {
+        let [one, other] = &mut self.groups;
+        tokio::select! {
+            Some(Ok(Err(error))) = one.keepers.join_next() => error,
+            Some(Ok(Err(error))) = other.keepers.join_next() => error,
+            else => std::future::pending().await,
         }
     }
 
-    async fn next_end(&mut self) -> Option<(&'static str, Option<String>)> {
-        let end = self.watchers.join_next().await?.ok()?;
-        self.lifelines.remove(end.0);
-        Some(end)
-    }
-
-    /// Ends every node. The observer goes first, so that it still hears the referee's last word.
-    pub async fn end(mut self) -> Result<()> {
-        let observer = self.end_those(|node| node == "observer").await;
-        let others = self.end_those(|_| true).await;
-        self.watchers.shutdown().await;
-        observer.and(others)
-    }
-
-    async fn end_those(&mut self, chosen: fn(&str) -> bool) -> Result<()> {
-        self.lifelines
-            .iter_mut()
-            .filter(|(node, _)| chosen(node))
-            .for_each(|(_, line)| *line = None);
-        let (deadline, mut result) = (Instant::now() + GRACE, Ok(()));
-        while let Some(slow) = self.lifelines.keys().copied().find(|node| chosen(node)) {
-            match timeout_at(deadline, self.next_end()).await {
-                Ok(Some((node, Some(words)))) => {
-                    result = result.and(Err(anyhow!("the {node} node died: {words}")))
-                }
-                Ok(Some(_)) => {}
-                _ => return result.and(Err(anyhow!("the {slow} node had to be killed"))),
-            }
+    /// Ends every node.
+    pub async fn end(self) -> Result<()> {
+        let mut result = Ok(());
+        for Group { is_ending, keepers } in self.groups {
+            is_ending.send_replace(true);
+            result = keepers.join_all().await.into_iter().fold(result, Result::and);
         }
         result
     }
 }
 
-/// Passes on the warnings of `child`, and gives its last words if it fails.
-async fn watch(mut child: Child, warn: fn(&str)) -> Option<String> {
+/// Keeps a node running until the end.
+async fn keep(
+    node: String,
+    mut command: Command,
+    warn: Warn,
+    mut is_ending: watch::Receiver<bool>,
+) -> Result<()> {
+    let mut failures = 0;
+    while !*is_ending.borrow() {
+        let mut child = command.spawn().with_context(|| format!("cannot start the {node} node"))?;
+        // A node lives for as long as its standard input is open, so none outlives this process.
+        let (lifeline, birth) = (child.stdin.take(), Instant::now());
+        let overdue = async {
+            drop(is_ending.wait_for(|&is_ending| is_ending).await);
+            drop(lifeline);
+            sleep(GRACE).await;
+        };
+        let (status, words) = tokio::select! {
+            end = last_words(&mut child, &warn) => end?,
+            () = overdue => bail!("the {node} node had to be killed"),
+        };
+        // It was ended from outside if it was killed, or if it left without complaint.
+        let has_failed = !status.success() && status.signal() != Some(SIGKILL);
+        failures = u32::from(has_failed) + if birth.elapsed() < SOUND { failures } else { 0 };
+        let death = anyhow!("the {node} node died: {words}");
+        match *is_ending.borrow() {
+            true if has_failed => return Err(death),
+            true => {}
+            // The pieces and the time go with the table.
+            false if node == "table" || failures == MOST_FAILURES => return Err(death),
+            false => warn(&format!("{death}; starting it again")),
+        }
+    }
+    Ok(())
+}
+
+/// Passes on the warnings of `child`, and says how it ended.
+async fn last_words(child: &mut Child, warn: &Warn) -> Result<(ExitStatus, String)> {
     let mut words = Vec::new();
-    let mut lines = BufReader::new(child.stderr.take()?).lines();
+    let mut lines = BufReader::new(child.stderr.take().context("no standard error")?).lines();
     while let Ok(Some(line)) = lines.next_line().await {
         match line.strip_prefix("warning: ") {
             Some(warning) => warn(warning),
             None => words.push(line.trim_start_matches("kibitz: ").to_owned()),
         }
     }
-    match child.wait().await {
-        Ok(status) if status.success() => None,
-        Ok(status) if words.is_empty() => Some(status.to_string()),
-        Ok(_) => Some(words.join("\n")),
-        Err(error) => Some(error.to_string()),
-    }
+    let status = child.wait().await?;
+    Ok((status, if words.is_empty() { status.to_string() } else { words.join("\n") }))
 }

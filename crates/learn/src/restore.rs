@@ -133,7 +133,8 @@ fn readings(
         let others =
             PIECES.into_iter().zip(belief).filter(|(piece, _)| *piece != read.board.at(*square));
         let vary = |(piece, p): (Piece, &f64)| {
-            let cost = (most / p).log2().min(MISREADING).max(0.01);
+            let bits = (most / p).log2();
+            let cost = if bits < MISREADING { bits.max(0.01) } else { MISREADING };
             readings
                 .iter()
                 .map(move |&(position, so_far)| (with(position, *square, piece), so_far + cost))

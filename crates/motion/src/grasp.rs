@@ -48,6 +48,8 @@ pub struct Grasper {
     piece_width: f64,
     grip_height: f64,
     lift: f64,
+    /// How high the hand is when it travels.
+    travel_height: f64,
     /// The gripper's positions: around a piece, touching it, and pressing on it.
     open: f64,
     touching: f64,
@@ -62,6 +64,7 @@ impl Grasper {
             piece_width,
             grip_height: table.pieces.height * GRIP_HEIGHT,
             lift: table.arm.lift,
+            travel_height: table.squares.floor + table.pieces.height * GRIP_HEIGHT + table.arm.lift,
             open: arm.gripper_for(piece_width + 2.0 * CLEARANCE)?,
             touching: arm.gripper_for(piece_width)?,
             closed: arm.gripper_for(piece_width - SQUEEZE)?,
@@ -83,6 +86,22 @@ impl Grasper {
     pub fn park(&self, from: &[f64]) -> Result<Stage, Error> {
         let parked = self.arm.with_gripper(self.arm.park(), from[self.arm.gripper()]);
         Ok(Stage { step: Step::Park, trajectory: self.arm.plan(from, &parked)? })
+    }
+
+    /// Goes straight up, clear of the pieces, from wherever a pick or a put was broken off.
+    pub fn rise(&self, from: &[f64]) -> Result<Stage, Error> {
+        let gripper = if self.grips(from) { self.closed } else { from[self.arm.gripper()] };
+        let (start, pose) = (self.arm.with_gripper(from, gripper), self.arm.tool_pose(from));
+        let trajectory = match self.travel_height - pose.translation.z {
+            way if way < CLEARANCE => Trajectory::hold(&start),
+            way => self.line(&start, Translation3::new(0.0, 0.0, way) * pose)?,
+        };
+        Ok(Stage { step: Step::Retreat, trajectory })
+    }
+
+    /// Whether the fingers are just a piece's width apart.
+    pub fn grips(&self, state: &[f64]) -> bool {
+        (self.arm.gap(state) - self.piece_width).abs() < SQUEEZE / 2.0
     }
 
     /// Whether fingers that were told to close were stopped by a piece.

@@ -20,4 +20,4 @@ pub use ik::Goal;
 pub use rearrange::{Transfer, rearrange};
 pub use stop::StopFilter;
 pub use trajectory::{Trajectory, Waypoint};
-pub use tree::{Joint, Shape, Visual};
+pub use tree::{Frame, Joint, Shape, Visual};

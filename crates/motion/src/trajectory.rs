@@ -58,6 +58,17 @@ impl Trajectory {
         self.0[self.0.len() - 1].time
     }
 
+    /// Its first `seconds` for an arm that starts in `state`, and the rest if there is any.
+    pub fn split(&self, state: &[f64], seconds: f64) -> (Self, Option<Self>) {
+        let (first, rest) = self.0.split_at(self.0.partition_point(|point| point.time < seconds));
+        let Some(next) = rest.first() else { return (self.clone(), None) };
+        let (time, state) = first.last().map_or((0.0, state), |last| (last.time, &last.state));
+        let state = blend(state, &next.state, (seconds - time) / (next.time - time));
+        let later = |point: &Waypoint| Waypoint { time: point.time - seconds, ..point.clone() };
+        let first = [first, &[Waypoint { time: seconds, state }]].concat();
+        (Self(first), Some(Self(rest.iter().map(later).collect())))
+    }
+
     /// What is left to do for an arm that was stopped in `state` on the way.
     pub fn resumed(&self, arm: &Arm, state: &[f64]) -> Self {
         const PAUSE: f64 = 0.1;

@@ -62,6 +62,37 @@ impl Joint {
     }
 }
 
+/// A link's place in its parent, as tf has it.
+#[derive(Debug, Clone)]
+pub struct Frame {
+    /// The parent link's name.
+    pub parent: String,
+    /// The link's name.
+    pub child: String,
+    origin: Isometry3<f64>,
+    /// The joint between them, unless it is fixed.
+    pub joint: Option<Joint>,
+}
+
+impl Frame {
+    /// Those of all links of a URDF but its root.
+    pub fn all(urdf: &str) -> Result<Vec<Self>, ModelError> {
+        let links = links(urdf)?;
+        let frame = |Link { name, parent, origin, joint, .. }: &Link| Self {
+            parent: links[*parent].name.clone(),
+            child: name.clone(),
+            origin: *origin,
+            joint: joint.clone(),
+        };
+        Ok(links[1..].iter().map(frame).collect())
+    }
+
+    /// The child's pose in the parent, with the joint at `position`.
+    pub fn pose(&self, position: f64) -> Isometry3<f64> {
+        self.joint.as_ref().map_or(self.origin, |joint| self.origin * joint.motion(position))
+    }
+}
+
 /// The links, each after its parent, in whatever order the file has them.
 pub(crate) fn links(urdf: &str) -> Result<Vec<Link>, ModelError> {
     let robot = urdf_rs::read_from_string(urdf)?;

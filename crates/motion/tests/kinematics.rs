@@ -145,6 +145,23 @@ fn a_stopped_arm_holds_and_can_go_on_from_where_it_is() {
 }
 
 #[test]
+fn a_trajectory_followed_in_slices_takes_as_long_and_keeps_to_the_limits() {
+    let arm = so101();
+    for (goal, slice) in random_states(&arm).zip([0.007, 0.033, 0.5, 100.0]) {
+        let plan = arm.plan(arm.park(), &goal).unwrap();
+        let (mut state, mut time, mut rest) = (arm.park().to_vec(), 0.0, Some(plan.clone()));
+        while let Some(left) = rest {
+            let first;
+            (first, rest) = left.split(&state, slice);
+            assert!(first.duration() <= slice);
+            assert!(arm.least_time(&state, first.end()) <= first.duration() + 1e-9);
+            (state, time) = (first.end().to_vec(), time + first.duration());
+        }
+        assert!(arm.least_time(&state, &goal) < 1e-9 && (time - plan.duration()).abs() < 1e-9);
+    }
+}
+
+#[test]
 fn a_urdf_that_is_no_arm_is_refused_with_the_cause() {
     let cases = [
         ("</robot>", "", "cannot be read"),

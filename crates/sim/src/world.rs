@@ -101,6 +101,16 @@ impl World {
         self.board_pose
     }
 
+    /// Where the pendulum's motor takes itself to be.
+    pub fn pendulum_sent_to(&self) -> f64 {
+        self.pendulum_sent_to
+    }
+
+    /// Lets `seconds` pass.
+    pub fn wait(&mut self, seconds: f64) {
+        self.time += seconds;
+    }
+
     /// Where the pendulum really is.
     pub fn pendulum_angle(&self) -> f64 {
         self.pendulum_angle

@@ -1,5 +1,6 @@
 use kibitz_table::{BoardPose, Place, Table};
 use nalgebra::{Vector3, Vector4};
+use serde::{Deserialize, Serialize};
 
 use crate::sight::Sight;
 use crate::templates::{Hsv, Template, to_hsv};
@@ -18,7 +19,7 @@ const STRAY_SHARE: f64 = 0.02;
 const HIDDEN: Shares = Shares::new(0.3, 0.1, 0.1, 0.5);
 
 /// What vision has learned of the table from one viewpoint.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Calibration {
     board_pose: BoardPose,
     /// These two have an entry for each of [`Belief::STATES`].

@@ -4,6 +4,7 @@ use nalgebra::{Matrix3, Vector3};
 use opencv::core::{Mat, Vec3b};
 use opencv::imgproc::{self, COLOR_RGB2HSV_FULL};
 use opencv::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// HSV with hue as an angle, so that reds are neighbours and a grey's hue does not matter, and
 /// with the logarithm of value, so that a shadow is the same step for every colour.
@@ -28,7 +29,7 @@ pub(crate) fn to_hsv(colours: &[[u8; 3]]) -> opencv::Result<Vec<Hsv>> {
     Ok(hsv.data_typed::<Vec3b>()?.iter().map(unroll).collect())
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Template {
     mean: Hsv,
     inverse_covariance: Matrix3<f64>,

@@ -1,19 +1,26 @@
 //! Hears everything that comes to the arm, and never waits on a motion.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use anyhow::Result;
 use kibitz_bus::msg::{
     self, ExecuteTrajectoryResponse, GraspResponse, Move, RequestId, SetBoolResponse, Turn,
 };
-use kibitz_bus::{Bus, Call, Inbox, topics};
+use kibitz_bus::{Bus, Call, Inbox, Roster, topics};
 use kibitz_table::Viewer;
 use tokio::sync::mpsc::UnboundedSender;
+use tokio::time::timeout;
 
-use super::motor::Motor;
+use super::motor::{Hold, Motor};
 use super::planning;
 use super::worker::{Job, Motion};
-use crate::convert::game::viewer_code;
+use crate::convert::game::{is_sound, viewer_code};
+use crate::journal::{ARM_STOP, Journal, Journals};
+use crate::name_nodes;
+
+/// The longest time between two checks for lost nodes.
+const ROLL_CALL: Duration = Duration::from_millis(200);
 
 enum Event {
     State(msg::JointState),
@@ -33,13 +40,27 @@ pub(super) struct Desk<'a> {
     motor: &'a Motor<'a>,
     jobs: UnboundedSender<Job>,
     turn: Option<Turn>,
+    roster: Roster,
+    /// The nodes whose silence keeps the arm still.
+    lost: Vec<&'static str>,
+    /// Whether a person has stopped the arm. A restart must not release it.
+    stopped: Journal<bool>,
     /// The number given to each motion that was asked for with an id, and the last one given.
     numbers: HashMap<RequestId, u32>,
     motions: u32,
 }
 
 impl<'a> Desk<'a> {
-    pub fn new(bus: &Bus, motor: &'a Motor, jobs: UnboundedSender<Job>) -> Result<Self> {
+    pub fn new(
+        bus: &Bus,
+        motor: &'a Motor,
+        jobs: UnboundedSender<Job>,
+        journals: &Journals,
+    ) -> Result<Self> {
+        let (roster, stopped) = (Roster::new(bus)?, journals.open(ARM_STOP)?);
+        if stopped.entries().last() == Some(&true) {
+            drop(motor.stop(Hold::Person));
+        }
         let mut inbox = Inbox::default();
         inbox.listen(bus, topics::joint_states(), Event::State)?;
         inbox.listen(bus, topics::turn(), Event::Turn)?;
@@ -54,36 +75,67 @@ impl<'a> Desk<'a> {
         inbox.serve(bus, topics::pick(), |call| Event::Grasp(call, Motion::Pick))?;
         inbox.serve(bus, topics::place(), |call| Event::Grasp(call, Motion::Place))?;
         inbox.serve(bus, topics::stop(), Event::Stop)?;
-        Ok(Self { inbox, motor, jobs, turn: None, numbers: HashMap::new(), motions: 0 })
+        Ok(Self {
+            inbox,
+            motor,
+            jobs,
+            turn: None,
+            roster,
+            lost: Vec::new(),
+            stopped,
+            numbers: HashMap::new(),
+            motions: 0,
+        })
     }
 
     pub async fn run(mut self) -> Result<()> {
         let motor = self.motor;
         loop {
-            match self.inbox.next().await {
+            // Joint states never pause for long, unless it is the table that is lost.
+            let event = timeout(ROLL_CALL, self.inbox.next()).await;
+            self.call_the_roll();
+            let Ok(event) = event else { continue };
+            match event {
                 Event::State(state) => motor.hear(&state),
-                Event::Turn(turn) => self.turn = Some(turn),
+                Event::Turn(turn) if is_sound(&turn) => self.turn = Some(turn),
+                Event::Turn(_) => {}
                 Event::Move(agent, request) => self.queue_move(agent, request)?,
-                Event::Forward(call) => call.answer(|asked| planning::forward(motor, asked))?,
-                Event::Inverse(call) => call.answer(|asked| planning::inverse(motor, asked))?,
-                Event::JointPath(call) => {
-                    call.answer(|asked| planning::joint_path(motor, asked))?
-                }
+                Event::Forward(call) => call.answer(|asked| planning::forward(motor, asked)),
+                Event::Inverse(call) => call.answer(|asked| planning::inverse(motor, asked)),
+                Event::JointPath(call) => call.answer(|asked| planning::joint_path(motor, asked)),
                 Event::StraightPath(call) => {
-                    call.answer(|asked| planning::straight_path(motor, asked))?
+                    call.answer(|asked| planning::straight_path(motor, asked))
                 }
                 Event::Execute(call) => {
                     let motion = self
                         .queue(call.request.id, Motion::Follow(call.request.trajectory.clone()))?;
-                    call.answer(|_| ExecuteTrajectoryResponse { motion })?;
+                    call.answer(|_| ExecuteTrajectoryResponse { motion });
                 }
                 Event::Grasp(call, what) => {
                     let motion = self.queue(call.request.id, what(call.request.spot.clone()))?;
-                    call.answer(|_| GraspResponse { motion })?;
+                    call.answer(|_| GraspResponse { motion });
                 }
-                Event::Stop(call) => call.answer(|asked| stop_or_release(motor, asked.data))?,
+                Event::Stop(call) => {
+                    let response = stop_or_release(motor, call.request.data);
+                    self.stopped.note(call.request.data)?;
+                    call.answer(|_| response);
+                }
             }
         }
+    }
+
+    /// During a run, the arm moves only while every node that it has known is there.
+    fn call_the_roll(&mut self) {
+        let is_running = self.turn.as_ref().is_some_and(|turn| turn.phase != Turn::FINISHED);
+        let lost = if is_running { self.roster.silent(&[], Roster::LOST) } else { Vec::new() };
+        if lost.is_empty() && !self.lost.is_empty() {
+            self.motor.release(Hold::LostNode);
+        } else if lost.iter().any(|node| !self.lost.contains(node)) {
+            // Without joint states there is no halting, but no further command goes out.
+            drop(self.motor.stop(Hold::LostNode));
+            eprintln!("warning: the arm has stopped: it hears nothing of {}", name_nodes(&lost));
+        }
+        self.lost = lost;
     }
 
     fn queue_move(&self, agent: Viewer, request: Move) -> Result<()> {
@@ -115,9 +167,9 @@ impl<'a> Desk<'a> {
 
 fn stop_or_release(motor: &Motor, stop: bool) -> SetBoolResponse {
     if !stop {
-        motor.release();
+        motor.release(Hold::Person);
     }
-    let failure = stop.then(|| motor.stop().err()).flatten();
+    let failure = stop.then(|| motor.stop(Hold::Person).err()).flatten();
     SetBoolResponse {
         success: failure.is_none(),
         message: failure.map(|f| f.to_string()).unwrap_or_default(),

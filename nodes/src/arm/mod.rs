@@ -16,6 +16,7 @@ use kibitz_table::Table;
 use self::desk::Desk;
 use self::motor::Motor;
 use self::worker::Worker;
+use crate::Journals;
 
 /// The table's arm, if it can hold the pieces and reach every square.
 pub fn grasper(table: &Table) -> Result<Grasper> {
@@ -30,15 +31,17 @@ pub fn grasper(table: &Table) -> Result<Grasper> {
 }
 
 /// Drives the arm of `table`.
-pub async fn run(bus: &Bus, table: &Table) -> Result<()> {
+pub async fn run(bus: &Bus, table: &Table, journals: &Journals) -> Result<()> {
     let grasper = grasper(table)?;
     let (motor, (jobs, queue)) =
         (Motor::new(bus, &grasper.arm)?, tokio::sync::mpsc::unbounded_channel());
-    let (desk, worker) =
-        (Desk::new(bus, &motor, jobs)?, Worker::new(bus, table, &grasper, &motor)?);
+    let (desk, worker) = (
+        Desk::new(bus, &motor, jobs, journals)?,
+        Worker::new(bus, table, &grasper, &motor, journals)?,
+    );
     let serve = async {
         // Until it knows where its joints are, the arm can answer nothing.
-        motor.wait_for_state().await;
+        motor.wait_for_rest().await;
         let _there = bus.announce()?;
         worker.run(queue).await
     };

@@ -7,7 +7,7 @@ use kibitz_bus::msg::{JointState, JointTrajectory};
 use kibitz_bus::{Bus, Publisher, topics};
 use kibitz_motion::{Arm, Error, StopFilter, Trajectory, Waypoint};
 use tokio::sync::watch;
-use tokio::time::{Instant, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::convert::motion::trajectory_message;
 use crate::convert::seconds;
@@ -18,12 +18,33 @@ const RESEND_AFTER: Duration = Duration::from_millis(500);
 const PATIENCE: Duration = Duration::from_secs(20);
 /// Seconds that rounding to nanoseconds may take off a trajectory.
 const ROUNDING: f64 = 1e-6;
+/// A joint state that came this long ago, in wall time, no longer says where the arm is.
+const STALE: Duration = Duration::from_secs(1);
+/// An arm is at rest if in this long it has moved no further than it can in [`CREEP`] seconds.
+const REST: Duration = Duration::from_millis(150);
+const CREEP: f64 = 0.005;
+
+/// Who keeps the arm still. It moves when neither does.
+#[derive(Clone, Copy)]
+pub(super) enum Hold {
+    Person,
+    LostNode,
+}
 
 #[derive(Default)]
 struct Status {
     latest: Option<Waypoint>,
+    /// When that came.
+    heard: Option<Instant>,
+    holds: [bool; 2],
     filter: StopFilter,
     stops: u32,
+}
+
+impl Status {
+    fn fresh(&self) -> Option<&Waypoint> {
+        self.latest.as_ref().filter(|_| self.heard.is_some_and(|heard| heard.elapsed() < STALE))
+    }
 }
 
 pub(super) struct Motor<'a> {
@@ -41,11 +62,18 @@ impl<'a> Motor<'a> {
         })
     }
 
-    /// Takes in a joint state. One that lacks a joint, or has NaN for it, is passed over.
+    /// Takes in a joint state, with its joints in any order. One that lacks a joint, has NaN for
+    /// it, or has been overtaken by a newer state is passed over.
     pub fn hear(&self, message: &JointState) {
-        if let Ok(state) = self.arm.state(&message.name, &message.position, None) {
-            let latest = Waypoint { time: seconds(message.header.stamp), state };
-            self.status.send_modify(|status| status.latest = Some(latest));
+        let time = seconds(message.header.stamp);
+        let is_overtaken = self.status.borrow().fresh().is_some_and(|latest| latest.time > time);
+        if let Ok(state) = self.arm.state(&message.name, &message.position, None)
+            && !is_overtaken
+        {
+            self.status.send_modify(|status| {
+                (status.latest, status.heard) =
+                    (Some(Waypoint { time, state }), Some(Instant::now()));
+            });
         }
     }
 
@@ -58,8 +86,19 @@ impl<'a> Motor<'a> {
         self.latest().map(|latest| latest.state)
     }
 
-    pub async fn wait_for_state(&self) {
-        drop(self.status.subscribe().wait_for(|status| status.latest.is_some()).await);
+    /// A controller finishes its last command whatever has become of the node that sent it.
+    pub async fn wait_for_rest(&self) {
+        let mut before: Option<Vec<f64>> = None;
+        loop {
+            let asked = Some(Instant::now());
+            drop(self.status.subscribe().wait_for(|status| status.heard > asked).await);
+            let now = self.state().unwrap_or_default();
+            if before.is_some_and(|before| self.arm.least_time(&before, &now) < CREEP) {
+                return;
+            }
+            before = Some(now);
+            sleep(REST).await;
+        }
     }
 
     pub async fn wait_for_release(&self) {
@@ -71,17 +110,29 @@ impl<'a> Motor<'a> {
         self.status.borrow().stops
     }
 
-    pub fn stop(&self) -> Result<(), Error> {
+    pub fn stop(&self, hold: Hold) -> Result<(), Error> {
         self.status.send_modify(|status| {
+            status.holds[hold as usize] = true;
             status.filter.stop();
             status.stops += 1;
         });
-        let Waypoint { time, state } = self.latest()?;
-        self.send(&StopFilter::halt(&state), time)
+        self.halt()
     }
 
-    pub fn release(&self) {
-        self.status.send_modify(|status| status.filter.release());
+    pub fn release(&self, hold: Hold) {
+        self.status.send_modify(|status| {
+            status.holds[hold as usize] = false;
+            if !status.holds.contains(&true) {
+                status.filter.release();
+            }
+        });
+    }
+
+    /// A halt names a place, so with a stale state it would send the arm back there.
+    fn halt(&self) -> Result<(), Error> {
+        let Waypoint { time, state } =
+            self.status.borrow().fresh().cloned().ok_or(Error::TimedOut)?;
+        self.send(&StopFilter::halt(&state), time)
     }
 
     /// Follows `trajectory` to its end. A controller may report success without having arrived,
@@ -106,7 +157,7 @@ impl<'a> Motor<'a> {
             }
             if Instant::now() > deadline {
                 let now = self.latest()?;
-                self.send(&StopFilter::halt(&now.state), now.time)?;
+                self.halt()?;
                 return if is_due(&now) { arrival(&now) } else { Err(Error::TimedOut) };
             }
         }

@@ -8,12 +8,15 @@ use kibitz_bus::{Bus, Publisher, topics};
 use kibitz_motion::{Error, Grasper, Stage, Step, rearrange};
 use kibitz_rules::Board;
 use kibitz_table::{BoardPose, Table, Viewer};
+use nalgebra::Point3;
+use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::motor::Motor;
 use crate::convert::game::board;
 use crate::convert::motion::{point, trajectory, with_code};
 use crate::eyes::Eyes;
+use crate::journal::{Journal, Journals};
 
 /// How often the arm starts over before it gives a move up.
 const MAX_RETRIES: u32 = 3;
@@ -46,6 +49,14 @@ enum OnStop {
     Pause,
 }
 
+/// How far the latest move has got.
+#[derive(Serialize, Deserialize)]
+enum Progress {
+    /// The next piece in the hand belongs on this spot.
+    Carrying(Point3<f64>),
+    Made(Moved),
+}
+
 pub(super) struct Worker<'a> {
     table: &'a Table,
     grasper: &'a Grasper,
@@ -53,6 +64,7 @@ pub(super) struct Worker<'a> {
     eyes: Eyes,
     moved: HashMap<Viewer, Publisher<Moved>>,
     results: Publisher<MotionResult>,
+    journal: Journal<Progress>,
 }
 
 impl<'a> Worker<'a> {
@@ -61,13 +73,15 @@ impl<'a> Worker<'a> {
         table: &'a Table,
         grasper: &'a Grasper,
         motor: &'a Motor,
+        journals: &Journals,
     ) -> Result<Self> {
         let moved = Viewer::AGENTS
             .into_iter()
             .map(|agent| Ok((agent, bus.publisher(topics::moved(agent))?)));
         let (eyes, results) =
             (Eyes::new(bus, Viewer::Arm)?, bus.publisher(topics::motion_result())?);
-        Ok(Self { table, grasper, motor, eyes, moved: moved.collect::<Result<_>>()?, results })
+        let (moved, journal) = (moved.collect::<Result<_>>()?, journals.open("arm")?);
+        Ok(Self { table, grasper, motor, eyes, moved, results, journal })
     }
 
     pub async fn run(mut self, mut queue: UnboundedReceiver<Job>) -> Result<()> {
@@ -78,7 +92,7 @@ impl<'a> Worker<'a> {
                 Job::Move { agent, request, is_in_turn } => {
                     if is_in_turn && last_moves.get(&agent).is_none_or(|last| last.id != request.id)
                     {
-                        last_moves.insert(agent, self.make(&request).await);
+                        last_moves.insert(agent, self.make(&request).await?);
                     }
                     let refusal =
                         Moved { id: request.id, code: ErrorCode::FAILURE, ..Moved::default() };
@@ -115,7 +129,11 @@ impl<'a> Worker<'a> {
     }
 
     /// An agent is told only a number, so the words of a failure go to the person.
-    async fn make(&mut self, request: &Move) -> Moved {
+    async fn make(&mut self, request: &Move) -> Result<Moved> {
+        self.journal.turn_to(request.id.sequence)?;
+        if let Some(Progress::Made(moved)) = self.journal.entries().last() {
+            return Ok(moved.clone());
+        }
         let mut moved = Moved { id: request.id, code: ErrorCode::SUCCESS, ..Moved::default() };
         let made = match board(&request.target) {
             Some(target) => self.match_board(&target, &mut moved).await,
@@ -126,11 +144,24 @@ impl<'a> Worker<'a> {
             moved.code =
                 error.downcast_ref().map_or(ErrorCode::UNABLE_TO_AQUIRE_SENSOR_DATA, Error::code);
         }
-        moved
+        self.journal.note(Progress::Made(moved.clone())).map(|()| moved)
+    }
+
+    /// After a restart the hand may be down among the pieces, or hold one.
+    async fn finish_transfer(&self) -> Result<(), Error> {
+        let Some(&Progress::Carrying(spot)) = self.journal.entries().last() else { return Ok(()) };
+        let state = self.motor.state()?;
+        self.go_through(&[self.grasper.rise(&state)?], OnStop::Pause).await?;
+        if self.grasper.grips(&state) {
+            let put = self.grasper.put_down(&self.motor.state()?, spot)?;
+            self.go_through(&put, OnStop::Pause).await?;
+        }
+        Ok(())
     }
 
     /// Looks, moves what is out of place, and looks again, until the board is `target`.
     async fn match_board(&mut self, target: &Board, moved: &mut Moved) -> Result<()> {
+        self.finish_transfer().await?;
         let mut attempts = 0;
         loop {
             self.go_through(&[self.grasper.park(&self.motor.state()?)?], OnStop::Pause).await?;
@@ -144,26 +175,30 @@ impl<'a> Worker<'a> {
             }
             (moved.retries, attempts) = (attempts, attempts + 1);
             match self.transfer_all(board, target, &pose, moved).await {
-                Ok(()) | Err(Error::MissedGrasp) => {}
-                Err(error) => return Err(error.into()),
+                Err(error) if error.downcast_ref() != Some(&Error::MissedGrasp) => {
+                    return Err(error);
+                }
+                _ => {}
             }
         }
     }
 
     async fn transfer_all(
-        &self,
+        &mut self,
         board: Board,
         target: &Board,
         pose: &BoardPose,
         moved: &mut Moved,
-    ) -> Result<(), Error> {
+    ) -> Result<()> {
         for transfer in rearrange(self.table, board, target)? {
             let pick = self
                 .grasper
                 .pick_up(&self.motor.state()?, self.table.locate(transfer.from, pose))?;
             // Planned now, so that no piece is picked up that cannot be put down.
             let holding = pick.last().map_or(self.motor.arm.park(), |stage| stage.trajectory.end());
-            let put = self.grasper.put_down(holding, self.table.locate(transfer.to, pose))?;
+            let spot = self.table.locate(transfer.to, pose);
+            let put = self.grasper.put_down(holding, spot)?;
+            self.journal.note(Progress::Carrying(spot))?;
             for stages in [pick, put] {
                 moved.manipulations += 1;
                 self.go_through(&stages, OnStop::Pause).await?;
@@ -179,6 +214,7 @@ impl<'a> Worker<'a> {
             let mut followed = self.motor.follow(&stage.trajectory).await;
             while followed == Err(Error::Preempted) && on_stop == OnStop::Pause {
                 self.motor.wait_for_release().await;
+                self.motor.wait_for_rest().await;
                 followed = self
                     .motor
                     .follow(&stage.trajectory.resumed(self.motor.arm, &self.motor.state()?))

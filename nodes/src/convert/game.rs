@@ -30,6 +30,17 @@ pub fn viewer_code(viewer: Viewer) -> u8 {
     }
 }
 
+/// Whether a turn's numbers mean something, and it names a side if its task needs one.
+pub fn is_sound(turn: &msg::Turn) -> bool {
+    use msg::Turn;
+    let needs_side = matches!(turn.task, Turn::WATCH | Turn::MOVE | Turn::JUDGE);
+    turn.run < turn.id.sequence
+        && turn.phase <= Turn::FINISHED
+        && turn.task <= Turn::REST
+        && turn.agent <= Turn::WANNABE
+        && (side(turn.side).is_some() || !needs_side)
+}
+
 /// The label of a board with this outcome.
 pub fn label_code(outcome: Option<Outcome>) -> u8 {
     match outcome {
@@ -89,11 +100,15 @@ pub fn reading(view: &View) -> Result<Reading> {
         View::NO_GRID => bail!(kibitz_vision::Error::NoGrid),
         View::INDISTINCT => bail!(kibitz_vision::Error::Indistinct),
         View::NOT_CALIBRATED => bail!("this viewpoint has not been calibrated"),
+        View::NO_INTRINSICS => bail!("the camera_info has no focal length: calibrate the camera"),
         _ => bail!("the picture cannot be read"),
     }
     let size = Size::new(view.rows.into(), view.cols.into()).context("the view has no board")?;
     let beliefs = view.beliefs.as_chunks().0.iter().copied().map(Belief).collect();
     ensure!(view.beliefs.len() == 3 * size.area(), "the view lacks beliefs");
+    let are_numbers = view.beliefs.iter().all(|belief| (0.0..=1.0).contains(belief))
+        && view.board_pose.iter().all(|value| value.is_finite());
+    ensure!(are_numbers, "the view's numbers are out of range");
     Ok(Reading { size, beliefs })
 }
 

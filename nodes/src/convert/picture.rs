@@ -1,14 +1,18 @@
 //! Pictures and the camera's intrinsics.
 
+use std::io::Cursor;
+
 use anyhow::{Result, ensure};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder, RgbImage};
+use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader, Limits, RgbImage};
 use kibitz_bus::msg;
 use kibitz_table::{Camera, Pinhole};
 
 /// The camera's optical frame.
-const FRAME: &str = "camera_optical_frame";
+pub const FRAME: &str = "camera_optical_frame";
 const RGB: &str = "rgb8";
+/// The longest side of a picture, in pixels.
+const MAX_SIDE: u32 = 4096;
 
 fn header(stamp: msg::Time) -> msg::Header {
     msg::Header { stamp, frame_id: FRAME.to_owned() }
@@ -31,6 +35,10 @@ pub fn frame_message(picture: RgbImage, stamp: msg::Time) -> msg::Image {
 
 /// `frame` as a PNG.
 pub fn compress(frame: &msg::Image) -> Result<msg::CompressedImage> {
+    ensure!(
+        frame.width.max(frame.height) <= MAX_SIDE,
+        "it has more than {MAX_SIDE} pixels to a side"
+    );
     let is_packed = frame.data.len() as u64 == 3 * u64::from(frame.width) * u64::from(frame.height);
     ensure!(
         frame.encoding == RGB && is_packed,
@@ -46,7 +54,11 @@ pub fn compress(frame: &msg::Image) -> Result<msg::CompressedImage> {
 
 /// The pixels of a compressed picture.
 pub fn decompress(picture: &msg::CompressedImage) -> image::ImageResult<RgbImage> {
-    Ok(image::load_from_memory(&picture.data)?.into_rgb8())
+    let (mut reader, mut limits) =
+        (ImageReader::with_format(Cursor::new(&picture.data), ImageFormat::Png), Limits::default());
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+    reader.limits(limits);
+    Ok(reader.decode()?.into_rgb8())
 }
 
 /// `camera`'s intrinsics as a message.
@@ -65,7 +77,9 @@ pub fn camera_info(camera: &Camera, stamp: msg::Time) -> msg::CameraInfo {
     }
 }
 
-/// The intrinsics in a message.
-pub fn pinhole(info: &msg::CameraInfo) -> Pinhole {
-    Pinhole { focal: [info.k[0], info.k[4]].into(), centre: [info.k[2], info.k[5]].into() }
+/// The intrinsics in a message, if it has any. A camera that was never calibrated sends zeros.
+pub fn pinhole(info: &msg::CameraInfo) -> Option<Pinhole> {
+    let (focal, centre) = ([info.k[0], info.k[4]], [info.k[2], info.k[5]]);
+    let is_sound = focal.iter().chain(&centre).all(|pixels| (1.0..1e5).contains(pixels));
+    is_sound.then(|| Pinhole { focal: focal.into(), centre: centre.into() })
 }

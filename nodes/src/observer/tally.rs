@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kibitz_bus::msg::{CompressedImage, ErrorCode, Moved, RequestId, Shot, Turn, Verdict, View};
+use kibitz_bus::msg::{ErrorCode, Moved, RequestId, Shot, Turn, Verdict, View};
 use kibitz_bus::{Channel, Error, decode, topics};
 use kibitz_table::Viewer;
 use serde::{Deserialize, Serialize};
 
-use crate::convert::game::{seen_board, viewer_code};
+use crate::convert::game::{is_sound, seen_board, viewer_code};
+use crate::pairing::Pairing;
 
 /// What `report.json` holds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,17 +38,17 @@ pub(super) struct Tally {
     views: BTreeMap<(u8, RequestId), bool>,
     verdicts: BTreeMap<(u8, RequestId), Verdict>,
     moves: BTreeMap<RequestId, Moved>,
-    /// Whether the picture that comes next was taken for the wannabe.
-    is_for_wannabe: bool,
+    pairing: Pairing,
     wannabes_picture: Option<Vec<u8>>,
 }
 
 impl Tally {
     pub fn count(&mut self, channel: &Channel, bytes: &[u8]) -> Result<(), Error> {
+        let mut pair = None;
         match channel.interface.name.rsplit('/').next() {
             Some("Turn") => {
                 let turn: Turn = decode(bytes)?;
-                self.turns.insert(turn.id, turn);
+                self.turns.extend(is_sound(&turn).then_some((turn.id, turn)));
             }
             Some("View") => {
                 let view: View = decode(bytes)?;
@@ -66,14 +67,12 @@ impl Tally {
                     Some(decode::<Moved>(bytes)?).filter(|moved| moved.code != ErrorCode::FAILURE);
                 self.moves.extend(moved.map(|moved| (moved.id, moved)));
             }
-            Some("Shot") => {
-                let shot: Shot = decode(bytes)?;
-                self.is_for_wannabe = shot.viewer == Turn::WANNABE;
-            }
-            Some("CompressedImage") if self.is_for_wannabe => {
-                self.wannabes_picture = Some(decode::<CompressedImage>(bytes)?.data);
-            }
+            Some("Shot") => pair = self.pairing.shot(decode::<Shot>(bytes)?),
+            Some("CompressedImage") => pair = self.pairing.picture(decode(bytes)?),
             _ => {}
+        }
+        if let Some((Shot { viewer: Turn::WANNABE, .. }, picture)) = pair {
+            self.wannabes_picture = Some(picture.data);
         }
         Ok(())
     }
@@ -89,11 +88,15 @@ impl Tally {
     }
 
     pub fn report(&self) -> Report {
-        let games = |phase| {
-            let ends =
-                self.turns.values().filter(|turn| matches!(turn.task, Turn::CLOSE | Turn::ABANDON));
-            ends.filter(|turn| turn.phase == phase).count()
-        };
+        // Games are counted by their numbers, which holds even if the observer missed a turn.
+        let closed = self.turns.values().map(|turn| match turn.task {
+            Turn::CLOSE | Turn::ABANDON | Turn::LEARN | Turn::REST => turn.id.game,
+            _ => turn.id.game.saturating_sub(1),
+        });
+        let closed = closed.max().unwrap_or(0) as usize;
+        let training = self.turns.values().filter(|turn| turn.phase < Turn::PLAYING);
+        let games_watched =
+            closed.min(training.map(|turn| turn.id.game).max().unwrap_or(0) as usize);
         // The game and the turn at whose start the board was the wannabe's doing.
         let its_boards = self.turns.values().filter_map(|turn| match (turn.agent, turn.task) {
             (Turn::WANNABE, Turn::SET_UP) => Some((turn.id.game, 0)),
@@ -112,8 +115,8 @@ impl Tally {
             manipulations: total(|moved| moved.manipulations),
             retries: total(|moved| moved.retries) + self.views.len() - readings,
             interventions: total(|moved| u32::from(moved.code != ErrorCode::SUCCESS)),
-            games_watched: games(Turn::TRAINING),
-            games_played_by_wannabe: games(Turn::PLAYING),
+            games_watched,
+            games_played_by_wannabe: closed - games_watched,
             illegal_moves_by_wannabe: self.verdicts.values().filter(is_its_fault).count(),
         }
     }

@@ -1,19 +1,24 @@
 //! A bag's `metadata.yaml`, in version 9 as ROS 2 Jazzy has it.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
-use crate::{Channel, Error};
+use super::Stored;
+use crate::{Channel, Delivery, Error};
 
 pub(super) const FILE: &str = "metadata.yaml";
 
 /// The quality of service that a topic was offered with.
 pub(super) fn qos(channel: &Channel) -> Value {
     let forever = json!({"sec": 9_223_372_036_i64, "nsec": 854_775_807});
+    let is_latched = channel.delivery == Delivery::Latched;
+    let durability = if is_latched { "transient_local" } else { "volatile" };
     json!([{
         "history": "keep_last",
-        "depth": if channel.is_latched { 1 } else { 42 },
+        "depth": channel.delivery.depth(),
         "reliability": "reliable",
-        "durability": if channel.is_latched { "transient_local" } else { "volatile" },
+        "durability": durability,
         "deadline": forever,
         "lifespan": forever,
         "liveliness": "automatic",
@@ -22,10 +27,30 @@ pub(super) fn qos(channel: &Channel) -> Value {
     }])
 }
 
-/// The description of a bag whose one file has these topics, with so many messages each, from the
-/// first time to the last.
-pub(super) fn describe(file: &str, topics: &[(Channel, u32)], (first, last): (u64, u64)) -> Value {
-    let topic = |(channel, count): &(Channel, u32)| {
+/// What one of a bag's files holds.
+pub(super) struct Part {
+    name: String,
+    /// The number of messages on each topic.
+    counts: Vec<u64>,
+    /// The first and the last time, unless it is empty.
+    pub span: Option<(u64, u64)>,
+}
+
+impl Part {
+    pub fn new(path: &Path, topics: usize) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Self { name, counts: vec![0; topics], span: None }
+    }
+
+    pub fn count(&mut self, Stored { topic, time, .. }: Stored) {
+        self.counts[topic] += 1;
+        self.span.get_or_insert((time, time)).1 = time;
+    }
+}
+
+/// The description of a bag of these topics and files.
+pub(super) fn describe(topics: &[Channel], parts: &[Part]) -> Value {
+    let topic = |(i, channel): (usize, &Channel)| {
         json!({
             "topic_metadata": {
                 "name": channel.name,
@@ -34,26 +59,32 @@ pub(super) fn describe(file: &str, topics: &[(Channel, u32)], (first, last): (u6
                 "offered_qos_profiles": qos(channel),
                 "type_description_hash": channel.interface.hash,
             },
-            "message_count": count,
+            "message_count": parts.iter().map(|part| part.counts[i]).sum::<u64>(),
         })
     };
-    let (start, duration) =
-        (json!({"nanoseconds_since_epoch": first}), json!({"nanoseconds": last - first}));
-    let count: u64 = topics.iter().map(|&(_, count)| u64::from(count)).sum();
-    json!({"rosbag2_bagfile_information": {
+    let file = |part: &Part| with_extent(std::slice::from_ref(part), json!({"path": part.name}));
+    let bag = json!({
         "version": 9,
         "storage_identifier": "mcap",
-        "starting_time": start,
-        "duration": duration,
-        "message_count": count,
-        "topics_with_message_count": Vec::from_iter(topics.iter().map(topic)),
+        "topics_with_message_count": Vec::from_iter(topics.iter().enumerate().map(topic)),
         "compression_format": "",
         "compression_mode": "",
-        "relative_file_paths": [file],
-        "files": [{"path": file, "starting_time": start, "duration": duration, "message_count": count}],
+        "relative_file_paths": Vec::from_iter(parts.iter().map(|part| &part.name)),
+        "files": Vec::from_iter(parts.iter().map(file)),
         "custom_data": null,
         "ros_distro": "jazzy",
-    }})
+    });
+    json!({"rosbag2_bagfile_information": with_extent(parts, bag)})
+}
+
+/// `object`, with the start, the duration and the number of messages of `parts`.
+fn with_extent(parts: &[Part], mut object: Value) -> Value {
+    let spans = parts.iter().filter_map(|part| part.span);
+    let (first, last) = spans.reduce(|a, b| (a.0, b.1)).unwrap_or_default();
+    object["starting_time"] = json!({"nanoseconds_since_epoch": first});
+    object["duration"] = json!({"nanoseconds": last.saturating_sub(first)});
+    object["message_count"] = parts.iter().flat_map(|part| &part.counts).sum::<u64>().into();
+    object
 }
 
 pub(super) fn yaml(value: &Value) -> Result<String, Error> {

@@ -1,8 +1,8 @@
-//! rosbag2 folders with MCAP storage.
+//! rosbag2 folders. They are written with MCAP storage, and read with MCAP or SQLite.
 
 mod metadata;
 mod read;
 mod write;
 
-pub use read::{Ending, read};
+pub use read::{Ending, Stored, is_bag, read};
 pub use write::Writer;

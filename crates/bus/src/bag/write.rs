@@ -1,3 +1,5 @@
+//! Records a bag, in one file for each life of the recorder.
+
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::BufWriter;
@@ -5,32 +7,90 @@ use std::path::{Path, PathBuf};
 
 use mcap::records::MessageHeader;
 
-use super::metadata;
-use crate::{Channel, Error, wire};
+use super::metadata::{self, Part};
+use super::read::{Ending, Stored, number, parts, read};
+use crate::{Channel, Error};
 
-const FILE: &str = "bag_0.mcap";
-
-/// Records a bag. Messages get the wall time at which they are written.
+/// Records a bag.
 pub struct Writer {
     folder: PathBuf,
-    mcap: mcap::Writer<BufWriter<File>>,
-    /// Each topic with its number of messages, and in `ids` its number in the file.
-    topics: Vec<(Channel, u32)>,
-    ids: Vec<u16>,
-    span: Option<(u64, u64)>,
+    topics: Vec<Channel>,
+    earlier: Vec<Part>,
+    file: OpenFile,
+    part: Part,
 }
 
 impl Writer {
-    /// Starts a bag of these topics in `folder`.
-    pub fn create(folder: &Path, channels: &[Channel]) -> Result<Self, Error> {
+    /// Starts a bag of these topics in `folder`, or goes on with the one there. That one's
+    /// messages are given to `visit`, and its files that were cut short are made whole.
+    pub fn open(
+        folder: &Path,
+        topics: &[Channel],
+        mut visit: impl FnMut(Stored),
+    ) -> Result<Self, Error> {
         fs::create_dir_all(folder)?;
+        let (mut earlier, mut next) = (Vec::new(), 0);
+        for path in parts(folder)? {
+            let mut part = Part::new(&path, topics.len());
+            let ending = read(&path, topics, |message| {
+                part.count(message);
+                visit(message);
+                Ok(())
+            })?;
+            next = number(&path).map_or(next, |number| number + 1);
+            if part.span.is_none() {
+                fs::remove_file(path)?;
+                continue;
+            }
+            if ending == Ending::CutShort {
+                repair(&path, topics)?;
+            }
+            earlier.push(part);
+        }
+        let path = folder.join(format!("bag_{next}.mcap"));
+        let (file, part) = (OpenFile::create(&path, topics)?, Part::new(&path, topics.len()));
+        Ok(Self { folder: folder.to_owned(), topics: topics.to_vec(), earlier, file, part })
+    }
+
+    /// Adds a message. A clock can be set back, but a bag's times never fall.
+    pub fn write(&mut self, message: Stored) -> Result<(), Error> {
+        let span = self.part.span.or(self.earlier.last().and_then(|part| part.span));
+        let message = Stored { time: message.time.max(span.map_or(0, |s| s.1)), ..message };
+        self.part.count(message);
+        self.file.write(message)
+    }
+
+    /// Writes the index and the metadata.
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.file.finish()?;
+        self.earlier.push(self.part);
+        let description = metadata::describe(&self.topics, &self.earlier);
+        Ok(fs::write(self.folder.join(metadata::FILE), metadata::yaml(&description)?)?)
+    }
+}
+
+/// Copies what can be read of a file, and puts the copy in its place.
+fn repair(path: &Path, topics: &[Channel]) -> Result<(), Error> {
+    let copy = path.with_extension("repair");
+    let mut file = OpenFile::create(&copy, topics)?;
+    read(path, topics, |message| file.write(message))?;
+    file.finish()?;
+    Ok(fs::rename(copy, path)?)
+}
+
+struct OpenFile {
+    mcap: mcap::Writer<BufWriter<File>>,
+    /// Each topic's number in the file.
+    ids: Vec<u16>,
+}
+
+impl OpenFile {
+    fn create(path: &Path, topics: &[Channel]) -> Result<Self, Error> {
         // The pictures, which are nearly all of a bag, are compressed already.
         let options = mcap::WriteOptions::new().profile("ros2").compression(None);
         // Without seeking each chunk is written whole, so a killed recorder leaves all but the last.
-        let mut mcap = options
-            .disable_seeking(true)
-            .create(BufWriter::new(File::create(folder.join(FILE))?))?;
-        let mut add = |channel: &Channel| -> Result<u16, Error> {
+        let mut mcap = options.disable_seeking(true).create(BufWriter::new(File::create(path)?))?;
+        let add = |channel: &Channel| -> Result<u16, Error> {
             let interface = channel.interface;
             let schema =
                 mcap.add_schema(interface.name, "ros2msg", interface.definition.as_bytes())?;
@@ -40,27 +100,19 @@ impl Writer {
             ]);
             Ok(mcap.add_channel(schema, &channel.name, "cdr", &details)?)
         };
-        let ids = channels.iter().map(&mut add).collect::<Result<_, _>>()?;
-        let topics = channels.iter().map(|channel| (channel.clone(), 0)).collect();
-        Ok(Self { folder: folder.to_owned(), mcap, topics, ids, span: None })
+        let ids = topics.iter().map(add).collect::<Result<_, _>>()?;
+        Ok(Self { mcap, ids })
     }
 
-    /// Adds an encoded message to the topic with this index among the bag's.
-    pub fn write(&mut self, topic: usize, message: &[u8]) -> Result<(), Error> {
-        // The wall clock can be set back, but a bag's times must not fall.
-        let time = wire::now().max(self.span.map_or(0, |(_, last)| last));
-        self.span.get_or_insert((time, time)).1 = time;
-        let (channel_id, sequence) = (self.ids[topic], self.topics[topic].1);
-        self.topics[topic].1 += 1;
-        let header = MessageHeader { channel_id, sequence, log_time: time, publish_time: time };
-        Ok(self.mcap.write_to_known_channel(&header, message)?)
+    fn write(&mut self, Stored { topic, time, bytes }: Stored) -> Result<(), Error> {
+        let channel_id = self.ids[topic];
+        let header = MessageHeader { channel_id, sequence: 0, log_time: time, publish_time: time };
+        Ok(self.mcap.write_to_known_channel(&header, bytes)?)
     }
 
-    /// Writes the index and the metadata.
-    pub fn finish(mut self) -> Result<(), Error> {
+    fn finish(mut self) -> Result<(), Error> {
         self.mcap.finish()?;
         self.mcap.into_inner().into_inner().map_err(|error| error.into_error())?;
-        let description = metadata::describe(FILE, &self.topics, self.span.unwrap_or_default());
-        Ok(fs::write(self.folder.join(metadata::FILE), metadata::yaml(&description)?)?)
+        Ok(())
     }
 }

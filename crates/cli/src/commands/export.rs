@@ -21,7 +21,7 @@ pub struct Export {
 
 impl Export {
     pub fn run(self) -> Result<()> {
-        let (games, learner) = self.lesson.read()?;
+        let (games, learner) = self.lesson.read(None)?;
         for task in
             learner.popper_tasks(&games).with_context(|| self.lesson.games.display().to_string())?
         {

@@ -7,8 +7,10 @@ use kibitz_learn::{Doubt, Learned, Learner, Question, Watched};
 use kibitz_nodes::output;
 use kibitz_rules::form::Clause;
 use kibitz_rules::{english, prolog};
+use kibitz_table::Table;
 use serde_json::{Value, json};
 
+use super::node;
 use crate::files;
 
 /// A warning lists this many cases. `--json` has them all.
@@ -29,10 +31,25 @@ pub struct Learn {
     timeout: Option<Duration>,
 }
 
+#[derive(Debug, clap::Args)]
+#[command(mut_arg("games", |games| games.value_name("BAG").help("A bag's folder, or an .mcap or .db3 file")))]
+pub struct Replay {
+    #[command(flatten)]
+    learn: Learn,
+    #[command(flatten)]
+    table: node::Table,
+}
+
+impl Replay {
+    pub fn run(self) -> Result<()> {
+        self.learn.run(Some(&self.table.read()?))
+    }
+}
+
 /// What to learn from, and with which predicates.
 #[derive(Debug, clap::Args)]
 pub struct Lesson {
-    /// A game log (JSON lines), a bag's folder, or an .mcap file
+    /// A game log (JSON lines), a bag's folder, or an .mcap or .db3 file
     #[arg(value_name = "LOG_OR_BAG")]
     pub games: PathBuf,
     /// A Prolog file of your own predicates, for the learner to try
@@ -44,8 +61,8 @@ pub struct Lesson {
 }
 
 impl Lesson {
-    pub fn read(&self) -> Result<(Vec<Watched>, Learner)> {
-        let games = files::games(&self.games)?;
+    pub fn read(&self, table: Option<&Table>) -> Result<(Vec<Watched>, Learner)> {
+        let games = files::games(&self.games, table)?;
         let mut helpers = Vec::new();
         if let (Some(path), Some(board)) =
             (&self.background, games.iter().flat_map(|g| &g.record.boards).next())
@@ -63,8 +80,9 @@ fn seconds(text: &str) -> Result<Duration> {
 }
 
 impl Learn {
-    pub fn run(self) -> Result<()> {
-        let ((games, learner), name) = (self.lesson.read()?, self.lesson.games.display());
+    /// Given the `table`, it reads a bag's pictures afresh.
+    pub fn run(self, table: Option<&Table>) -> Result<()> {
+        let ((games, learner), name) = (self.lesson.read(table)?, self.lesson.games.display());
         let learned = Learner { timeout: self.timeout, ..learner }
             .learn(&games)
             .with_context(|| name.to_string())?;

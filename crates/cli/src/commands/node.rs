@@ -1,28 +1,85 @@
-use std::path::PathBuf;
+//! One node: on zenoh here, and on any bus through [`Part`].
 
-use anyhow::Result;
-use kibitz_bus::{Address, Bus};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::builder::PossibleValuesParser;
+use kibitz_bus::topics::NODES;
+use kibitz_bus::{Address, Bus, Credential, Delivery, Error};
 use kibitz_nodes::conductor::Training;
+use kibitz_nodes::observer::Recording;
 use kibitz_nodes::{
-    NAMES, arm, conductor, observer, pendulum_camera, player, referee, table, vision, wannabe,
+    Journals, arm, conductor, observer, pendulum_camera, player, referee, replay, table, vision,
+    wannabe,
 };
 use kibitz_play::Dice;
 use kibitz_table::Viewer;
 
+use super::operator::Operator;
 use crate::{files, signals};
 
 /// The environment variable with the node's password. A flag would show it to every user.
 pub const PASSWORD_VARIABLE: &str = "KIBITZ_PASSWORD";
+/// How long to wait before trying the router again.
+const RETRY: Duration = Duration::from_millis(500);
 
+/// Run one node
 #[derive(Debug, clap::Args)]
 #[command(after_help = "If the router asks for a password, put it in KIBITZ_PASSWORD.")]
 pub struct Node {
-    /// The zenoh router
-    #[arg(long, global = true, value_name = "ENDPOINT", default_value = "tcp/127.0.0.1:7447")]
-    router: String,
+    #[command(flatten)]
+    link: Link,
     /// End when standard input closes
     #[arg(long, global = true)]
     lifeline: bool,
+    #[command(flatten)]
+    part: Part,
+}
+
+/// The way to a zenoh router.
+#[derive(Debug, clap::Args)]
+pub(super) struct Link {
+    /// The zenoh router; with credentials, quic/HOST:PORT
+    #[arg(long, global = true, value_name = "ENDPOINT", default_value = "tcp/127.0.0.1:7447")]
+    router: String,
+    /// The folder from `kibitz credentials`, of which a node needs only its own subfolder
+    #[arg(long, global = true, value_name = "DIR")]
+    credentials: Option<PathBuf>,
+}
+
+impl Link {
+    pub fn address(&self, node: &str) -> Address {
+        let credential = match (&self.credentials, std::env::var(PASSWORD_VARIABLE)) {
+            (Some(folder), _) => Credential::Certificate(folder.join(node)),
+            (None, Ok(password)) => Credential::Password(password),
+            (None, Err(_)) => Credential::None,
+        };
+        Address { endpoint: self.router.clone(), node: node.to_owned(), credential }
+    }
+
+    /// Hosts start in any order, so this waits for the router.
+    pub async fn connect(&self, node: &str) -> Result<Bus> {
+        let mut has_warned = false;
+        loop {
+            match Bus::connect(&self.address(node)).await {
+                Err(error @ Error::Connect { .. }) if !has_warned => {
+                    eprintln!("warning: {error}; still trying");
+                    has_warned = true;
+                }
+                Err(Error::Connect { .. }) => tokio::time::sleep(RETRY).await,
+                other => return Ok(other?),
+            }
+        }
+    }
+}
+
+/// A node and its settings, whatever the transport.
+#[derive(Debug, clap::Args)]
+pub struct Part {
+    /// The folder for the node's journal, from which it goes on after a restart
+    #[arg(long, global = true, value_name = "DIR")]
+    journal: Option<PathBuf>,
     #[command(subcommand)]
     role: Role,
 }
@@ -44,6 +101,9 @@ enum Role {
         seed: Seed,
         #[command(flatten)]
         out: Out,
+        /// Only listen, to a bag that is being played, and learn when it ends
+        #[arg(long)]
+        replay: bool,
     },
     /// Says whose turn it is
     Conductor {
@@ -53,9 +113,17 @@ enum Role {
         /// Then have it watch on while a question is open, up to 200 games
         #[arg(long = "watch-on")]
         watch_on: bool,
+        #[command(flatten)]
+        without: Without,
     },
     /// Swings the camera and delivers its pictures
-    PendulumCamera(Table),
+    PendulumCamera {
+        #[command(flatten)]
+        table: Table,
+        /// On ROS, hear frames reliably: for a camera that sends only on request, as the simulator's does
+        #[arg(long = "reliable-frames")]
+        reliable_frames: bool,
+    },
     /// Reads boards from pictures
     Vision(Table),
     /// Plans and makes the arm's motions
@@ -66,11 +134,23 @@ enum Role {
         table: Table,
         #[command(flatten)]
         seed: Seed,
+        #[command(flatten)]
+        pace: Pace,
     },
     /// Holds views and moves against the simulator's truth
     Referee(Rules),
-    /// Records the bag and the report
-    Observer(Out),
+    /// Records the bag and the report, and publishes what rviz shows
+    Observer {
+        #[command(flatten)]
+        table: Table,
+        #[command(flatten)]
+        out: Out,
+        /// Log messages at the time on /clock
+        #[arg(long = "use-sim-time")]
+        use_sim_time: bool,
+    },
+    /// Shows a run's progress and result, and ends with the run
+    Operator(Operator),
 }
 
 #[derive(Debug, clap::Args)]
@@ -89,15 +169,15 @@ struct Rules {
 }
 
 #[derive(Debug, clap::Args)]
-struct Table {
+pub(super) struct Table {
     /// A built-in table, or a table's file
     #[arg(long, default_value = "so101")]
-    table: PathBuf,
+    pub table: PathBuf,
 }
 
 #[derive(Debug, clap::Args)]
 struct Seed {
-    /// Decides this node's random choices
+    /// Decides this node's random choices, together with its name
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 }
@@ -109,71 +189,105 @@ struct Out {
     out: PathBuf,
 }
 
+#[derive(Debug, clap::Args)]
+pub(super) struct Pace {
+    /// Simulated seconds a second; 0 is as fast as the machine allows
+    #[arg(long, value_name = "FACTOR", default_value = "0", value_parser = pace)]
+    pub pace: f64,
+}
+
+fn pace(text: &str) -> Result<f64> {
+    let pace = text.parse()?;
+    ensure!(pace == 0.0 || (0.01..=1000.0).contains(&pace), "it must be 0, or from 0.01 to 1000");
+    Ok(pace)
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Without {
+    /// Nodes that the conductor does not wait for, such as table,referee with real drivers
+    #[arg(long, value_name = "NODES", value_delimiter = ',', value_parser = PossibleValuesParser::new(NODES))]
+    pub without: Vec<String>,
+}
+
 impl Node {
-    pub async fn run(self) -> Result<()> {
+    pub(super) async fn run(self) -> Result<()> {
         let interruption = signals::interruption()?;
-        let end = async {
+        let mut end = std::pin::pin!(async {
             tokio::select! {
                 () = interruption => {}
                 () = signals::end_of_input(), if self.lifeline => {}
             }
+        });
+        let bus = tokio::select! {
+            bus = self.link.connect(self.part.name()) => bus?,
+            () = &mut end => return Ok(()),
         };
-        let password = std::env::var(PASSWORD_VARIABLE).ok();
-        let bus = Bus::connect(&Address {
-            endpoint: self.router,
-            node: self.role.name().to_owned(),
-            password,
-        })
-        .await?;
-        self.role.run(&bus, end).await
+        self.part.run(&bus, end).await
     }
 }
 
-impl Role {
-    fn name(&self) -> &'static str {
-        match self {
-            Self::Protagonist(_) => "protagonist",
-            Self::Antagonist(_) => "antagonist",
-            Self::Wannabe { .. } => "wannabe",
-            Self::Conductor { .. } => "conductor",
-            Self::PendulumCamera(_) => "pendulum_camera",
-            Self::Vision(_) => "vision",
-            Self::Arm(_) => "arm",
-            Self::Table { .. } => "table",
-            Self::Referee(_) => "referee",
-            Self::Observer(_) => "observer",
+impl Part {
+    /// The node's name, which is its role in the policy.
+    pub fn name(&self) -> &'static str {
+        match self.role {
+            Role::Protagonist(_) => "protagonist",
+            Role::Antagonist(_) => "antagonist",
+            Role::Wannabe { .. } => "wannabe",
+            Role::Conductor { .. } => "conductor",
+            Role::PendulumCamera { .. } => "pendulum_camera",
+            Role::Vision(_) => "vision",
+            Role::Arm(_) => "arm",
+            Role::Table { .. } => "table",
+            Role::Referee(_) => "referee",
+            Role::Observer { .. } => "observer",
+            Role::Operator(_) => "operator",
         }
     }
 
-    async fn run(&self, bus: &Bus, end: impl Future<Output = ()>) -> Result<()> {
-        match self {
-            Self::Protagonist(player) => until(end, player.run(bus, Viewer::Protagonist)).await,
-            Self::Antagonist(player) => until(end, player.run(bus, Viewer::Antagonist)).await,
-            Self::Wannabe { seed, out } => {
-                until(end, wannabe::run(bus, Dice { seed: seed.seed }, &out.out)).await
+    /// Runs the node on `bus` until `end` comes.
+    pub async fn run(&self, bus: &Bus, end: impl Future<Output = ()>) -> Result<()> {
+        let journals = &Journals(self.journal.clone());
+        let dice = |seed: &Seed| Dice { seed: seed.seed }.for_part(self.name());
+        let play = async |who, Player { rules, seed }: &Player| {
+            player::run(bus, who, &files::game(&rules.rules)?.game, dice(seed), journals).await
+        };
+        match &self.role {
+            Role::Protagonist(player) => until(end, play(Viewer::Protagonist, player)).await,
+            Role::Antagonist(player) => until(end, play(Viewer::Antagonist, player)).await,
+            Role::Wannabe { out, replay: true, .. } => replay::listen(bus, &out.out, end).await,
+            Role::Wannabe { seed, out, .. } => {
+                until(end, wannabe::run(bus, dice(seed), &out.out, journals)).await
             }
-            &Self::Conductor { games, watch_on } => {
-                until(end, conductor::run(bus, &NAMES, Training { decisive: games, watch_on }))
-                    .await
+            &Role::Conductor { games, watch_on, without: Without { ref without } } => {
+                let is_awaited =
+                    |node: &&str| *node != "conductor" && without.iter().all(|w| w != node);
+                let nodes = Vec::from_iter(NODES.into_iter().filter(is_awaited));
+                let training = Training { decisive: games, watch_on };
+                until(end, conductor::run(bus, &nodes, training, journals)).await
             }
-            Self::PendulumCamera(t) => {
-                until(end, pendulum_camera::run(bus, &files::table(&t.table)?.pendulum)).await
+            Role::PendulumCamera { table, reliable_frames } => {
+                let frames = if *reliable_frames { Delivery::Reliable } else { Delivery::Sensor };
+                until(end, pendulum_camera::run(bus, &table.read()?.pendulum, frames)).await
             }
-            Self::Vision(t) => until(end, vision::run(bus, &files::table(&t.table)?)).await,
-            Self::Arm(t) => until(end, arm::run(bus, &files::table(&t.table)?)).await,
-            Self::Table { table: t, seed } => {
-                until(end, table::run(bus, &files::table(&t.table)?, seed.seed)).await
+            Role::Vision(table) => until(end, vision::run(bus, &table.read()?, journals)).await,
+            Role::Arm(table) => until(end, arm::run(bus, &table.read()?, journals)).await,
+            Role::Table { table, seed, pace } => {
+                let (table, pace) = (table.read()?, Some(pace.pace).filter(|&pace| pace > 0.0));
+                until(end, table::run(bus, &table, dice(seed).seed, pace, journals)).await
             }
-            Self::Referee(r) => until(end, referee::run(bus, &files::game(&r.rules)?.game)).await,
-            Self::Observer(Out { out }) => observer::run(bus, out, end).await,
+            Role::Referee(r) => until(end, referee::run(bus, &files::game(&r.rules)?.game)).await,
+            &Role::Observer { ref table, out: Out { ref out }, use_sim_time } => {
+                let recording = Recording { out, use_sim_time, journals };
+                observer::run(bus, &table.read()?, recording, end).await
+            }
+            Role::Operator(operator) => until(end, operator.run(bus)).await,
         }
     }
 }
 
-impl Player {
-    async fn run(&self, bus: &Bus, who: Viewer) -> Result<()> {
-        player::run(bus, who, &files::game(&self.rules.rules)?.game, Dice { seed: self.seed.seed })
-            .await
+impl Table {
+    pub fn read(&self) -> Result<kibitz_table::Table> {
+        files::table(&self.table)
     }
 }
 

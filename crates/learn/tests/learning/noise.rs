@@ -50,8 +50,9 @@ fn a_rule_that_only_a_misread_board_shows_is_still_learned() {
     let steps_back = |game: &Record| {
         let progress =
             |board: &Board| board.squares_with(Some(Player::X)).map(|s| s.row).sum::<u8>();
-        let is_back =
-            |t: &usize| t % 2 == 0 && progress(&game.boards[t + 1]) < progress(&game.boards[*t]);
+        let is_back = |t: &usize| {
+            t.is_multiple_of(2) && progress(&game.boards[t + 1]) < progress(&game.boards[*t])
+        };
         (0..game.boards.len() - 2).find(is_back)
     };
     let mut rare =

@@ -1,34 +1,32 @@
 //! The main job, on the simulated table.
 
-mod fit;
 mod folder;
-mod progress;
-mod summary;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use kibitz_bus::{Bus, Enforcement};
-use kibitz_nodes::NAMES;
+use kibitz_bus::topics::NODES;
+use kibitz_bus::{Bus, Enforcement, Policy, Router};
 
 use self::folder::Folder;
-use self::progress::Progress;
 use super::Interrupted;
+use super::job::Job;
+use super::operator::progress::{self, Progress};
+use super::operator::{fit, summary};
 use crate::launch::{Launch, Plan};
 use crate::{files, signals};
+
+/// No turn takes this long, even in real time: some node hangs.
+const STALL: Duration = Duration::from_secs(120);
 
 #[derive(Debug, clap::Args)]
 pub struct Demo {
     /// The game that the two robots play: a built-in game, or a Prolog file
     #[arg(default_value = "hexapawn")]
     rules: PathBuf,
-    /// Decides the games, the colours, the light and where the board lies
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    /// How many decisive games to watch [default: 6 of tictactoe, 10 of any other, and then
-    /// more while a question is open]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
-    games: Option<u32>,
+    #[command(flatten)]
+    job: Job,
     /// What goes wrong on the table
     #[arg(long, default_value = "none", value_parser = ["none"])]
     faults: String,
@@ -42,22 +40,16 @@ pub struct Demo {
 
 impl Demo {
     pub async fn run(self) -> Result<()> {
-        let files::NamedGame { game, training_games, .. } =
-            files::game(&self.rules)?.with_warnings();
+        let game = files::game(&self.rules)?.with_warnings().game;
         let table = fit::choose_table(&game, self.table)
             .with_context(|| self.rules.display().to_string())?;
         let interruption = signals::interruption()?;
         let folder = Folder::new(self.out)?;
-        let plan = Plan {
-            program: std::env::current_exe().context("cannot find the kibitz binary")?,
-            rules: self.rules,
-            table,
-            seed: self.seed,
-            games: self.games.unwrap_or(training_games),
-            watch_on: self.games.is_none(),
-            out: folder.working().to_owned(),
-        };
-        if let Err(error) = perform(&plan, interruption).await {
+        let plan = self.job.plan(self.rules, table, folder.working().to_owned())?;
+        let result = perform(&plan, interruption).await;
+        // The table has gone, so no node can go on.
+        summary::forget_journals(&plan.out);
+        if let Err(error) = result {
             let kept = summary::kept(&plan.out);
             let message = format!("{error:#}. All nodes have ended, and {kept}");
             return Err(if error.is::<Interrupted>() {
@@ -70,15 +62,23 @@ impl Demo {
     }
 }
 
-/// Runs the nodes until the job is done, one of them dies, or `interruption` comes.
+/// Runs the nodes until the job is done, one of them is gone for good, or `interruption` comes.
 async fn perform(plan: &Plan, interruption: impl Future<Output = ()>) -> Result<()> {
-    let mut launch = Launch::new(Enforcement::On).await?;
-    let bus = Bus::connect(&launch.router.address("operator")).await?;
-    let mut progress = Progress::new(&bus, plan)?;
-    NAMES.into_iter().try_for_each(|node| launch.start(node, plan, progress::warn))?;
+    let router = Router::start(&Policy::built_in(), Enforcement::On).await;
+    let router = router.context("cannot start the router")?;
+    let bus = Bus::connect(&router.address("operator")).await?;
+    let mut progress = Progress::new(&bus, &plan.out)?;
+    let mut launch = Launch::new(plan.clone(), progress::warn);
+    NODES.into_iter().for_each(|node| launch.start(router.address(node)));
+    let job = async {
+        let slowness = if plan.pace > 0.0 { plan.pace.recip().max(1.0) } else { 1.0 };
+        progress.follow(Some(STALL.mul_f64(slowness))).await?;
+        progress.wait_for_report().await;
+        Ok(())
+    };
     let outcome = tokio::select! {
-        result = progress.follow() => result,
-        death = launch.death() => Err(death),
+        result = job => result,
+        failure = launch.failure() => Err(failure),
         () = interruption => Err(Interrupted("interrupted".to_owned()).into()),
     };
     progress::clear();

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::path::Path;
 
 use serde_json::{Value, json};
 use zenoh::Session;
 
-use crate::client::isolated;
-use crate::wire::{GRAPH, any_type};
-use crate::{Address, Channel, Error, Grants, Policy};
+use super::address::{isolated, mutual_tls};
+use super::wire::{GRAPH, any_type};
+use crate::{Address, Channel, Credential, Delivery, Error, Grants, Policy};
 
 /// Whether the router holds its clients to the policy.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,7 +20,7 @@ pub enum Enforcement {
     Off,
 }
 
-/// A router on a free loopback port, with a fresh password for each role.
+/// A running router. It stops when it is dropped.
 #[derive(Debug)]
 pub struct Router {
     _session: Session,
@@ -28,7 +29,7 @@ pub struct Router {
 }
 
 impl Router {
-    /// Starts it. It stops when it is dropped.
+    /// Starts one on a free loopback port, with a fresh password for each role.
     pub async fn start(policy: &Policy, enforcement: Enforcement) -> Result<Self, Error> {
         let password = |role: &String| (role.clone(), format!("{:032x}", rand::random::<u128>()));
         let passwords: BTreeMap<_, _> = policy.roles.keys().map(password).collect();
@@ -42,22 +43,36 @@ impl Router {
         config["listen"] = json!({"endpoints": ["tcp/127.0.0.1:0"]});
         config["transport"]["auth"] =
             json!({"usrpwd": {"dictionary_file": dictionary.path().to_string_lossy()}});
-        config["access_control"] = allow_list(policy, enforcement);
-        let session = zenoh::open(zenoh::Config::from_json5(&config.to_string())?).await?;
-        let endpoint = session.info().locators().await.first().map(ToString::to_string);
-        let endpoint =
-            endpoint.ok_or_else(|| Error::Transport("the router listens nowhere".into()))?;
-        Ok(Self { _session: session, endpoint, passwords })
+        config["access_control"] = allow_list(policy, enforcement, "usernames");
+        Self::open(&config, passwords).await
     }
 
-    /// How `role` connects.
+    /// Starts one for other hosts, on an endpoint such as `quic/0.0.0.0:7447`. `folder` has its
+    /// certificate. A client's role is the name in the client's certificate.
+    pub async fn with_tls(policy: &Policy, endpoint: &str, folder: &Path) -> Result<Self, Error> {
+        let mut config = isolated("router");
+        config["listen"] = json!({"endpoints": [endpoint]});
+        config["transport"]["link"]["tls"] = mutual_tls("listen", endpoint, folder)?;
+        config["access_control"] = allow_list(policy, Enforcement::On, "cert_common_names");
+        Self::open(&config, BTreeMap::new()).await
+    }
+
+    async fn open(config: &Value, passwords: BTreeMap<String, String>) -> Result<Self, Error> {
+        let session = zenoh::open(zenoh::Config::from_json5(&config.to_string())?).await?;
+        let endpoint = session.info().locators().await.first().map(ToString::to_string);
+        Ok(Self { _session: session, endpoint: endpoint.unwrap_or_default(), passwords })
+    }
+
+    /// How `role` connects, with its password if it has one.
     pub fn address(&self, role: &str) -> Address {
         let password = self.passwords.get(role).cloned();
-        Address { endpoint: self.endpoint.clone(), node: role.to_owned(), password }
+        let credential = password.map_or(Credential::None, Credential::Password);
+        Address { endpoint: self.endpoint.clone(), node: role.to_owned(), credential }
     }
 }
 
-fn allow_list(policy: &Policy, enforcement: Enforcement) -> Value {
+/// `identity` is zenoh's word for what names a client's role.
+fn allow_list(policy: &Policy, enforcement: Enforcement, identity: &str) -> Value {
     let (mut rules, mut subjects, mut policies) = (Vec::new(), Vec::new(), Vec::new());
     for (role, grants) in &policy.roles {
         let mut ids = Vec::new();
@@ -72,7 +87,7 @@ fn allow_list(policy: &Policy, enforcement: Enforcement) -> Value {
                 }
             }
         }
-        subjects.push(json!({"id": role, "usernames": [role]}));
+        subjects.push(json!({"id": role, identity: [role]}));
         policies.push(json!({"rules": ids, "subjects": [role]}));
     }
     json!({
@@ -88,7 +103,12 @@ fn permissions(role: &str, grants: &Grants) -> Vec<Permission> {
     let keys = |channels: &[Channel]| Vec::from_iter(channels.iter().map(any_type));
     // A latched topic's last message is fetched by a query under `@adv`, and comes as a reply.
     let latched = |channels: &[Channel], suffix: &str| {
-        Vec::from_iter(channels.iter().filter(|c| c.is_latched).map(|c| any_type(c) + suffix))
+        Vec::from_iter(
+            channels
+                .iter()
+                .filter(|c| c.delivery == Delivery::Latched)
+                .map(|c| any_type(c) + suffix),
+        )
     };
     let graph = Vec::from_iter(grants.graph.then(|| format!("{GRAPH}/**")));
     vec![

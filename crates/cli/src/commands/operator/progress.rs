@@ -1,24 +1,26 @@
-//! What the person sees while the demo runs.
+//! What the person sees during a run.
 
 use std::io::{self, IsTerminal, Write};
-use std::time::Duration;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use kibitz_bus::msg::{Label, Turn, View};
-use kibitz_bus::{Bus, Inbox, topics};
-use kibitz_learn::{Learner, Question};
+use kibitz_bus::{Bus, Inbox, Roster, topics};
+use kibitz_learn::Question;
 use kibitz_nodes::conductor::WANNABES_GAMES;
-use kibitz_nodes::convert::game::{outcome, seen_board};
-use kibitz_nodes::output;
+use kibitz_nodes::convert::game::{is_sound, outcome, seen_board};
+use kibitz_nodes::{name_nodes, output};
 use kibitz_rules::{Board, Outcome};
 use kibitz_table::Viewer;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, sleep, timeout_at};
 
+use super::summary;
 use crate::files;
-use crate::launch::Plan;
 
-/// A turn takes a fraction of a second. After this long, some node hangs.
-const STALL: Duration = Duration::from_secs(120);
+/// The observer closes its files at once, unless it has to be started again first.
+const REPORT_PATIENCE: Duration = Duration::from_secs(30);
+const POLL: Duration = Duration::from_millis(50);
 
 enum Event {
     Turn(Turn),
@@ -27,7 +29,10 @@ enum Event {
 }
 
 pub struct Progress<'a> {
-    plan: &'a Plan,
+    /// Where the wannabe and the observer write, if they are on this host.
+    out: &'a Path,
+    start: SystemTime,
+    roster: Roster,
     inbox: Inbox<Event>,
     turn: Option<Turn>,
     /// The game and the turn that were last shown, with their board.
@@ -38,7 +43,7 @@ pub struct Progress<'a> {
 }
 
 impl<'a> Progress<'a> {
-    pub fn new(bus: &Bus, plan: &'a Plan) -> Result<Self> {
+    pub fn new(bus: &Bus, out: &'a Path) -> Result<Self> {
         let mut inbox = Inbox::default();
         inbox.listen(bus, topics::turn(), Event::Turn)?;
         inbox.listen(bus, topics::view(Viewer::Wannabe), Event::View)?;
@@ -47,7 +52,9 @@ impl<'a> Progress<'a> {
             inbox.listen(bus, topics::outcome(player), Event::Label)?;
         }
         Ok(Self {
-            plan,
+            out,
+            start: SystemTime::now(),
+            roster: Roster::new(bus)?,
             inbox,
             turn: None,
             shown: None,
@@ -57,14 +64,25 @@ impl<'a> Progress<'a> {
         })
     }
 
-    /// Shows the run until it is finished.
-    pub async fn follow(&mut self) -> Result<()> {
-        let mut deadline = Instant::now() + STALL;
+    /// Shows the run until it is finished, or until a turn has taken longer than `patience`.
+    pub async fn follow(&mut self, patience: Option<Duration>) -> Result<()> {
+        let mut since = Instant::now();
         while self.turn.as_ref().is_none_or(|turn| turn.phase != Turn::FINISHED) {
-            let stalled = || format!("no turn has ended for {} seconds", STALL.as_secs());
-            match timeout_at(deadline, self.inbox.next()).await.ok().with_context(stalled)? {
-                Event::Turn(turn) if self.turn.as_ref() != Some(&turn) => {
-                    deadline = Instant::now() + STALL;
+            let event = match patience {
+                Some(patience) => timeout_at(since + patience, self.inbox.next()).await.ok(),
+                None => Some(self.inbox.next().await),
+            };
+            let Some(event) = event else {
+                let (silent, time) =
+                    (self.roster.silent(&topics::NODES, Roster::LOST), since.elapsed());
+                if silent.is_empty() {
+                    bail!("no turn has ended for {time:.0?}");
+                }
+                bail!("the run has waited {time:.0?} for {}", name_nodes(&silent));
+            };
+            match event {
+                Event::Turn(turn) if is_sound(&turn) && self.turn.as_ref() != Some(&turn) => {
+                    since = Instant::now();
                     self.show_turn(turn)?;
                 }
                 Event::Turn(_) => {}
@@ -75,20 +93,32 @@ impl<'a> Progress<'a> {
         Ok(())
     }
 
+    /// Waits a while for the report of the whole run, which is the observer's last file.
+    pub async fn wait_for_report(&self) {
+        let is_there = || {
+            let written = self.out.join(output::REPORT).metadata().and_then(|file| file.modified());
+            written.is_ok_and(|time| time >= self.start)
+                && summary::report(self.out)
+                    .is_ok_and(|r| r.games_played_by_wannabe == WANNABES_GAMES as usize)
+        };
+        let deadline = Instant::now() + REPORT_PATIENCE;
+        while !is_there() && Instant::now() < deadline {
+            sleep(POLL).await;
+        }
+    }
+
     fn show_turn(&mut self, turn: Turn) -> Result<()> {
         if self.turn.replace(turn.clone()).is_none_or(|last| last.phase != turn.phase) {
             match turn.phase {
-                Turn::TRAINING if turn.id.game > 1 => self.show_question()?,
+                Turn::TRAINING if turn.id.game > 1 => self.show_question(),
                 Turn::CALIBRATING => say("Calibrating vision from each viewpoint."),
-                Turn::TRAINING => say(&format!(
-                    "The wannabe watches until {} games have been won.",
-                    self.plan.games
-                )),
+                Turn::TRAINING => say("The wannabe watches."),
                 Turn::PLAYING => {
-                    self.games_watched = turn.id.game - 1;
-                    say("It has learned these rules:\n");
-                    io::stdout()
-                        .write_all(files::text(&self.plan.out.join(output::ENGLISH))?.as_bytes())?;
+                    self.games_watched = turn.id.game.saturating_sub(1);
+                    if let Ok(rules) = files::text(&self.out.join(output::ENGLISH)) {
+                        say("It has learned these rules:\n");
+                        io::stdout().write_all(rules.as_bytes())?;
+                    }
                     say(&format!(
                         "\nNow it plays {WANNABES_GAMES} games as o, against the protagonist."
                     ));
@@ -109,9 +139,8 @@ impl<'a> Progress<'a> {
     }
 
     /// The bus carries no words from the wannabe, so its question is worked out again from its log.
-    fn show_question(&mut self) -> Result<()> {
-        let games = files::games(&self.plan.out.join(output::GAMES))?;
-        let questions = Learner::default().learn(&games)?.questions;
+    fn show_question(&mut self) {
+        let questions = summary::questions(self.out).unwrap_or_default();
         if let Some(first) = questions
             .first()
             .filter(|_| self.question.as_ref().is_none_or(|q| !questions.contains(q)))
@@ -119,7 +148,6 @@ impl<'a> Progress<'a> {
             say(&format!("It watches on, to settle this:  {first}"));
             self.question = Some(first.clone());
         }
-        Ok(())
     }
 
     fn show_view(&mut self, view: &View) {

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use kibitz_learn::Learner;
+use kibitz_learn::{Learner, Question};
 use kibitz_nodes::observer::Report;
-use kibitz_nodes::output;
+use kibitz_nodes::{Journals, output};
 use kibitz_play::{Comparison, compare};
 use kibitz_rules::BoardGame;
 
@@ -16,9 +16,27 @@ use crate::files;
 /// Enough to see all of any game on a 3×3 board.
 const POSITIONS_COMPARED: usize = 50_000;
 
+/// The report in `out`.
+pub fn report(out: &Path) -> Result<Report> {
+    Ok(serde_json::from_str(&files::text(&out.join(output::REPORT))?)?)
+}
+
+/// What the games in `out` leave open.
+pub fn questions(out: &Path) -> Result<Vec<Question>> {
+    Ok(Learner::default().learn(&files::games(&out.join(output::GAMES), None)?)?.questions)
+}
+
+/// Removes the journals of a run that is over.
+pub fn forget_journals(out: &Path) {
+    Journals(Some(out.join(output::JOURNAL))).remove();
+}
+
 /// Says how the run in `out` went, and how its rules compare with the `truth`.
 pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
-    let report: Report = serde_json::from_str(&files::text(&out.join(output::REPORT))?)?;
+    if ![output::REPORT, output::PROLOG].iter().all(|name| out.join(name).exists()) {
+        let files = "The rules are in the wannabe's folder, and the bag in the observer's.";
+        return Ok(writeln!(io::stdout(), "The run is finished. {files}")?);
+    }
     let learned = files::game(&out.join(output::PROLOG))?.game;
     let verdict = match compare(truth, &learned, POSITIONS_COMPARED) {
         Comparison::Differ(position) => format!(
@@ -32,9 +50,7 @@ pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
             format!("The learned rules match the true ones in all {} positions tried.", near + far)
         }
     };
-    let questions = open_questions(
-        &Learner::default().learn(&files::games(&out.join(output::GAMES))?)?.questions,
-    );
+    let questions = open_questions(&questions(out)?);
     let Report {
         readings,
         misreadings,
@@ -44,7 +60,7 @@ pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
         games_played_by_wannabe,
         illegal_moves_by_wannabe,
         ..
-    } = report;
+    } = report(out)?;
     let mut stdout = io::stdout().lock();
     writeln!(
         stdout,

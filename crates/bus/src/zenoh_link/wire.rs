@@ -1,22 +1,20 @@
 //! rmw_zenoh's keys and attachments.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use zenoh::bytes::ZBytes;
 use zenoh_ext::z_serialize;
 
-use crate::Channel;
+use crate::{Channel, Delivery, now};
 
 /// Under this key every node announces itself and its endpoints, in ROS domain 0.
-pub(crate) const GRAPH: &str = "@ros2_lv/0";
+pub(super) const GRAPH: &str = "@ros2_lv/0";
 
 /// The key of a topic's messages, or of a service's queries.
-pub(crate) fn key(channel: &Channel) -> String {
+pub(super) fn key(channel: &Channel) -> String {
     format!("0{}/{}", channel.name, dds_type(channel))
 }
 
 /// The keys of a name, whatever its type.
-pub(crate) fn any_type(channel: &Channel) -> String {
+pub(super) fn any_type(channel: &Channel) -> String {
     format!("0{}/*/*", channel.name)
 }
 
@@ -28,18 +26,18 @@ fn dds_type(channel: &Channel) -> String {
 
 /// What a graph token announces.
 #[derive(Clone, Copy)]
-pub(crate) enum Role {
+pub(super) enum Role {
     Publisher,
     Subscriber,
     Server,
 }
 
 /// The token of the one node in a session, which has the number 0.
-pub(crate) fn node_token(session: &str, node: &str) -> String {
+pub(super) fn node_token(session: &str, node: &str) -> String {
     format!("{GRAPH}/{session}/0/0/NN/%/%/{node}")
 }
 
-pub(crate) fn endpoint_token(
+pub(super) fn endpoint_token(
     session: &str,
     node: &str,
     number: u32,
@@ -48,18 +46,13 @@ pub(crate) fn endpoint_token(
 ) -> String {
     let role = ["MP", "MS", "SS"][role as usize];
     // Empty fields are the defaults: reliable and volatile.
-    let qos = if channel.is_latched { ":1:,1:,:,:,," } else { "::,:,:,:,," };
+    let qos = if channel.delivery == Delivery::Latched { ":1:,1:,:,:,," } else { "::,:,:,:,," };
     let (name, kind) = (channel.name.replace('/', "%"), dds_type(channel));
     format!("{GRAPH}/{session}/0/{number}/{role}/%/%/{node}/{name}/{kind}/{qos}")
 }
 
-/// Wall time, in nanoseconds since 1970.
-pub(crate) fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
-}
-
 /// What goes with every message: its number, when it was sent, and by whom.
-pub(crate) fn attachment(sequence: i64, sender: [u8; 16]) -> ZBytes {
+pub(super) fn attachment(sequence: i64, sender: [u8; 16]) -> ZBytes {
     z_serialize(&(sequence, now().cast_signed(), sender))
 }
 

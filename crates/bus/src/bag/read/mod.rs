@@ -1,0 +1,152 @@
+//! Reads a bag's files in order. It needs no metadata and no index, which a killed recorder omits.
+
+mod mcap_file;
+mod sqlite_file;
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::interface::MAX_PICTURE_BYTES;
+use crate::{Channel, Error};
+
+const EXTENSIONS: [&str; 4] = [".mcap", ".mcap.zstd", ".db3", ".db3.zstd"];
+/// No CDR starts like this, so a compressed message can be told without the metadata.
+const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
+
+/// How a bag ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ending {
+    /// As its recorder closed it.
+    Whole,
+    /// In mid-file, or at a damaged place, as after a kill or on a full disk.
+    CutShort,
+}
+
+/// A message in a bag.
+#[derive(Debug, Clone, Copy)]
+pub struct Stored<'a> {
+    /// Its topic's index among those asked for.
+    pub topic: usize,
+    /// When it was logged, in nanoseconds.
+    pub time: u64,
+    /// Its CDR.
+    pub bytes: &'a [u8],
+}
+
+/// Whether `path` is a folder, or is named like one of a bag's files.
+pub fn is_bag(path: &Path) -> bool {
+    path.is_dir() || is_part(path) || path.ends_with(super::metadata::FILE)
+}
+
+fn is_part(path: &Path) -> bool {
+    EXTENSIONS.iter().any(|end| path.to_string_lossy().ends_with(end))
+}
+
+/// Gives `visit` each message on `topics` in a bag's folder, or in one of its files. The topics
+/// may have been recorded in a namespace.
+pub fn read(
+    bag: &Path,
+    topics: &[Channel],
+    mut visit: impl FnMut(Stored) -> Result<(), Error>,
+) -> Result<Ending, Error> {
+    let files = match (bag.is_dir(), bag.ends_with(super::metadata::FILE)) {
+        (true, _) => parts(bag)?,
+        (_, true) => parts(&bag.with_file_name("."))?,
+        _ => vec![bag.to_owned()],
+    };
+    if files.is_empty() {
+        return Err(Error::Bag("no .mcap or .db3 file is in this folder".into()));
+    }
+    let (mut sieve, mut ending) =
+        (Sieve { topics, namespace: None, visit: &mut visit }, Ending::Whole);
+    for file in files {
+        ending = ending.max(read_file(&file, &mut sieve).map_err(|error| {
+            Error::Bag(format!("{}: {error}", file.file_name().unwrap_or_default().display()))
+        })?);
+    }
+    Ok(ending)
+}
+
+/// A folder's storage files, with `bag_9` before `bag_10`.
+pub(super) fn parts(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let all =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    // A recorder that is killed while it compresses a file leaves both forms.
+    let is_copy =
+        |file: &Path| is_part(&file.with_extension("")) && file.with_extension("").exists();
+    let is_hidden = |file: &Path| file.file_name().is_some_and(|n| n.as_encoded_bytes()[0] == b'.');
+    let mut parts =
+        Vec::from_iter(all.into_iter().filter(|f| is_part(f) && !is_copy(f) && !is_hidden(f)));
+    parts.sort_by_key(|file| (number(file), file.clone()));
+    Ok(parts)
+}
+
+/// The 10 of `bag_10.mcap`.
+pub(super) fn number(part: &Path) -> Option<u32> {
+    part.file_name()?.to_str()?.rsplit_once('_')?.1.split('.').next()?.parse().ok()
+}
+
+fn read_file(path: &Path, sieve: &mut Sieve) -> Result<Ending, Error> {
+    let (file, name) = (File::open(path)?, path.to_string_lossy());
+    if file.metadata()?.len() == 0 {
+        Ok(Ending::CutShort)
+    } else if name.ends_with(".db3") {
+        sqlite_file::read(path, sieve)
+    } else if name.ends_with(".db3.zstd") {
+        let mut unpacked = tempfile::NamedTempFile::new()?;
+        let ending = match io::copy(&mut zstd::Decoder::new(file)?, &mut unpacked) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ending::CutShort,
+            other => other.map(|_| Ending::Whole)?,
+        };
+        Ok(ending.max(sqlite_file::read(unpacked.path(), sieve)?))
+    } else if name.ends_with(".zstd") {
+        mcap_file::read(zstd::Decoder::new(file)?, sieve)
+    } else {
+        mcap_file::read(file, sieve)
+    }
+}
+
+/// A recorded topic that is one of those asked for, in some namespace.
+struct Match {
+    topic: usize,
+    namespace: String,
+}
+
+/// Passes on the messages that were asked for.
+struct Sieve<'a> {
+    topics: &'a [Channel],
+    /// That of the first message of one of kibitz's own types.
+    namespace: Option<String>,
+    visit: &'a mut dyn FnMut(Stored) -> Result<(), Error>,
+}
+
+impl Sieve<'_> {
+    fn find(&self, name: &str, interface: &str) -> Option<Match> {
+        let found = self.topics.iter().enumerate().filter(|(_, c)| c.interface.name == interface);
+        let matches = found.filter_map(|(topic, channel)| {
+            Some(Match { topic, namespace: name.strip_suffix(&channel.name)?.to_owned() })
+        });
+        matches.min_by_key(|found| found.namespace.len())
+    }
+
+    fn pass(&mut self, found: &Match, time: u64, bytes: &[u8]) -> Result<(), Error> {
+        let (topic, channel) = (found.topic, &self.topics[found.topic]);
+        if channel.interface.name.starts_with("kibitz_msgs/") {
+            let first = self.namespace.get_or_insert_with(|| found.namespace.clone());
+            if *first != found.namespace {
+                let both = format!("{first}/ and {}/", found.namespace);
+                return Err(Error::Bag(format!("it has runs in two namespaces, {both}")));
+            }
+        } else if self.namespace.as_deref().unwrap_or_default() != found.namespace {
+            return Ok(());
+        }
+        let mut unpacked = Vec::new();
+        if bytes.starts_with(&ZSTD_MAGIC) {
+            zstd::Decoder::new(bytes)?.take(MAX_PICTURE_BYTES as u64).read_to_end(&mut unpacked)?;
+        }
+        let bytes = if unpacked.is_empty() { bytes } else { &unpacked };
+        (self.visit)(Stored { topic, time, bytes })
+            .map_err(|error| Error::Bag(format!("{}: {error}", channel.name)))
+    }
+}

@@ -1,0 +1,53 @@
+//! The `kibitz-ros` binary. It is installed under the name of each node, and runs that node.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, anyhow};
+use clap::{CommandFactory, FromArgMatches, Parser};
+use kibitz::commands::node::Part;
+use kibitz::commands::{conclude, runtime};
+use kibitz::signals::interruption;
+use kibitz_bus::Bus;
+use kibitz_ros::{Link, as_flags, without_ros_arguments};
+
+/// One node of kibitz, on ROS 2. Each flag is also a parameter: --ros-args -p watch_on:=true
+#[derive(Parser)]
+#[command(name = "kibitz-ros", version)]
+struct Arguments {
+    #[command(flatten)]
+    part: Part,
+}
+
+fn main() -> ExitCode {
+    conclude(runtime().map_err(Into::into).and_then(|runtime| runtime.block_on(run())))
+}
+
+async fn run() -> Result<()> {
+    let (end, mut command) = (interruption()?, Arguments::command());
+    command.build();
+    let mut words = without_ros_arguments(std::env::args_os());
+    let program = words.first().and_then(|path| Path::new(path).file_name()).unwrap_or_default();
+    if command.find_subcommand(program).is_some() {
+        words.splice(..1, ["kibitz-ros".into(), program.to_owned()]);
+    }
+    let wants_help = words.iter().any(|word| word == "--help" || word == "-h" || word == "help");
+    let node = words.iter().skip(1).find_map(|word| command.find_subcommand(word));
+    let Some(node) = node.filter(|_| !wants_help) else {
+        Arguments::parse_from(words);
+        return Ok(());
+    };
+
+    let link = Link::new(node.get_name(), "")?;
+    let flags = Vec::from_iter(node.get_arguments().cloned());
+    words.extend(as_flags(&link, &flags));
+    let given = command.try_get_matches_from(words).map_err(|error| {
+        let cause = error.to_string();
+        let cause =
+            Vec::from_iter(cause.split("\n\n").take(1).flat_map(str::split_whitespace).skip(1));
+        anyhow!("{} (a flag --a-b is the parameter a_b)", cause.join(" "))
+    })?;
+    link.show_parameters(&flags, given.subcommand().context("no node is named")?.1);
+    let Arguments { part } = Arguments::from_arg_matches(&given)?;
+    part.run(&Bus::new(part.name(), link), end).await
+}

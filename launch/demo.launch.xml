@@ -1,0 +1,74 @@
+<?xml version="1.0"?>
+<launch>
+  <arg name="game" default="hexapawn" description="A built-in game, or a Prolog file"/>
+  <arg name="table" default="so101" description="A built-in table, or a table's file"/>
+  <arg name="rviz" default="false" description="Show the run in rviz"/>
+  <arg name="simulate" default="true" description="false leaves the table's topics to drivers"/>
+  <arg name="antagonist" default="true" description="false leaves that side to your own agent"/>
+  <arg name="seed" default="0" description="Decides the games and the simulated table"/>
+  <arg name="games" default="10" description="How many decisive games the wannabe watches"/>
+  <arg name="watch_on" default="true" description="Then it watches on while a question is open"/>
+  <arg name="pace" default="0" description="Simulated seconds a second; 0 is as fast as can be"/>
+  <arg name="namespace" default="/" description="For all nodes and topics"/>
+  <arg name="use_sim_time" default="$(var simulate)" description="For rviz and the bag's times"/>
+  <arg name="out" default="$(eval '__import__(&quot;time&quot;).strftime(&quot;kibitz-%Y%m%d-%H%M%S&quot;)')"
+       description="The folder for the results; by default a new one, named after the time"/>
+
+  <group>
+    <push_ros_namespace namespace="$(var namespace)"/>
+    <set_parameter name="use_sim_time" value="$(var use_sim_time)"/>
+    <set_parameter name="journal" value="$(var out)/journal"/>
+
+    <!-- The run ends with the operator, which shows it, or with the simulated table. -->
+    <node pkg="kibitz" exec="operator" ros_args="-e /operator" output="screen" on_exit="shutdown">
+      <param name="rules" value="$(var game)" type="str"/>
+      <param name="table" value="$(var table)" type="str"/>
+      <param name="out" value="$(var out)" type="str"/>
+    </node>
+    <node pkg="kibitz" exec="table" ros_args="-e /table" on_exit="shutdown" if="$(var simulate)">
+      <param name="table" value="$(var table)" type="str"/>
+      <param name="seed" value="$(var seed)" type="str"/>
+      <param name="pace" value="$(var pace)"/>
+    </node>
+
+    <node pkg="kibitz" exec="referee" ros_args="-e /referee" respawn="true" respawn_delay="0.5"
+          if="$(var simulate)">
+      <param name="rules" value="$(var game)" type="str"/>
+    </node>
+    <node pkg="kibitz" exec="observer" ros_args="-e /observer" respawn="true" respawn_delay="0.5">
+      <param name="table" value="$(var table)" type="str"/>
+      <param name="out" value="$(var out)" type="str"/>
+    </node>
+    <node pkg="kibitz" exec="pendulum_camera" ros_args="-e /pendulum_camera" respawn="true"
+          respawn_delay="0.5">
+      <param name="table" value="$(var table)" type="str"/>
+      <param name="reliable_frames" value="$(var simulate)"/>
+    </node>
+    <node pkg="kibitz" exec="vision" ros_args="-e /vision" respawn="true" respawn_delay="0.5">
+      <param name="table" value="$(var table)" type="str"/>
+    </node>
+    <node pkg="kibitz" exec="arm" ros_args="-e /arm" respawn="true" respawn_delay="0.5">
+      <param name="table" value="$(var table)" type="str"/>
+    </node>
+    <node pkg="kibitz" exec="protagonist" ros_args="-e /protagonist" respawn="true" respawn_delay="0.5">
+      <param name="rules" value="$(var game)" type="str"/>
+      <param name="seed" value="$(var seed)" type="str"/>
+    </node>
+    <node pkg="kibitz" exec="antagonist" ros_args="-e /antagonist" respawn="true" respawn_delay="0.5"
+          if="$(var antagonist)">
+      <param name="rules" value="$(var game)" type="str"/>
+      <param name="seed" value="$(var seed)" type="str"/>
+    </node>
+    <node pkg="kibitz" exec="wannabe" ros_args="-e /wannabe" respawn="true" respawn_delay="0.5">
+      <param name="out" value="$(var out)" type="str"/>
+    </node>
+    <node pkg="kibitz" exec="conductor" ros_args="-e /conductor" respawn="true" respawn_delay="0.5">
+      <param name="games" value="$(var games)"/>
+      <param name="watch_on" value="$(var watch_on)"/>
+      <param name="without" value="$(if $(var simulate) conductor table,referee)" type="str"/>
+    </node>
+
+    <node pkg="rviz2" exec="rviz2" ros_args="-e /operator" if="$(var rviz)"
+          args="-d $(find-pkg-share kibitz)/config/rviz/kibitz.rviz"/>
+  </group>
+</launch>

@@ -1,0 +1,127 @@
+//! Records each run from its first turn to its last: the bag, the report and the picture.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use kibitz_bus::bag::{Stored, Writer};
+use kibitz_bus::msg::{Clock, Turn};
+use kibitz_bus::{Channel, Delivery, decode, now, topics};
+
+use super::tally::Tally;
+use crate::convert::game::is_sound;
+use crate::convert::seconds;
+use crate::journal::{Journal, Journals};
+use crate::output;
+
+/// Where and how to record.
+pub struct Recording<'a> {
+    /// The folder for the files.
+    pub out: &'a Path,
+    /// Whether the bag's times are those of `/clock`, and not wall time.
+    pub use_sim_time: bool,
+    /// With these, a restarted observer goes on with its bag.
+    pub journals: &'a Journals,
+}
+
+/// A topic's index, and a message on it.
+type Heard = (usize, Vec<u8>);
+
+pub(super) struct Recorder<'a> {
+    out: &'a Path,
+    topics: Vec<Channel>,
+    /// The time on `/clock`, if that is the bag's time.
+    sim_time: Option<u64>,
+    /// Its subject is the run that the bag in `out` is of.
+    journal: Journal<()>,
+    turn: Option<Turn>,
+    open: Option<(Writer, Tally)>,
+    /// Between runs, the last message on each topic that tells a state. A bag starts with these.
+    states: BTreeMap<usize, Vec<u8>>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(Recording { out, use_sim_time, journals }: Recording<'a>) -> Result<Self> {
+        output::create_folder(out)?;
+        // Each raw frame is in the bag already, as a lossless picture a third of its size.
+        let is_wanted = |c: &Channel| *c != topics::frame().0 && !c.name.ends_with("/heartbeat");
+        let topics = topics::all().into_iter().filter(is_wanted).collect();
+        let (sim_time, journal) = (use_sim_time.then_some(0), journals.open("observer")?);
+        Ok(Self { out, topics, sim_time, journal, turn: None, open: None, states: BTreeMap::new() })
+    }
+
+    pub fn topics(&self) -> &[Channel] {
+        &self.topics
+    }
+
+    pub fn hear(&mut self, (topic, bytes): Heard) -> Result<()> {
+        let channel = &self.topics[topic];
+        let is_state =
+            channel.delivery != Delivery::Reliable && !channel.interface.name.starts_with("kibitz");
+        if is_state {
+            self.states.insert(topic, bytes.clone());
+        }
+        if let (Some(time), "/clock") = (&mut self.sim_time, channel.name.as_str()) {
+            *time = decode(&bytes).map_or(*time, |Clock { clock }| (seconds(clock) * 1e9) as u64);
+        } else if channel.name == "/turn"
+            && let Some(turn) = decode(&bytes).ok().filter(is_sound)
+            && self.turn.replace(turn.clone()).is_none_or(|last| last.run != turn.run)
+        {
+            self.begin(turn.run)?;
+        }
+        self.write(topic, &bytes)
+    }
+
+    fn begin(&mut self, run: u32) -> Result<()> {
+        self.finish()?;
+        let folder = self.out.join(output::BAG);
+        if self.journal.subject() != Some(run) && folder.exists() {
+            let aside = folder.with_file_name(format!("{}-before-{run}", output::BAG));
+            fs::rename(&folder, &aside).with_context(|| self.cannot_write())?;
+            eprintln!("warning: an earlier run's bag is now {}", aside.display());
+        }
+        self.journal.turn_to(run)?;
+        let mut tally = Tally::default();
+        let recount = |old: Stored| drop(tally.count(&self.topics[old.topic], old.bytes));
+        let bag =
+            Writer::open(&folder, &self.topics, recount).with_context(|| self.cannot_write())?;
+        self.open = Some((bag, tally));
+        self.states.clone().iter().try_for_each(|(&topic, bytes)| self.write(topic, bytes))
+    }
+
+    fn write(&mut self, topic: usize, bytes: &[u8]) -> Result<()> {
+        let Some((bag, tally)) = &mut self.open else { return Ok(()) };
+        if let Err(error) = tally.count(&self.topics[topic], bytes) {
+            eprintln!("warning: {}: {error}", self.topics[topic].name);
+            return Ok(());
+        }
+        let written = bag.write(Stored { topic, time: self.sim_time.unwrap_or_else(now), bytes });
+        written.with_context(|| self.cannot_write())
+    }
+
+    /// Whether the run is finished, and its files are not.
+    pub fn is_run_over(&self) -> bool {
+        self.open.is_some() && self.turn.as_ref().is_some_and(|turn| turn.phase == Turn::FINISHED)
+    }
+
+    /// Whether nothing more is known to be on its way.
+    pub fn is_settled(&self) -> bool {
+        self.open.as_ref().is_none_or(|(_, tally)| tally.is_settled())
+    }
+
+    /// The report comes last, so whoever sees it has all the files.
+    pub fn finish(&mut self) -> Result<()> {
+        let Some((bag, tally)) = self.open.take() else { return Ok(()) };
+        bag.finish().with_context(|| self.cannot_write())?;
+        if let Some(picture) = tally.wannabes_picture() {
+            output::write(&self.out.join(output::PICTURE), picture)?;
+        }
+        let report = serde_json::to_string_pretty(&tally.report())? + "\n";
+        output::write(&self.out.join(output::REPORT), report)
+    }
+
+    fn cannot_write(&self) -> String {
+        format!("cannot write {}", self.out.join(output::BAG).display())
+    }
+}
