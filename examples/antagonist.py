@@ -88,8 +88,10 @@ class Antagonist:
         begun = self.call(srv.ExecuteTrajectory, "execute_trajectory", trajectory=plan.trajectory)
         succeeded(self.hear("arm/result", lambda result: result.motion == begun.motion))
 
-    def bow(self) -> None:
-        image, parked = self.hear("camera/image_raw", bool), self.hear("joint_states", bool)
+    def bow(self, turn: msg.Turn) -> None:
+        # A best-effort frame can be lost, and the simulated camera sends one only for a look.
+        image = self.hear("camera/image_raw", bool, lambda: self.look(turn))
+        parked = self.hear("joint_states", bool)
         print(f"The camera gives {image.width}x{image.height}; the joints are {parked.name}.")
         down = Pose(position=Point(x=0.2, z=0.07), orientation=Quaternion(y=1.0, w=0.0))
         self.go_to(succeeded(self.call(srv.ComputeIk, "compute_ik", pose=down)).solution)
@@ -119,7 +121,7 @@ class Antagonist:
         """Does what a turn asks, and gives the answer."""
         board = self.look(turn)
         if turn.task == msg.Turn.CALIBRATE:
-            self.bow()
+            self.bow(turn)
         elif X in board[-SIDE:] or not next_boards(board):
             return msg.Label(id=turn.id, outcome=msg.Label.X_WINS)
         else:

@@ -65,7 +65,7 @@
     <node pkg="kibitz" exec="conductor" ros_args="-e /conductor" respawn="true" respawn_delay="0.5">
       <param name="games" value="$(var games)"/>
       <param name="watch_on" value="$(var watch_on)"/>
-      <param name="without" value="$(if $(var simulate) conductor table,referee)" type="str"/>
+      <param name="without" value="$(if $(var simulate) '' table,referee)" type="str"/>
     </node>
 
     <node pkg="rviz2" exec="rviz2" ros_args="-e /operator" if="$(var rviz)"

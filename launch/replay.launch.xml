@@ -7,7 +7,7 @@
 
   <!-- The recorded views stay out, so the wannabe hears only what vision reads now. -->
   <executable output="screen" on_exit="shutdown"
-              cmd="ros2 bag play $(var bag) --rate $(var rate) --delay 3 --disable-keyboard-controls
+              cmd="ros2 bag play $(var bag) --rate $(var rate) --delay 5 --disable-keyboard-controls
                    --topics /turn /protagonist/outcome /antagonist/outcome /pendulum/shot
                    /pendulum/image/compressed /camera/camera_info"/>
   <node pkg="kibitz" exec="vision" respawn="true" respawn_delay="0.5">

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use tokio::sync::watch;
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::msg::Heartbeat;
 use crate::transport::Endpoint;
-use crate::{Bus, Error, topics};
+use crate::{Bus, Error, Inbox, topics};
 
 const BEAT: Duration = Duration::from_millis(200);
 /// A node counts as present for this long after a beat.
@@ -34,6 +34,12 @@ impl Bus {
             }
         });
         Ok(task)
+    }
+
+    /// Listens a while, before this node announces itself, for another of its name.
+    pub async fn has_namesake(&self) -> Result<bool, Error> {
+        let mut beats = Inbox::of(self, topics::heartbeat(&self.node))?;
+        Ok(timeout(self.transport.discovery_time() + 2 * BEAT, beats.next()).await.is_ok())
     }
 
     /// Waits until all these nodes are there.

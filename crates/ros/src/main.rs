@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use kibitz::commands::node::Part;
 use kibitz::commands::{conclude, runtime};
@@ -49,5 +49,11 @@ async fn run() -> Result<()> {
     })?;
     link.show_parameters(&flags, given.subcommand().context("no node is named")?.1);
     let Arguments { part } = Arguments::from_arg_matches(&given)?;
-    part.run(&Bus::new(part.name(), link), end).await
+    let (name, bus) = (part.name(), Bus::new(part.name(), link));
+    // Two launches on one network would otherwise answer each other's turns.
+    ensure!(
+        !bus.has_namesake().await?,
+        "another {name} node is running: end it, or choose another namespace or ROS_DOMAIN_ID"
+    );
+    part.run(&bus, end).await
 }

@@ -77,7 +77,9 @@ impl<'a> Recorder<'a> {
         self.finish()?;
         let folder = self.out.join(output::BAG);
         if self.journal.subject() != Some(run) && folder.exists() {
-            let aside = folder.with_file_name(format!("{}-before-{run}", output::BAG));
+            let mut names =
+                (1..u32::MAX).map(|n| self.out.join(format!("{}-earlier-{n}", output::BAG)));
+            let aside = names.find(|name| !name.exists()).unwrap_or_default();
             fs::rename(&folder, &aside).with_context(|| self.cannot_write())?;
             eprintln!("warning: an earlier run's bag is now {}", aside.display());
         }

@@ -8,7 +8,7 @@ use std::process::Command;
 use tempfile::NamedTempFile;
 
 use super::{Authority, YEARS, create};
-use crate::{Channel, Error, Grants, Policy};
+use crate::{Channel, Error, Grants, Policy, topics};
 
 /// The services that a ROS client library offers under its node's name.
 const NODE_SERVICES: [&str; 7] = [
@@ -122,7 +122,9 @@ fn permissions(role: &str, grants: &Grants, Scope { domain, namespace }: &Scope)
     // Every node may write its log, and none may read another's.
     let logs = ["/rosout", "/parameter_events"].map(String::from).into();
     let publish = list([names(&grants.publish), logs].concat(), &called, &served);
-    let subscribe = list(names(&grants.subscribe), &served, &called);
+    // A node listens for a namesake before it starts.
+    let heard = [&grants.subscribe[..], &[topics::heartbeat(role).0]].concat();
+    let subscribe = list(names(&heard), &served, &called);
     let [first, last] = YEARS;
     format!(
         r#"<?xml version="1.0" encoding="UTF-8"?>

@@ -97,6 +97,18 @@ async fn vision_and_a_listening_wannabe_learn_from_a_bag_that_is_played_to_them(
     assert_same_games_and_rules(on_zenoh.path(), &nodes.out());
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_node_refuses_to_start_beside_another_of_its_name() {
+    let (_alone, mut nodes) = (ONE_AT_A_TIME.lock().await, Nodes::new("twins"));
+    nodes.start("vision", &[]);
+    timeout(PATIENCE, nodes.join().wait_for(&["vision"])).await.unwrap().unwrap();
+    let mut twin = tokio::process::Command::new(installed("lib/kibitz/vision"));
+    twin.args(["--ros-args", "-r", &format!("__ns:={}", nodes.namespace)]).kill_on_drop(true);
+    let said = timeout(PATIENCE, twin.output()).await.unwrap().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&said).contains("another vision node is running"));
+    nodes.interrupt().await;
+}
+
 #[test]
 fn a_bad_parameter_or_ros_argument_is_named() {
     for (node, arguments, cause) in [
