@@ -4,7 +4,7 @@
 //! starts from that board and not from what the arm has made of it, and so makes the same move.
 
 use anyhow::{Context, Result, ensure};
-use kibitz_bus::msg::{ErrorCode, Label, Move, Moved, Readiness, Turn, TurnEnd};
+use kibitz_bus::msg::{ErrorCode, Label, Move, Moved, Readiness, RequestId, Turn, TurnEnd};
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
 use kibitz_rules::{Board, Player, Position, Size};
 use kibitz_table::Viewer;
@@ -79,6 +79,17 @@ impl Agent {
             Entry::Saw(turn, board) if wanted(turn) => Some(*board),
             _ => None,
         })
+    }
+
+    /// The turns at which it had to move in `position`, up to the present one.
+    pub fn visits(&self, position: &Position) -> Vec<RequestId> {
+        let visit = |entry: &Entry| match entry {
+            Entry::Saw(turn, board) if turn.task == Turn::MOVE && *board == position.board => {
+                (side(turn.side) == Some(position.to_move)).then_some(turn.id)
+            }
+            _ => None,
+        };
+        self.memory().iter().filter_map(visit).collect()
     }
 
     /// The next new turn for this agent. One that is asked again gets its old answer.

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use kibitz_bus::Bus;
 use kibitz_bus::msg::{Label, Turn};
-use kibitz_play::{Dice, is_legal, random_move};
+use kibitz_play::{Dice, fresh_move, is_legal};
 use kibitz_rules::{BoardGame, Game, Position};
 use kibitz_table::Viewer;
 
@@ -37,9 +37,10 @@ pub async fn run(
             Turn::SET_UP => agent.set_up(&turn, game.initial()).await?,
             Turn::MOVE => {
                 let position = agent.position(&turn, game.size()).await?;
-                let chosen =
-                    random_move(game, &position, &mut dice.roll(turn.id.game, turn.id.turn));
-                match (game.outcome(&position), chosen) {
+                // A game that is shown twice takes the arm's time and teaches nothing.
+                let rolls =
+                    agent.visits(&position).into_iter().map(|id| dice.roll(id.game, id.turn));
+                match (game.outcome(&position), fresh_move(game, &position, rolls)) {
                     (None, Some(next)) => {
                         agent.lay_out(&turn, &next).await.map(|()| Answer::Done)?
                     }

@@ -7,7 +7,7 @@ use kibitz_bus::msg::{
     CameraInfo, Clock, FrameRequest, Header, Image, JointState, JointTrajectory, Truth,
 };
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
-use kibitz_motion::Trajectory;
+use kibitz_motion::{Trajectory, Waypoint};
 use kibitz_sim::World;
 use kibitz_table::Table;
 use tokio::time::{Instant, sleep, timeout_at};
@@ -22,6 +22,8 @@ use crate::{Journals, conductor, pendulum_camera};
 const IDLE: Duration = Duration::from_millis(200);
 /// At a set pace, the arm moves on this often, in wall time.
 const TICK: Duration = Duration::from_millis(33);
+/// Joint states in a simulated second of motion. As a driver's do, they come by the clock.
+const JOINT_RATE: f64 = 10.0;
 /// The most simulated seconds that a frame is waited for.
 const LONGEST_WAIT: f64 = 10.0;
 
@@ -111,9 +113,14 @@ impl<'a> Drivers<'a> {
     fn follow(&mut self, trajectory: &Trajectory, pace: Option<f64>) -> Result<Option<Trajectory>> {
         let span = pace.map_or(f64::INFINITY, |pace| pace * TICK.as_secs_f64());
         let (now, rest) = trajectory.split(self.world.state(), span);
-        // The last state goes out with the report.
-        for reached in self.world.follow(&now).iter().rev().skip(1).rev() {
-            self.arm_states.send(&state_message(self.world.arm(), &reached.state, reached.time))?;
+        let mut from = Waypoint { time: self.world.time(), state: self.world.state().to_vec() };
+        for to in self.world.follow(&now) {
+            let [first, last] = [&from, &to].map(|end| (end.time * JOINT_RATE) as u64);
+            for time in (first + 1..=last).map(|tick| tick as f64 / JOINT_RATE) {
+                let state = from.toward(&to, time);
+                self.arm_states.send(&state_message(self.world.arm(), &state, time))?;
+            }
+            from = to;
         }
         Ok(rest)
     }

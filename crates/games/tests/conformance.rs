@@ -1,9 +1,10 @@
 //! What holds of every built-in game, and what is known of particular ones.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
-use kibitz_play::{Dice, random_game, reachable};
+use kibitz_play::{Dice, fresh_move, random_game, reachable};
 use kibitz_rules::{BoardGame, Game, Outcome, Player, Position, english};
 
 fn game(name: &str) -> BoardGame {
@@ -85,4 +86,19 @@ fn published_counts_of_move_sequences_hold() {
     let empty = "......../".repeat(3);
     othello.initial.board = format!("{empty}...ox.../...xo.../{}", &empty[..26]).parse().unwrap();
     assert_eq!(counts(BoardGame::compile(&othello).unwrap()), [4, 12, 56, 244]);
+}
+
+#[test]
+fn a_fresh_move_repeats_none_until_all_are_played_and_any_may_come_first() {
+    let game = game("tictactoe");
+    let (start, mut firsts) = (game.initial(), BTreeSet::new());
+    for dice in (0..100).map(|seed| Dice { seed }) {
+        let visit = |n| fresh_move(&game, &start, (0..n).map(|number| dice.roll(number, 0)));
+        let played = Vec::from_iter((1..=18).map(|n| visit(n).unwrap()));
+        for round in played.chunks(9) {
+            assert!(BTreeSet::from_iter(round).into_iter().eq(&game.moves(&start)));
+        }
+        firsts.insert(played[0]);
+    }
+    assert_eq!(firsts.len(), 9);
 }

@@ -20,6 +20,13 @@ pub struct Waypoint {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Trajectory(Vec<Waypoint>);
 
+impl Waypoint {
+    /// The state at `time`, on the straight way to `next`.
+    pub fn toward(&self, next: &Self, time: f64) -> Vec<f64> {
+        blend(&self.state, &next.state, (time - self.time) / (next.time - self.time))
+    }
+}
+
 impl Trajectory {
     /// The trajectory through `waypoints`.
     pub fn new(waypoints: Vec<Waypoint>) -> Result<Self, Error> {

@@ -13,6 +13,22 @@ pub fn random_move<G: Game>(game: &G, state: &G::State, rng: &mut impl Rng) -> O
     game.moves(state).into_iter().choose(rng)
 }
 
+/// A random move that repeats no earlier one in `state` until all have had their turn. `rolls` has
+/// the random numbers of each visit to `state`, ending with this one.
+pub fn fresh_move<G: Game>(
+    game: &G,
+    state: &G::State,
+    rolls: impl ExactSizeIterator<Item = impl Rng>,
+) -> Option<G::Move> {
+    let mut moves = game.moves(state);
+    let rounds = rolls.len().checked_sub(1)?.checked_div(moves.len())?;
+    let mut chosen = None;
+    for mut rng in rolls.skip(rounds * moves.len()) {
+        chosen = Some(moves.remove(rng.random_range(0..moves.len())));
+    }
+    chosen
+}
+
 /// The first `count` states of some games of random play.
 pub fn random_states<G: Game>(game: &G, dice: Dice, count: usize) -> Vec<G::State> {
     let states_of = |number| {
