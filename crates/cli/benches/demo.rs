@@ -17,8 +17,10 @@ fn main() -> Result<()> {
         // The sum of each process's own peak, which counts shared pages many times: an upper bound.
         let (id, mut peaks) = (demo.id().to_string(), HashMap::new());
         while demo.try_wait()?.is_none() {
-            let nodes =
-                fs::read_to_string(format!("/proc/{id}/task/{id}/children")).unwrap_or_default();
+            let threads = fs::read_dir(format!("/proc/{id}/task")).into_iter().flatten().flatten();
+            let nodes = String::from_iter(
+                threads.filter_map(|task| fs::read_to_string(task.path().join("children")).ok()),
+            );
             for process in nodes.split_whitespace().chain([id.as_str()]) {
                 peaks.extend(peak_kib(process).map(|peak| (process.to_owned(), peak)));
             }
