@@ -10,6 +10,7 @@ use kibitz_bus::{Bus, Channel, Inbox, decode, topics};
 use kibitz_learn::Watched;
 use kibitz_table::{Table, Viewer};
 
+use crate::convert::game::reading;
 use crate::vision::{Input, Reader};
 use crate::watched::Watcher;
 use crate::{Journals, output, wannabe};
@@ -46,7 +47,7 @@ pub fn games_in_bag(path: &Path, table: Option<&Table>) -> Result<(Vec<Watched>,
             _ => Input::Intrinsics(Box::new(decode(bytes)?)),
         };
         if let Some((_, view)) = reader.as_mut().map_or(Ok(None), |reader| reader.hear(input))? {
-            unreadable = unreadable.take().or(crate::convert::game::reading(&view).err());
+            unreadable = unreadable.take().or(reading(&view).err());
             watcher.view(&view);
         }
         Ok(())

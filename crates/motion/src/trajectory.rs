@@ -69,8 +69,8 @@ impl Trajectory {
     pub fn split(&self, state: &[f64], seconds: f64) -> (Self, Option<Self>) {
         let (first, rest) = self.0.split_at(self.0.partition_point(|point| point.time < seconds));
         let Some(next) = rest.first() else { return (self.clone(), None) };
-        let (time, state) = first.last().map_or((0.0, state), |last| (last.time, &last.state));
-        let state = blend(state, &next.state, (seconds - time) / (next.time - time));
+        let start = Waypoint { time: 0.0, state: state.to_vec() };
+        let state = first.last().unwrap_or(&start).toward(next, seconds);
         let later = |point: &Waypoint| Waypoint { time: point.time - seconds, ..point.clone() };
         let first = [first, &[Waypoint { time: seconds, state }]].concat();
         (Self(first), Some(Self(rest.iter().map(later).collect())))
