@@ -22,8 +22,8 @@ add_custom_target(rust ALL
 
 install(PROGRAMS ${target}/release/kibitz DESTINATION bin)
 install(PROGRAMS ${target}/release/kibitz-ros ${root}/examples/antagonist.py DESTINATION lib/kibitz)
-foreach(node antagonist arm conductor observer operator pendulum_camera protagonist referee table
-    vision wannabe)
+foreach(node antagonist arm calibrate conductor guard observer operator pendulum_camera protagonist referee
+    table vision wannabe)
   set(link "\$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/kibitz/${node}")
   install(CODE "file(CREATE_LINK kibitz-ros \"${link}\" SYMBOLIC)")
 endforeach()

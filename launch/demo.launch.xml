@@ -1,9 +1,12 @@
 <?xml version="1.0"?>
 <launch>
-  <arg name="game" default="hexapawn" description="A built-in game, or a Prolog file"/>
+  <arg name="game" default="hexapawn" description="A built-in game, or a rules file"/>
   <arg name="table" default="so101" description="A built-in table, or a table's file"/>
   <arg name="rviz" default="false" description="Show the run in rviz"/>
   <arg name="simulate" default="true" description="false leaves the table's topics to drivers"/>
+  <arg name="robot" default="" description="A robot's file: with simulate:=false, its drivers run"/>
+  <arg name="faults" default="none" description="realistic needs the calibration of the same seed"/>
+  <arg name="calibration" default="" description="The folder from kibitz calibrate"/>
   <arg name="antagonist" default="true" description="false leaves that side to your own agent"/>
   <arg name="seed" default="0" description="Decides the games and the simulated table"/>
   <arg name="games" default="10" description="How many decisive games the wannabe watches"/>
@@ -27,8 +30,17 @@
     </node>
     <node pkg="kibitz" exec="table" ros_args="-e /table" on_exit="shutdown" if="$(var simulate)">
       <param name="table" value="$(var table)" type="str"/>
+      <param name="calibration" value="$(var calibration)" type="str"/>
       <param name="seed" value="$(var seed)" type="str"/>
       <param name="pace" value="$(var pace)"/>
+      <param name="faults" value="$(var faults)" type="str"/>
+    </node>
+    <!-- A real arm parks before its node ends. -->
+    <node pkg="kibitz" exec="table" ros_args="-e /table" on_exit="shutdown" sigterm_timeout="60"
+          if="$(and $(not $(var simulate)) $(not $(equals 'is $(var robot)' 'is ')))">
+      <param name="table" value="$(var table)" type="str"/>
+      <param name="calibration" value="$(var calibration)" type="str"/>
+      <param name="robot" value="$(var robot)" type="str"/>
     </node>
 
     <node pkg="kibitz" exec="referee" ros_args="-e /referee" respawn="true" respawn_delay="0.5"
@@ -37,18 +49,22 @@
     </node>
     <node pkg="kibitz" exec="observer" ros_args="-e /observer" respawn="true" respawn_delay="0.5">
       <param name="table" value="$(var table)" type="str"/>
+      <param name="calibration" value="$(var calibration)" type="str"/>
       <param name="out" value="$(var out)" type="str"/>
     </node>
     <node pkg="kibitz" exec="pendulum_camera" ros_args="-e /pendulum_camera" respawn="true"
           respawn_delay="0.5">
       <param name="table" value="$(var table)" type="str"/>
+      <param name="calibration" value="$(var calibration)" type="str"/>
       <param name="reliable_frames" value="$(var simulate)"/>
     </node>
     <node pkg="kibitz" exec="vision" ros_args="-e /vision" respawn="true" respawn_delay="0.5">
       <param name="table" value="$(var table)" type="str"/>
+      <param name="calibration" value="$(var calibration)" type="str"/>
     </node>
     <node pkg="kibitz" exec="arm" ros_args="-e /arm" respawn="true" respawn_delay="0.5">
       <param name="table" value="$(var table)" type="str"/>
+      <param name="calibration" value="$(var calibration)" type="str"/>
     </node>
     <node pkg="kibitz" exec="protagonist" ros_args="-e /protagonist" respawn="true" respawn_delay="0.5">
       <param name="rules" value="$(var game)" type="str"/>

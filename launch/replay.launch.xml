@@ -9,7 +9,7 @@
   <executable output="screen" on_exit="shutdown"
               cmd="ros2 bag play $(var bag) --rate $(var rate) --delay 5 --disable-keyboard-controls
                    --topics /turn /protagonist/outcome /antagonist/outcome /pendulum/shot
-                   /pendulum/image/compressed /camera/camera_info"/>
+                   /pendulum/image/compressed /camera/camera_info /second_camera/camera_info"/>
   <node pkg="kibitz" exec="vision" respawn="true" respawn_delay="0.5">
     <param name="table" value="$(var table)" type="str"/>
     <param name="journal" value="$(var out)/journal"/>

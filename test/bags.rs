@@ -5,6 +5,8 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
+use kibitz_bus::msg::Label;
+use kibitz_bus::{bag, decode, topics};
 use serde_json::Value;
 
 use crate::reference::SHORT;
@@ -16,7 +18,7 @@ const PICTURES: [&str; 3] = ["/pendulum/shot", "/pendulum/image/compressed", "/c
 
 /// A script that is given the reference run's bag.
 fn python(script: &str) -> Command {
-    let mut python = Command::new(std::env::var_os("KIBITZ_PYTHON").unwrap_or("python3".into()));
+    let mut python = crate::support::python();
     python.arg(fixture(script)).arg(SHORT.out.join("bag"));
     python
 }
@@ -54,6 +56,18 @@ fn rosbags_reads_our_bag_and_so_do_learn_and_replay() {
     for (command, bag) in [("learn", "bag/metadata.yaml"), ("replay", "bag")] {
         assert_learns(&Scratch::new(), command, SHORT.out.join(bag).to_str().unwrap());
     }
+}
+
+#[test]
+fn no_label_of_a_training_game_is_said_again_in_the_wannabes_last_game() {
+    let (outcomes, mut games) = (topics::PLAYERS.map(|player| topics::outcome(player).0), vec![]);
+    bag::read(&SHORT.out.join("bag"), &outcomes, |message| {
+        games.push(decode::<Label>(message.bytes).unwrap().id.game);
+        Ok(())
+    })
+    .unwrap();
+    let last = games.iter().position(|&game| game == 8).unwrap();
+    assert!(games[last..].iter().all(|&game| game > 5), "{games:?}");
 }
 
 #[test]

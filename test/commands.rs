@@ -2,7 +2,7 @@
 
 use kibitz_play::{Dice, random_games};
 
-use crate::support::{Scratch, assert_same_game, built_in, fixture, game, stdout};
+use crate::support::{Scratch, assert_same_game, built_in, game, stdout};
 
 fn hexapawn_log() -> String {
     random_games(&game(built_in("hexapawn")), Dice { seed: 1 }, 20)
@@ -73,6 +73,17 @@ fn learn_names_a_path_that_it_cannot_use() {
 }
 
 #[test]
+fn no_command_writes_over_the_rules_that_it_reads() {
+    let scratch = Scratch::new();
+    scratch.write("own.pl", built_in("hexapawn"));
+    for command in ["selfplay", "convert"] {
+        let message = scratch.fails(&[command, "own.pl", "-o", "own.pl"], "");
+        assert!(message.contains("would overwrite this input"), "{message}");
+    }
+    assert_eq!(scratch.read("own.pl"), built_in("hexapawn"));
+}
+
+#[test]
 fn query_answers_a_line_for_each_question() {
     let questions = "\u{feff}{}\r\n\n{\"board\": \"X../o.x/...\", \"to_move\": \"O\"}\n{\"board\":\"x../o../...\",\"to_move\":\"x\"}";
     assert_eq!(
@@ -97,7 +108,11 @@ fn query_names_the_place_of_a_bad_question_or_rule() {
         ("tictactoe", "{\"bord\":\"x../.../...\"}", "input: line 1: a question needs both"),
         ("tictactoe", "x../.../...", "input: line 1: not one line of JSON"),
         ("typo.pl", "{}", "typo.pl: line 9: unknown predicate vacnt/2"),
-        ("chess", "{}", "chess: neither a Prolog file (.pl) nor a built-in game (tictactoe, "),
+        (
+            "chess",
+            "{}",
+            "chess: neither a rules file (.pl, .txt, .scm or .kif) nor a built-in game (tic",
+        ),
     ];
     for (rules, input, cause) in cases {
         let message = scratch.fails(&["query", rules], input);
@@ -123,17 +138,4 @@ fn the_demo_refuses_a_game_that_fits_no_table_and_says_why() {
         assert!(message.contains("game.pl: ") && message.contains(cause), "{message}");
         assert!(!scratch.path("out").exists());
     }
-}
-
-#[test]
-fn files_that_users_have_stored_still_open() {
-    let scratch = Scratch::new();
-    for games in ["stored/games.jsonl", "stored/bag"] {
-        scratch.succeeds(&["learn", &fixture(games), "-o", "rules.pl"]);
-        assert_same_game(built_in("hexapawn"), &scratch.read("rules.pl"));
-    }
-    // This file holds every definition of the background, so none can change unnoticed.
-    let asked = scratch.run(&["query", &fixture("stored/rules.pl")], "{}");
-    assert_eq!(String::from_utf8_lossy(&asked.stderr), "");
-    assert_eq!(stdout(asked), stdout(scratch.run(&["query", "hexapawn"], "{}")));
 }

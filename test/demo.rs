@@ -37,7 +37,11 @@ fn assert_good_run(
         report.readings >= 2 * boards && report.manipulations >= 2 * (boards - games.len()),
         "{report:?}"
     );
-    assert_eq!((report.misreadings, report.retries, report.interventions), (0, 0, 0));
+    // Only a run with faults calibrates itself, and only such a run has to try again. Its mishaps also
+    // depend on when messages come, and once in a long while one needs a person.
+    let has_faults = scratch.path(out).join("calibration").exists();
+    assert_eq!((report.misreadings, report.retries > 0), (0, has_faults));
+    assert!(report.interventions <= usize::from(has_faults), "{report:?}");
     assert_eq!((report.games_watched, report.games_played_by_wannabe), (games.len(), 3));
     assert!(fs::read(scratch.path(out).join("table.png")).unwrap().starts_with(b"\x89PNG"));
     (games, report)
@@ -90,8 +94,9 @@ fn another_table_and_arm_serve_a_game_of_another_size_and_replace_an_earlier_run
         .replace("o]", "o, o]");
     let rules = rules.replace("player_x", "player_o");
     scratch.write("wide.pl", &rules);
-    fs::create_dir(scratch.path("out")).unwrap();
+    fs::create_dir_all(scratch.path("out/bag")).unwrap();
     scratch.write("out/games.jsonl", "an earlier run's");
+    scratch.write("out/bag/bag_1.mcap", "an earlier run's");
     scratch.write("out/notes.txt", "mine");
 
     let table = fixture("tables/gantry.toml");
@@ -102,4 +107,35 @@ fn another_table_and_arm_serve_a_game_of_another_size_and_replace_an_earlier_run
         (Player::O, "xxxx/..../oooo".into())
     );
     assert!(scratch.read("out/notes.txt") == "mine" && !scratch.path("out/unfinished").exists());
+    assert!(!scratch.path("out/bag/bag_1.mcap").exists());
+}
+
+#[test]
+fn rules_that_an_interpreter_runs_drive_the_robot() {
+    let scratch = Scratch::new();
+    scratch.succeeds(&["convert", "hexapawn", "-o", "own.scm"]);
+    scratch.write("own.scm", scratch.read("own.scm") + "(define my-own 'addition)");
+    scratch.succeeds(&["demo", "own.scm", "--games=2", "--out=out"]);
+    assert_good_run(&scratch, "out", built_in("hexapawn"), 2);
+}
+
+#[test]
+fn it_copes_with_realistic_faults_and_its_bag_can_be_read_afresh() {
+    let scratch = Scratch::new();
+    scratch.succeeds(&["demo", "hexapawn", "--faults=realistic", "--games=3", "--out=out"]);
+    assert_good_run(&scratch, "out", built_in("hexapawn"), 3);
+    assert_eq!(
+        scratch.succeeds(&["replay", "out/bag"]),
+        scratch.succeeds(&["learn", "out/games.jsonl"])
+    );
+}
+
+#[test]
+fn a_larger_game_gets_the_built_in_table_that_fits_it() {
+    let scratch = Scratch::new();
+    scratch.succeeds(&["demo", "octapawn", "--games=2", "--out=out"]);
+    assert_eq!(
+        assert_good_run(&scratch, "out", built_in("octapawn"), 2).0[0].boards[0].to_string(),
+        "xxxx/..../..../oooo"
+    );
 }

@@ -1,5 +1,7 @@
 //! A wannabe that cheats is caught by the protagonist, and counted by the referee.
 
+use std::time::Duration;
+
 use kibitz::launch::Launch;
 use kibitz_bus::msg::{Label, Move, Readiness, Turn, TurnEnd};
 use kibitz_bus::{Bus, Enforcement, Inbox, Policy, Router, msg, topics};
@@ -68,6 +70,13 @@ async fn an_illegal_move_ends_the_game_and_is_in_the_report() {
         tokio::time::timeout(PATIENCE, cheat(&bus)).await.unwrap(),
         [(2, 0), (3, 2), (4, 2)]
     );
+    // The observer may hear the last turns after the cheat does. It reports once it has.
+    let reported = async {
+        while !scratch.path("report.json").exists() {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    };
+    tokio::time::timeout(PATIENCE, reported).await.unwrap();
     launch.end().await.unwrap();
     let report: Report = serde_json::from_str(&scratch.read("report.json")).unwrap();
     assert_eq!((report.games_played_by_wannabe, report.illegal_moves_by_wannabe), (3, 3));

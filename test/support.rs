@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
+use kibitz::commands::hardware::{Hardware, Table};
 use kibitz::launch::Plan;
 use kibitz_play::disagreement;
 use kibitz_rules::{BoardGame, prolog};
@@ -45,6 +46,18 @@ impl Scratch {
         command
     }
 
+    /// A line for the shell, in which `kibitz` is the one under test.
+    pub fn shell(&self, line: &str) -> Command {
+        let mut command = Command::new("bash");
+        let path = format!(
+            "{}:{}",
+            Path::new(KIBITZ).with_file_name("").display(),
+            std::env::var("PATH").unwrap()
+        );
+        command.args(["-c", line]).env("PATH", path).current_dir(&self.0).stdin(Stdio::null());
+        command
+    }
+
     pub fn run(&self, args: &[&str], input: &str) -> Output {
         let mut child = self.command(args).spawn().unwrap();
         // A command that fails early closes its input.
@@ -69,7 +82,8 @@ impl Scratch {
         Plan {
             program: KIBITZ.into(),
             rules: "hexapawn".into(),
-            table: "so101".into(),
+            table: Table { table: "so101".into(), calibration: None, person: false },
+            hardware: Hardware::default(),
             seed: 1,
             games,
             watch_on: false,
@@ -128,6 +142,11 @@ pub fn stdout(output: Output) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+/// One that has the packages in `test/requirements.txt`.
+pub fn python() -> Command {
+    Command::new(std::env::var_os("KIBITZ_PYTHON").unwrap_or("python3".into()))
+}
+
 /// A file in `test/`.
 pub fn fixture(name: &str) -> String {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test").join(name).to_str().unwrap().to_owned()
@@ -143,4 +162,11 @@ pub fn built_in(name: &str) -> &'static str {
 
 pub fn assert_same_game(truth: &str, learned: &str) {
     assert_eq!(disagreement(&game(truth), &game(learned), 100_000), None, "{learned}");
+}
+
+/// `text` has all of `parts`, in their order.
+pub fn assert_says(text: &str, parts: &[&str]) {
+    parts.iter().fold(text, |rest, part| {
+        rest.split_once(part).unwrap_or_else(|| panic!("{part}: {text}")).1
+    });
 }

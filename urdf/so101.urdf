@@ -126,6 +126,40 @@
   </joint>
   <link name="tool"/>
 
+  <!-- It looks between the fingers at where they will close. Its z axis is the optical one. -->
+  <joint name="palm_camera_joint" type="fixed">
+    <parent link="tool"/>
+    <child link="palm_camera"/>
+    <origin xyz="-0.017 0.042 -0.06" rpy="0.38 0 0"/>
+  </joint>
+  <link name="palm_camera">
+    <visual>
+      <origin xyz="0 -0.004 -0.008"/>
+      <geometry><box size="0.026 0.026 0.012"/></geometry>
+      <material name="servo"/>
+    </visual>
+  </link>
+
+  <!-- These two point along their x axes, as ROS has it, and so out of the hand. -->
+  <joint name="range_sensor_joint" type="fixed">
+    <parent link="tool"/>
+    <child link="range_sensor"/>
+    <origin xyz="-0.015 0 -0.059" rpy="0 -1.57079633 0"/>
+  </joint>
+  <link name="range_sensor"/>
+  <joint name="laser_joint" type="fixed">
+    <parent link="tool"/>
+    <child link="laser"/>
+    <origin xyz="-0.012 -0.02 -0.06" rpy="0 -1.57079633 0"/>
+  </joint>
+  <link name="laser">
+    <visual>
+      <origin xyz="-0.009 0 0" rpy="0 1.57079633 0"/>
+      <geometry><cylinder radius="0.004" length="0.018"/></geometry>
+      <material name="servo"/>
+    </visual>
+  </link>
+
   <joint name="gripper" type="revolute">
     <parent link="gripper_link"/>
     <child link="jaw_link"/>

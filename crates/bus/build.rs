@@ -24,14 +24,17 @@ const STANDARD_PACKAGES: &[&str] = &[
 ];
 /// The standard interfaces to generate, besides those that ours contain.
 const STANDARD: &[&str] = &[
+    "Bool",
     "CameraInfo",
     "Clock",
     "CompressedImage",
     "Image",
     "MarkerArray",
+    "Range",
     "SetBool",
     "String",
     "TFMessage",
+    "WrenchStamped",
 ];
 
 /// Messages by package and name.

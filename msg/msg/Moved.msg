@@ -5,5 +5,5 @@ RequestId id
 int32 code
 # Picks and puts made.
 uint32 manipulations
-# Times that the arm started over, after a missed grasp or a wrong result.
+# Times that the arm started over, after a missed grasp, a dropped piece or a wrong result.
 uint32 retries

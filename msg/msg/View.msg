@@ -7,6 +7,7 @@ uint8 INDISTINCT=3
 uint8 NOT_CALIBRATED=4
 uint8 BAD_PICTURE=5
 uint8 NO_INTRINSICS=6
+uint8 NO_BOARD=7
 
 # The picture's stamp.
 builtin_interfaces/Time stamp

@@ -109,7 +109,9 @@ impl Agent {
                 Some((last, answer)) if last.id == turn.id => self.say(last, answer)?,
                 Some((last, _)) if last.id.sequence >= turn.id.sequence => {}
                 // The wannabe cannot file a game without its label, and may have missed it.
-                Some((last, label @ Answer::Label(_))) if turn.task == Turn::CLOSE => {
+                Some((last, label @ Answer::Label(_)))
+                    if turn.task == Turn::CLOSE && last.id.game == turn.id.game =>
+                {
                     self.say(last, label)?
                 }
                 _ if turn.agent != viewer_code(self.who) || turn.task == Turn::REST => {}
@@ -141,7 +143,7 @@ impl Agent {
         match self.memory().last() {
             Some(Entry::Saw(then, board)) if then.id == turn.id => Ok(*board),
             _ => {
-                let (board, _) = self.eyes.look(turn.id).await?;
+                let board = self.eyes.look(turn.id).await?;
                 self.journal.note(Entry::Saw(turn.clone(), board)).map(|()| board)
             }
         }

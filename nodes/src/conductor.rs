@@ -82,9 +82,9 @@ impl Drop for Forget {
 
 /// An agent's answer to a turn.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-struct Reply {
+pub(crate) struct Reply {
     first: Option<Player>,
-    label: Option<u8>,
+    pub label: Option<u8>,
     has_questions: bool,
 }
 

@@ -1,48 +1,66 @@
-//! Looking at the board, for a node with a viewpoint.
+//! Looking at the board, for an agent.
+
+use std::time::Duration;
 
 use anyhow::Result;
-use kibitz_bus::msg::{Look, RequestId, View};
+use kibitz_bus::msg::{Help, Look, RequestId, View};
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
 use kibitz_rules::Board;
-use kibitz_table::{BoardPose, Viewer};
+use kibitz_table::{Table, Viewer};
 
-use crate::convert::game::{seen_board, seen_pose};
+use crate::convert::game::{can_be_mended, seen_board};
 use crate::journal::fresh_sequence;
 
-/// How often to look at a board that stays in doubt. Each look is from a slightly new angle.
-const MAX_LOOKS: u32 = 5;
+/// How long a person gets between two rounds of looks, and how many rounds.
+pub(crate) const PAUSE: Duration = Duration::from_secs(1);
+const MAX_ROUNDS: u32 = 600;
 
 pub(crate) struct Eyes {
     looks: Publisher<Look>,
     views: Inbox<View>,
+    help: Publisher<Help>,
     sequence: u32,
+    /// The angle from which the last look was clear. Glare that spoiled one stays for a while.
+    angle: u8,
 }
 
 impl Eyes {
     pub fn new(bus: &Bus, viewer: Viewer) -> Result<Self> {
         let (looks, views) =
             (bus.publisher(topics::look(viewer))?, Inbox::of(bus, topics::view(viewer))?);
-        Ok(Self { looks, views, sequence: fresh_sequence() })
+        Ok(Self {
+            looks,
+            views,
+            help: bus.publisher(topics::help(viewer))?,
+            sequence: fresh_sequence(),
+            angle: 0,
+        })
     }
 
-    /// The board, and where it lies, during the game and the turn of `when`. It never guesses.
-    pub async fn look(&mut self, when: RequestId) -> Result<(Board, BoardPose)> {
-        let last = self.sequence + MAX_LOOKS;
+    /// The board during the game and the turn of `when`. It never guesses: it looks from every
+    /// angle, and then asks a person.
+    pub async fn look(&mut self, when: RequestId) -> Result<Board> {
+        let (first, mut looks) = (RequestId { sequence: self.sequence + 1, ..when }, 0);
         loop {
             self.sequence += 1;
             let id = RequestId { sequence: self.sequence, ..when };
-            let view = self
-                .views
-                .ask(&self.looks, &Look { id }, |view| (view.id == id).then_some(view))
-                .await?;
-            match seen_board(&view) {
-                Ok(board) => return Ok((board, seen_pose(&view))),
-                Err(doubt) if self.sequence == last => {
-                    return Err(
-                        doubt.context(format!("cannot read the board in {MAX_LOOKS} looks"))
-                    );
+            let look = Look { id, angle: self.angle };
+            let view =
+                self.views.ask(&self.looks, &look, |view| (view.id == id).then_some(view)).await?;
+            let doubt = match seen_board(&view) {
+                Ok(board) => return Ok(board),
+                Err(doubt) => doubt,
+            };
+            (self.angle, looks) = ((self.angle + 1) % Table::ANGLES, looks + 1);
+            if looks % u32::from(Table::ANGLES) == 0 {
+                if !can_be_mended(view.status) || looks / u32::from(Table::ANGLES) == MAX_ROUNDS {
+                    return Err(doubt.context(format!("cannot read the board in {looks} looks")));
                 }
-                Err(_) => {}
+                let words = format!(
+                    "Clear the camera's view, and set each piece in the middle of its square ({doubt})."
+                );
+                self.help.send(&Help { id: first, words, ..Help::default() })?;
+                tokio::time::sleep(PAUSE).await;
             }
         }
     }

@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow};
+use kibitz_rules::Version;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-const VERSION: u32 = 1;
 /// The one journal that is not named after its node.
 pub(crate) const ARM_STOP: &str = "arm-stop";
 
@@ -42,7 +42,8 @@ impl Journals {
 /// A journal's first line.
 #[derive(Serialize, Deserialize)]
 struct Heading {
-    version: u32,
+    #[serde(default)]
+    version: Version,
     subject: u32,
 }
 
@@ -63,9 +64,8 @@ impl<E: Serialize + DeserializeOwned> Journal<E> {
         file.set_len(text.len() as u64)?;
         let mut lines = text.lines();
         if let Some(line) = lines.next() {
-            let Heading { version, subject } = serde_json::from_str(line).context("line 1")?;
-            ensure!(version == VERSION, "this kibitz cannot read a journal of version {version}");
-            self.subject = Some(subject);
+            Version::in_json(line).map_err(|cause| anyhow!(cause))?;
+            self.subject = Some(serde_json::from_str::<Heading>(line).context("line 1")?.subject);
         }
         for (number, line) in (2..).zip(lines) {
             self.entries
@@ -89,7 +89,7 @@ impl<E: Serialize + DeserializeOwned> Journal<E> {
         if is_new {
             self.entries.clear();
             self.file.iter().try_for_each(|(_, file)| file.set_len(0))?;
-            self.append(&Heading { version: VERSION, subject })?;
+            self.append(&Heading { version: Version, subject })?;
         }
         Ok(is_new)
     }
@@ -116,7 +116,40 @@ pub(crate) fn fresh_sequence() -> u32 {
 
 #[cfg(test)]
 mod tests {
+    use kibitz_table::Viewer;
+    use kibitz_vision::Appearance;
+
     use super::*;
+    use crate::agent::{Answer, Entry};
+    use crate::arm::senses::Progress;
+    use crate::conductor::Reply;
+
+    /// The entries of a journal that a release wrote, none of which may be lost.
+    fn stored<E: Serialize + DeserializeOwned>(name: &str) -> Vec<E> {
+        let kept = concat!(env!("CARGO_MANIFEST_DIR"), "/../test/stored/journal");
+        let text = fs::read_to_string(Journals(Some(kept.into())).path(name).unwrap()).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let journals = Journals(Some(folder.path().to_owned()));
+        fs::write(journals.path(name).unwrap(), &text).unwrap();
+        let journal = journals.open(name).unwrap();
+        assert!(journal.subject().is_some());
+        assert_eq!(journal.entries().len(), text.lines().count() - 1);
+        journal.entries
+    }
+
+    #[test]
+    fn stored_journals_still_open() {
+        let filed = stored(Viewer::Wannabe.name()).into_iter().find_map(|entry| match entry {
+            Entry::Said(_, Answer::Filed(label)) => Some(label.outcome),
+            _ => None,
+        });
+        let heard = stored::<Reply>("conductor").iter().find_map(|reply| reply.label);
+        assert_eq!(filed.unwrap(), heard.unwrap());
+        assert!(matches!(stored("arm")[..], [Progress::Carrying(_), .., Progress::Made(_)]));
+        assert_eq!(stored::<bool>(ARM_STOP), [true, false]);
+        assert_eq!(stored::<(u8, Appearance)>("vision").len(), 1);
+        assert!(stored::<()>("observer").is_empty());
+    }
 
     #[test]
     fn a_journal_cut_at_any_byte_keeps_its_whole_lines_and_goes_on() {

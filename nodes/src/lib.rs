@@ -4,9 +4,14 @@
 
 mod agent;
 pub mod arm;
+pub mod calibration;
+mod cameras;
+pub mod companion;
 pub mod conductor;
 pub mod convert;
+pub mod drivers;
 mod eyes;
+pub mod guard;
 mod journal;
 pub mod observer;
 pub mod output;

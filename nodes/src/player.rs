@@ -62,6 +62,7 @@ pub async fn run(
             }
             _ => Answer::Done,
         };
+        game.check()?;
         agent.answer(&turn, answer)?;
     }
 }

@@ -8,7 +8,7 @@ use kibitz_bus::bag::{self, Ending, Stored};
 use kibitz_bus::msg::{Label, Shot, Turn, View};
 use kibitz_bus::{Bus, Channel, Inbox, decode, topics};
 use kibitz_learn::Watched;
-use kibitz_table::{Table, Viewer};
+use kibitz_table::{Eye, Table, Viewer};
 
 use crate::convert::game::reading;
 use crate::vision::{Input, Reader};
@@ -22,7 +22,12 @@ const QUIET: Duration = Duration::from_secs(3);
 /// views; or, given the `table`, what vision now makes of the wannabe's pictures.
 pub fn games_in_bag(path: &Path, table: Option<&Table>) -> Result<(Vec<Watched>, Ending)> {
     let boards = match table {
-        Some(_) => vec![topics::shot().0, topics::picture().0, topics::camera_info().0],
+        Some(_) => vec![
+            topics::shot().0,
+            topics::picture().0,
+            topics::camera_info(Eye::Main).0,
+            topics::camera_info(Eye::Second).0,
+        ],
         None => vec![topics::view(Viewer::Wannabe).0],
     };
     let labels = topics::PLAYERS.map(|player| topics::outcome(player).0);
@@ -40,13 +45,14 @@ pub fn games_in_bag(path: &Path, table: Option<&Table>) -> Result<(Vec<Watched>,
             (2, _) => return decode(bytes).map(|turn| watcher.turn(&turn)).map_err(Into::into),
             (_, None) => return decode(bytes).map(|view| watcher.view(&view)).map_err(Into::into),
             (3, _) => match decode::<Shot>(bytes)? {
-                shot if shot.viewer == Turn::WANNABE => Input::Shot(shot),
+                shot if shot.viewer == Turn::WANNABE => Input::Shot(Box::new(shot)),
                 _ => return Ok(()),
             },
             (4, _) => Input::Picture(decode(bytes)?),
-            _ => Input::Intrinsics(Box::new(decode(bytes)?)),
+            _ => Input::Intrinsics(Eye::ALL[topic - 5], Box::new(decode(bytes)?)),
         };
-        if let Some((_, view)) = reader.as_mut().map_or(Ok(None), |reader| reader.hear(input))? {
+        let output = reader.as_mut().map_or(Ok(None), |reader| reader.hear(input))?;
+        if let Some(view) = output.and_then(|output| output.view) {
             unreadable = unreadable.take().or(reading(&view).err());
             watcher.view(&view);
         }

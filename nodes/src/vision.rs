@@ -1,97 +1,169 @@
-//! Vision: turns each picture into a view for the viewer that asked.
+//! Vision: turns each picture into a view for the viewer that asked, and a survey for the arm.
 
 use std::collections::HashMap;
 
 use anyhow::Result;
-use kibitz_bus::msg::{CameraInfo, CompressedImage, Shot, View};
+use kibitz_bus::msg::{self, CameraInfo, CompressedImage, Shot, View};
 use kibitz_bus::{Bus, Inbox, topics};
-use kibitz_table::{Pinhole, Table, Viewer};
-use kibitz_vision::Calibration;
+use kibitz_table::{Eye, Lens, Recognition, Survey, Table, Viewer};
+use kibitz_vision::{Appearance, Scan, StoneReader};
 
 use crate::convert::game::{view_message, view_status, viewer_code};
-use crate::convert::picture::{decompress, pinhole};
+use crate::convert::motion::pose;
+use crate::convert::picture::{decompress, eye, lens};
+use crate::convert::survey::survey_message;
 use crate::journal::{Journal, Journals};
 use crate::pairing::Pairing;
 
 /// Reads the pictures of `table`.
 pub async fn run(bus: &Bus, table: &Table, journals: &Journals) -> Result<()> {
     let (mut inbox, mut views) = (Inbox::default(), HashMap::new());
-    inbox.listen(bus, topics::shot(), Input::Shot)?;
+    inbox.listen(bus, topics::shot(), |shot| Input::Shot(Box::new(shot)))?;
     inbox.listen(bus, topics::picture(), Input::Picture)?;
-    inbox.listen(bus, topics::camera_info(), |info| Input::Intrinsics(Box::new(info)))?;
+    for eye in table.eyes() {
+        inbox.listen(bus, topics::camera_info(eye), move |info| {
+            Input::Intrinsics(eye, Box::new(info))
+        })?;
+    }
     for viewer in Viewer::ALL {
         views.insert(viewer_code(viewer), bus.publisher(topics::view(viewer))?);
     }
-    let mut reader = Reader::new(table, journals)?;
+    let (surveys, mut reader) = (bus.publisher(topics::survey())?, Reader::new(table, journals)?);
     let _there = bus.announce()?;
     loop {
-        if let Some((viewer, view)) = reader.hear(inbox.next().await)?
-            && let Some(publisher) = views.get(&viewer)
-        {
+        let Some(Output { viewer, view, survey }) = reader.hear(inbox.next().await)? else {
+            continue;
+        };
+        if let Some((publisher, view)) = views.get(&viewer).zip(view) {
             publisher.send(&view)?;
+        }
+        if viewer == Shot::ARM {
+            surveys.send(&survey)?;
         }
     }
 }
 
 pub(crate) enum Input {
-    Shot(Shot),
+    Shot(Box<Shot>),
     Picture(CompressedImage),
-    Intrinsics(Box<CameraInfo>),
+    Intrinsics(Eye, Box<CameraInfo>),
+}
+
+pub(crate) struct Output {
+    viewer: u8,
+    /// The palm camera gives no view of the board.
+    pub view: Option<View>,
+    survey: msg::Survey,
 }
 
 /// Vision without the bus.
 pub(crate) struct Reader<'a> {
     table: &'a Table,
     pairing: Pairing,
-    /// `None` until a camera_info has come; then the last intrinsics that were sound, if any.
-    pinhole: Option<Option<Pinhole>>,
+    /// For each camera that has been described, the last intrinsics that were sound, if any.
+    lenses: HashMap<Eye, Option<Lens>>,
+    taught: Option<Appearance>,
     /// By viewer, of which the last counts. The board is no longer empty after a restart.
-    calibrations: Journal<(u8, Calibration)>,
+    appearances: Journal<(u8, Appearance)>,
+    stones: StoneReader,
+    /// The arm's last look from above.
+    latest: Option<Scan>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(table: &'a Table, journals: &Journals) -> Result<Self> {
-        let calibrations = journals.open("vision")?;
-        Ok(Self { table, pairing: Pairing::default(), pinhole: None, calibrations })
+        let taught = Appearance::taught(table)?;
+        let appearances = journals.open("vision")?;
+        Ok(Self {
+            table,
+            pairing: Pairing::default(),
+            lenses: HashMap::new(),
+            taught,
+            appearances,
+            stones: StoneReader::default(),
+            latest: None,
+        })
     }
 
-    /// A viewer and its view, if `input` completes a picture.
-    pub fn hear(&mut self, input: Input) -> Result<Option<(u8, View)>> {
+    /// What there is to say, if `input` completes a picture.
+    pub fn hear(&mut self, input: Input) -> Result<Option<Output>> {
         let pair = match input {
-            Input::Shot(shot) => self.pairing.shot(shot),
+            Input::Shot(shot) => self.pairing.shot(*shot),
             Input::Picture(picture) => self.pairing.picture(picture),
-            Input::Intrinsics(info) => {
-                self.pinhole = Some(pinhole(&info).or(self.pinhole.flatten()));
+            Input::Intrinsics(eye, info) => {
+                let known = self.lenses.entry(eye).or_default();
+                *known = lens(&info).or(*known);
                 None
             }
         };
+        let Some((shot, picture)) = pair else { return Ok(None) };
         // Whoever asked will ask again, and by then the intrinsics will have come.
-        let (Some((shot, picture)), Some(pinhole)) = (pair, self.pinhole) else { return Ok(None) };
-        let refusal = |status| View { status, ..View::default() };
-        let view = match (pinhole, decompress(&picture)) {
-            (None, _) => refusal(View::NO_INTRINSICS),
-            (Some(pinhole), Ok(picture)) if shot.nominal_angle.is_finite() => {
-                let nominal_angle = shot.nominal_angle;
-                let taken = kibitz_vision::Shot { picture: &picture, pinhole, nominal_angle };
-                self.read(&shot, &taken)?.unwrap_or_else(refusal)
-            }
-            _ => refusal(View::BAD_PICTURE),
+        let Some(&lens) = eye(shot.camera).and_then(|eye| self.lenses.get(&eye)) else {
+            return Ok(None);
         };
-        Ok(Some((shot.viewer, View { stamp: shot.stamp, id: shot.id, ..view })))
+        let is_palm = shot.camera == Shot::PALM;
+        let read = match (lens, decompress(&picture), pose(&shot.nominal_pose)) {
+            (None, ..) => Err(View::NO_INTRINSICS),
+            (Some(lens), Ok(picture), Ok(nominal_pose))
+                if shot.aim.iter().all(|v| v.is_finite()) =>
+            {
+                let taken = kibitz_vision::Shot { picture: &picture, lens, nominal_pose };
+                if is_palm { self.glance(&shot, &taken) } else { self.read(&shot, &taken)? }
+            }
+            _ => Err(View::BAD_PICTURE),
+        };
+        let (view, survey) = read.map_or_else(
+            |status| {
+                (
+                    View { status, ..View::default() },
+                    msg::Survey { status, ..msg::Survey::default() },
+                )
+            },
+            |(view, survey)| (view, survey_message(&survey)),
+        );
+        let view = (!is_palm).then_some(View { stamp: shot.stamp, id: shot.id, ..view });
+        Ok(Some(Output {
+            viewer: shot.viewer,
+            view,
+            survey: msg::Survey { id: shot.id, ..survey },
+        }))
     }
 
-    /// The view, or else its status. A picture of game 0 calibrates its viewpoint.
-    fn read(&mut self, shot: &Shot, taken: &kibitz_vision::Shot) -> Result<Result<View, u8>> {
-        if shot.id.game == 0 {
-            match Calibration::new(self.table, taken) {
-                Ok(calibration) => self.calibrations.note((shot.viewer, calibration))?,
+    fn appearance(&self, viewer: u8) -> Result<&Appearance, u8> {
+        let own = self.appearances.entries().iter().rfind(|(other, _)| *other == viewer);
+        self.taught.as_ref().or(own.map(|(_, appearance)| appearance)).ok_or(View::NOT_CALIBRATED)
+    }
+
+    /// What a picture from above shows, or else its status. One of game 0 calibrates its viewpoint.
+    fn read(
+        &mut self,
+        shot: &Shot,
+        taken: &kibitz_vision::Shot,
+    ) -> Result<Result<(View, Survey), u8>> {
+        if shot.id.game == 0 && self.table.is_learned_anew() {
+            match Appearance::calibrate(self.table, taken) {
+                Ok(appearance) => self.appearances.note((shot.viewer, appearance))?,
                 Err(error) => return Ok(Err(view_status(&error))),
             }
         }
-        let known = self.calibrations.entries().iter().rfind(|(viewer, _)| *viewer == shot.viewer);
-        Ok(known.ok_or(View::NOT_CALIBRATED).and_then(|(_, calibration)| {
-            let reading = calibration.read(self.table, taken).map_err(|e| view_status(&e))?;
-            Ok(view_message(&reading, &calibration.board_pose()))
-        }))
+        let scan = match self.table.vision.method {
+            Recognition::Stones => Ok(self.stones.read(self.table, taken)),
+            _ => self.appearance(shot.viewer).map(|known| known.read(self.table, taken)),
+        };
+        let scan = scan.and_then(|scan| scan.map_err(|error| view_status(&error)));
+        if shot.viewer == Shot::ARM {
+            self.latest = scan.clone().ok().or(self.latest.take());
+        }
+        Ok(scan.map(|scan| (view_message(&scan.reading, &scan.survey.board_pose), scan.survey)))
+    }
+
+    fn glance(&self, shot: &Shot, taken: &kibitz_vision::Shot) -> Result<(View, Survey), u8> {
+        let latest = self.latest.as_ref().ok_or(View::NOT_CALIBRATED)?;
+        let pieces =
+            self.appearance(Shot::ARM)?.read_palm(self.table, taken, shot.aim.into(), latest);
+        Ok((
+            View::default(),
+            Survey { board_pose: latest.survey.board_pose, contents: Vec::new(), pieces },
+        ))
     }
 }

@@ -6,13 +6,18 @@ use anyhow::{Context, Result};
 use kibitz_bus::msg::{Label, Turn};
 use kibitz_bus::{Bus, Inbox, topics};
 use kibitz_learn::{Learned, Learner, Watched};
-use kibitz_play::{Dice, random_move};
-use kibitz_rules::{BoardGame, Game, english, prolog};
+use kibitz_play::{Budget, Dice, Method, thinker};
+use kibitz_rules::{BoardGame, Game};
 use kibitz_table::Viewer;
 
 use crate::agent::{Agent, Answer, Entry};
+use crate::convert::game::is_label_before;
 use crate::watched::Watcher;
 use crate::{Journals, output};
+
+/// For a move: about a fifth of a second, but counted in steps, so that a turn that is asked for twice is
+/// played the same way twice.
+const THOUGHT: Budget = Budget::steps(3_000_000);
 
 /// Takes part in a run, and writes the games that it watched and the rules into `out`.
 pub async fn run(bus: &Bus, dice: Dice, out: &Path, journals: &Journals) -> Result<()> {
@@ -58,9 +63,10 @@ async fn play(agent: &mut Agent, turn: &Turn, rules: &BoardGame, dice: Dice) -> 
         return agent.set_up(turn, rules.initial()).await;
     }
     let position = agent.position(turn, rules.size()).await?;
-    // If its rules allow no move it leaves the board alone, and the judge will object.
-    if let Some(next) = random_move(rules, &position, &mut dice.roll(turn.id.game, turn.id.turn)) {
-        agent.lay_out(turn, &next).await?;
+    // If by its rules the game is over, it leaves the board alone, and the judge will object.
+    let seed = dice.first(turn.id.game, turn.id.turn);
+    if let Some(advice) = thinker(rules).advise(&position, Method::Best, THOUGHT, seed) {
+        agent.lay_out(turn, &advice.board).await?;
     }
     Ok(Answer::Done)
 }
@@ -69,7 +75,7 @@ async fn play(agent: &mut Agent, turn: &Turn, rules: &BoardGame, dice: Dice) -> 
 async fn label_before(turn: &Turn, labels: &mut Inbox<Label>) -> Label {
     loop {
         let label = labels.next().await;
-        if label.id.sequence.checked_add(1) == Some(turn.id.sequence) {
+        if is_label_before(&label, turn) {
             return label;
         }
     }
@@ -90,15 +96,12 @@ fn games<'a>(memory: impl IntoIterator<Item = &'a Entry>) -> Vec<Watched> {
 }
 
 pub(crate) fn write_log(games: &[Watched], out: &Path) -> Result<()> {
-    output::create_folder(out)?;
-    let log = String::from_iter(games.iter().map(|game| game.record.to_line()));
-    output::write(&out.join(output::GAMES), log)
+    output::write_games(out, games.iter().map(|game| &game.record))
 }
 
 /// Learns, and writes the rules into `out`.
 pub(crate) fn learn(games: &[Watched], out: &Path) -> Result<Learned> {
     let learned = Learner::default().learn(games).context("cannot learn this game")?;
-    output::write(&out.join(output::PROLOG), prolog::print(&learned.rules))?;
-    output::write(&out.join(output::ENGLISH), english::print(&learned.rules)?)?;
+    output::write_rules(out, &learned.rules)?;
     Ok(learned)
 }

@@ -51,7 +51,7 @@ impl Watcher {
         let Ok(reading) = reading(view) else { return };
         let belief = |square| reading.beliefs[reading.size.index(square)];
         let unsure = reading.size.squares().filter(|&square| belief(square).sure().is_none());
-        let board = Board::from_fn(reading.size, |square| belief(square).most_probable());
+        let board = reading.most_probable();
         let unsure = Vec::from_iter(unsure.map(|square| (square, belief(square).0)));
         self.notebook.note_board(view.id.game, view.id.turn, board, &unsure);
     }

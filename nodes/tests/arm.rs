@@ -6,7 +6,8 @@ use kibitz_bus::msg::{self, ErrorCode, Moved, RequestId, Turn};
 use kibitz_bus::{Bus, Delivery, Enforcement, Inbox, Policy, Publisher, Router, topics};
 use kibitz_nodes::convert::game::{board, board_message};
 use kibitz_nodes::{Journals, arm, pendulum_camera, table, vision};
-use kibitz_table::{Table, Viewer};
+use kibitz_sim::World;
+use kibitz_table::{Faults, Table, Viewer};
 
 /// The test in the parts of the conductor, the protagonist, a person and the referee.
 struct Rig {
@@ -29,12 +30,13 @@ async fn with_rig(test: impl AsyncFnOnce(&mut Rig)) {
         join("pendulum_camera").await,
     ];
     let (so101, none) = (Table::built_in("so101").unwrap(), Journals::default());
+    let world = World::new(so101.clone(), Faults::default(), 1).unwrap();
     let nodes = async {
         tokio::try_join!(
-            table::run(&buses[0], &so101, 1, None, &none),
+            table::run(&buses[0], &so101, world, None, &none),
             arm::run(&buses[1], &so101, &none),
             vision::run(&buses[2], &so101, &none),
-            pendulum_camera::run(&buses[3], &so101.pendulum, Delivery::Sensor),
+            pendulum_camera::run(&buses[3], &so101, Delivery::Sensor),
         )
     };
     let (operator, conductor) = (join("operator").await, join("conductor").await);
@@ -129,7 +131,7 @@ impl Rig {
 }
 
 const TOP_OF_X_CACHE: [f64; 3] = [0.135, -0.11, 0.008];
-const BESIDE_THE_CACHE: [f64; 3] = [0.1, -0.21, 0.0];
+const BESIDE_THE_CACHE: [f64; 3] = [0.13, -0.198, 0.0];
 
 fn pointing_down(x: f64, z: f64) -> msg::Pose {
     msg::Pose {
@@ -165,7 +167,8 @@ async fn ik_plan_and_execute_take_the_tool_to_a_pose_and_along_a_line() {
         };
         let through_the_table =
             rig.operator.call(topics::compute_cartesian_path(), &line_to(-0.07)).await.unwrap();
-        assert!((0.4..=0.5).contains(&through_the_table.fraction));
+        // The board's top is 60 mm down a way of 140.
+        assert!((0.38..=0.43).contains(&through_the_table.fraction));
         let line =
             rig.operator.call(topics::compute_cartesian_path(), &line_to(0.04)).await.unwrap();
         assert_eq!(
@@ -183,6 +186,7 @@ async fn what_cannot_be_done_gets_moveits_code_and_a_cause() {
         let poses = [
             (pointing_down(0.9, 0.1), ErrorCode::NO_IK_SOLUTION),
             (pointing_down(0.2, -0.02), ErrorCode::GOAL_IN_COLLISION),
+            (pointing_down(0.2, 0.005), ErrorCode::GOAL_IN_COLLISION),
             (pointing_down(f64::NAN, 0.1), ErrorCode::INVALID_GOAL_CONSTRAINTS),
             (msg::Pose::default(), ErrorCode::INVALID_GOAL_CONSTRAINTS),
         ];
@@ -214,7 +218,7 @@ async fn what_cannot_be_done_gets_moveits_code_and_a_cause() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_repeated_pick_is_not_done_twice_and_a_missing_piece_is_retried_and_reported() {
+async fn a_repeated_pick_is_not_done_twice_and_a_piece_astray_is_found_and_used() {
     with_rig(async |rig| {
         assert_eq!(rig.grasp(topics::pick(), 1, TOP_OF_X_CACHE).await, ErrorCode::SUCCESS);
         assert_eq!(rig.grasp(topics::place(), 2, BESIDE_THE_CACHE).await, ErrorCode::SUCCESS);
@@ -223,10 +227,8 @@ async fn a_repeated_pick_is_not_done_twice_and_a_missing_piece_is_retried_and_re
 
         let turn = rig.start_turn(Turn::PROTAGONIST);
         let moved = rig.ask(turn, "x../.../...").await;
-        assert_eq!(
-            (moved.code, moved.manipulations, moved.retries),
-            (ErrorCode::CONTROL_FAILED, 4, 3)
-        );
+        assert_eq!((moved.code, moved.manipulations, moved.retries), (ErrorCode::SUCCESS, 2, 0));
+        rig.see("x../.../...").await;
     })
     .await;
 }
@@ -267,6 +269,40 @@ async fn a_stop_fails_a_persons_motion_and_holds_an_agents_move_until_the_releas
         rig.stop(false).await;
         assert_eq!(rig.ask(turn, "x../.../...").await.code, ErrorCode::SUCCESS);
         rig.see("x../.../...").await;
+    })
+    .await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_piece_that_is_out_of_sight_is_asked_for_when_it_is_needed() {
+    with_rig(async |rig| {
+        let mut pleas = Inbox::of(&rig.operator, topics::help(Viewer::Arm)).unwrap();
+        assert_eq!(rig.grasp(topics::pick(), 1, TOP_OF_X_CACHE).await, ErrorCode::SUCCESS);
+        let behind_the_arm = [-0.02, -0.22, 0.0];
+        assert_eq!(rig.grasp(topics::place(), 2, behind_the_arm).await, ErrorCode::SUCCESS);
+        let turn = rig.start_turn(Turn::PROTAGONIST);
+        assert_eq!(rig.ask(turn, "xxx/xxx/...").await.code, ErrorCode::SUCCESS);
+        assert_eq!(
+            pleas.next().await.words,
+            "Find a lost or a spare x piece, and put it in the cache for x."
+        );
+    })
+    .await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_sensors_in_the_hand_speak_in_standard_messages() {
+    with_rig(async |rig| {
+        assert_eq!(rig.grasp(topics::pick(), 1, TOP_OF_X_CACHE).await, ErrorCode::SUCCESS);
+        for topic in [topics::first_touch(), topics::second_touch()] {
+            assert_eq!(Inbox::of(&rig.operator, topic).unwrap().next().await.wrench.force.x, 3.0);
+        }
+        // The sensor is 59 mm behind the fingertips, and the piece's top 7.7 mm.
+        let echo = Inbox::of(&rig.operator, topics::range()).unwrap().next().await;
+        assert!(
+            (echo.range - 0.0513).abs() < 1e-3 && echo.header.frame_id == "range_sensor",
+            "{echo:?}"
+        );
     })
     .await;
 }

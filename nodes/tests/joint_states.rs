@@ -17,7 +17,7 @@ async fn reordered_states_are_put_in_order_and_unsound_or_overtaken_ones_are_pas
     let (arms, driver, table) =
         (join("arm").await, join("table").await, Table::built_in("so101").unwrap());
     let (model, states) =
-        (Arm::new(&table.arm).unwrap(), driver.publisher(topics::joint_states()).unwrap());
+        (Arm::new(&table).unwrap(), driver.publisher(topics::joint_states()).unwrap());
     let state =
         |pan: f64, time| state_message(&model, &[&[pan], &model.park()[1..]].concat(), time);
     let tool = async |state| driver.call(topics::compute_fk(), &ComputeFkRequest { state }).await;

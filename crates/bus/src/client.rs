@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use crate::transport::{Sink, Transport};
+use crate::transport::{Endpoint, Sink, Transport};
 use crate::zenoh_link::Link;
 use crate::{Address, Channel, Error, Message, Service, ServiceName, Topic, decode, encode};
 
@@ -35,6 +35,17 @@ impl Bus {
     /// Starts to publish on a topic messages that are encoded already.
     pub fn raw_publisher(&self, topic: &Channel) -> Result<Sink, Error> {
         self.transport.publish(topic)
+    }
+
+    /// Hands each sound message on `topic` to `note`, for as long as the result is kept. It suits
+    /// a sensor of which only the latest reading counts.
+    pub fn watch<M: Message>(
+        &self,
+        topic: Topic<M>,
+        note: impl Fn(M) + Send + Sync + 'static,
+    ) -> Result<Endpoint, Error> {
+        self.transport
+            .subscribe(&topic.0, Box::new(move |bytes| decode(bytes).into_iter().for_each(&note)))
     }
 
     /// Calls a service.

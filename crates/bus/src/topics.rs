@@ -1,11 +1,14 @@
 //! Every topic and service. Who sent or may hear something is in its name, so that the transport
 //! can enforce it.
 
-use kibitz_table::Viewer;
+use kibitz_table::{Eye, Viewer};
 
 use crate::{Channel, Delivery, ServiceName, Topic, msg};
 
-/// Every node, by the name that it has on the bus and in the policy.
+/// The node that is added to [`NODES`] when a person is at the table.
+pub const GUARD: &str = "guard";
+
+/// The nodes of every run, by the names that they have on the bus and in the policy.
 pub const NODES: [&str; 10] = [
     "observer",
     "referee",
@@ -23,8 +26,8 @@ pub const NODES: [&str; 10] = [
 pub const PLAYERS: [Viewer; 2] = [Viewer::Protagonist, Viewer::Antagonist];
 
 macro_rules! topics {
-    ($($(#[$doc:meta])* $function:ident($($who:ident in $all:expr)?): $type:ident = $name:literal $delivery:ident;)*) => {
-        $($(#[$doc])* pub fn $function($($who: Viewer)?) -> Topic<msg::$type> {
+    ($($(#[$doc:meta])* $function:ident($($who:ident: $kind:ident in $all:expr)?): $type:ident = $name:literal $delivery:ident;)*) => {
+        $($(#[$doc])* pub fn $function($($who: $kind)?) -> Topic<msg::$type> {
             Topic::new($name$(.replace('*', $who.name()))?, Delivery::$delivery)
         })*
 
@@ -41,33 +44,53 @@ topics! {
     /// Whose turn it is, to do what.
     turn(): Turn = "/turn" Latched;
     /// An agent has done it.
-    turn_end(agent in Viewer::AGENTS): TurnEnd = "/*/turn_end" Reliable;
+    turn_end(agent: Viewer in Viewer::AGENTS): TurnEnd = "/*/turn_end" Reliable;
     /// A player's label for a board.
-    outcome(player in PLAYERS): Label = "/*/outcome" Latched;
+    outcome(player: Viewer in PLAYERS): Label = "/*/outcome" Latched;
     /// The wannabe has learned.
     ready(): Readiness = "/wannabe/ready" Reliable;
     /// A viewer wants to see the board.
-    look(viewer in Viewer::ALL): Look = "/*/look" Reliable;
+    look(viewer: Viewer in Viewer::ALL): Look = "/*/look" Reliable;
     /// What that viewer sees.
-    view(viewer in Viewer::ALL): View = "/*/view" Reliable;
+    view(viewer: Viewer in Viewer::ALL): View = "/*/view" Reliable;
+    /// The arm wants to see what is under its hand.
+    glance(): Glance = "/arm/glance" Reliable;
+    /// Where the arm sees every piece.
+    survey(): Survey = "/arm/survey" Reliable;
+    /// A viewer asks a person for help.
+    help(viewer: Viewer in Viewer::ALL): Help = "/*/help" Reliable;
     /// An agent wants the board changed.
-    moves(agent in Viewer::AGENTS): Move = "/*/move" Reliable;
+    moves(agent: Viewer in Viewer::AGENTS): Move = "/*/move" Reliable;
     /// How that went.
-    moved(agent in Viewer::AGENTS): Moved = "/*/moved" Reliable;
+    moved(agent: Viewer in Viewer::AGENTS): Moved = "/*/moved" Reliable;
     /// For whom a picture was taken.
     shot(): Shot = "/pendulum/shot" Reliable;
     /// That picture, as PNG.
     picture(): CompressedImage = "/pendulum/image/compressed" Reliable;
-    /// Commands for the pendulum.
+    /// Commands for the pendulum, and for its cameras' pan and tilt.
     pendulum_command(): JointTrajectory = "/pendulum_controller/joint_trajectory" Reliable;
-    /// Where the pendulum's motor says that it is.
+    /// Where those motors say that they are.
     pendulum_state(): JointState = "/pendulum/joint_states" Sensor;
-    /// Asks the simulator for a frame.
-    frame_request(): FrameRequest = "/camera/frame_request" Reliable;
-    /// The camera's frames.
-    frame(): Image = "/camera/image_raw" Sensor;
-    /// The camera's intrinsics, with each frame.
-    camera_info(): CameraInfo = "/camera/camera_info" Sensor;
+    /// Asks a camera for a frame.
+    frame_request(eye: Eye in Eye::ALL): FrameRequest = "/*/frame_request" Reliable;
+    /// Its frames.
+    frame(eye: Eye in Eye::ALL): Image = "/*/image_raw" Sensor;
+    /// Its intrinsics, with each frame.
+    camera_info(eye: Eye in Eye::ALL): CameraInfo = "/*/camera_info" Sensor;
+    /// Every frame of the guard's camera.
+    guard_frame(): Image = "/guard_camera/image_raw" Sensor;
+    /// Whether the arm may move.
+    clearance(): Clearance = "/guard/clearance" Reliable;
+    /// The board that the simulated person is to make by hand.
+    hands(): Board = "/person/hands" Reliable;
+    /// The distance to what is before the hand.
+    range(): Range = "/hand/range" Sensor;
+    /// The force on the first fingertip.
+    first_touch(): WrenchStamped = "/hand/first_touch" Sensor;
+    /// That on the second.
+    second_touch(): WrenchStamped = "/hand/second_touch" Sensor;
+    /// Switches the laser.
+    laser(): Bool = "/hand/laser" Reliable;
     /// Commands for the arm and its gripper.
     arm_command(): JointTrajectory = "/arm_controller/joint_trajectory" Reliable;
     /// Where the arm's joints are.

@@ -58,6 +58,7 @@ async fn with_mutual_tls_the_certificate_decides_the_role_and_a_strangers_is_ref
     });
     for _ in 0..3 {
         others.send(&msg::View::default()).unwrap();
-        assert_eq!(heard.ask(&own, &msg::View::default(), Some).await.unwrap(), Wannabe);
+        let first = conformance::soon(heard.ask(&own, &msg::View::default(), Some)).await;
+        assert_eq!(first.unwrap(), Wannabe);
     }
 }

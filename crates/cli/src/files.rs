@@ -1,70 +1,93 @@
-//! Reading the files that commands are given.
+//! The files that commands are given.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Cursor};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use image::{ImageFormat, RgbImage};
 use kibitz_bus::bag::{self, Ending};
+use kibitz_interpret::{Language, Loaded};
 use kibitz_learn::Watched;
-use kibitz_nodes::replay;
-use kibitz_rules::form::{Facing, Predicate};
-use kibitz_rules::{BoardGame, Probe, Size, log, prolog};
-use kibitz_table::Table;
+use kibitz_motion::Arm;
+use kibitz_nodes::{output, replay};
+use kibitz_rules::form::{Facing, Predicate, Rules};
+use kibitz_rules::{BoardGame, MAX_TEXT_MIB, Probe, Size, log, prolog, read_text};
+use kibitz_table::{Calibration, Table};
+use kibitz_vision::Appearance;
 
-/// The longest text file: room for as many of the largest boards as can be learned from.
-const MAX_BYTES: u64 = 256 << 20;
+/// The longest log, in MiB: room for as many of the largest boards as can be learned from.
+const MAX_LOG_MIB: u64 = 256;
 
-/// The text in a file.
+/// The text in a game log.
+pub fn log_text(path: &Path) -> Result<String> {
+    read_text(path, MAX_LOG_MIB).with_context(|| path.display().to_string())
+}
+
+/// That in any other file.
 pub fn text(path: &Path) -> Result<String> {
-    let read = || {
-        let text = io::read_to_string(File::open(path)?.take(MAX_BYTES + 1))?;
-        if text.len() as u64 > MAX_BYTES {
-            bail!("too long: the limit is {} MiB", MAX_BYTES >> 20);
-        }
-        Ok(text)
-    };
-    read().with_context(|| path.display().to_string())
+    short_text(path).with_context(|| path.display().to_string())
+}
+
+/// The same, for a caller that names the file itself.
+pub fn short_text(path: &Path) -> io::Result<String> {
+    read_text(path, MAX_TEXT_MIB)
 }
 
 /// A game, as a person named it.
 pub struct NamedGame {
-    /// Its rules, compiled.
+    /// Its rules, compiled or in an interpreter.
     pub game: BoardGame,
+    /// Its rules, if they are in the typed form.
+    pub rules: Option<Rules>,
+    name: String,
     /// What the person should know about the file.
     warnings: Vec<String>,
 }
 
 impl NamedGame {
+    /// The game with these rules.
+    pub fn new(name: &str, rules: &Rules) -> Result<Self> {
+        let (game, rules) = (BoardGame::compile(rules)?, Some(rules.clone()));
+        Ok(Self { game, rules, name: name.to_owned(), warnings: Vec::new() })
+    }
+
     /// Tells the person what they should know about the file.
     pub fn with_warnings(self) -> Self {
-        self.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        self.warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", self.name));
         self
+    }
+
+    /// Fails if the game's interpreter has, and so nothing that the game has said can be trusted.
+    pub fn check(&self) -> Result<()> {
+        self.game.check().with_context(|| self.name.clone())
     }
 }
 
 /// The built-in game with this name, or the rules in this file.
 pub fn game(name: &Path) -> Result<NamedGame> {
-    let built_in = name.to_str().and_then(kibitz_games::find);
-    let source = match built_in {
-        Some(game) => game.prolog.to_owned(),
-        None if name.extension().is_some_and(|e| e.eq_ignore_ascii_case("pl")) => text(name)?,
-        None => bail!(
-            "{}: neither a Prolog file (.pl) nor a built-in game ({})",
+    let (language, source) = match (name.to_str().and_then(kibitz_games::find), Language::of(name))
+    {
+        (Some(game), _) => (Language::Prolog, game.prolog.to_owned()),
+        (None, Some(language)) => (language, text(name)?),
+        (None, None) => bail!(
+            "{}: neither a rules file ({}) nor a built-in game ({})",
             name.display(),
+            Language::EXTENSIONS,
             Vec::from_iter(kibitz_games::ALL.iter().map(|game| game.name)).join(", ")
         ),
     };
-    let place = || name.display().to_string();
-    let prolog::File { rules, undefined, unused } = prolog::read(&source).with_context(place)?;
-    let game = BoardGame::compile(&rules).with_context(place)?;
-    let lacks = |name| {
-        format!("the background lacks {name}; kibitz uses its own, but SWI-Prolog would not")
-    };
-    let notes =
-        undefined.iter().map(lacks).chain(unused.iter().map(|name| format!("no rule uses {name}")));
-    let warnings = notes.map(|note| format!("{}: {note}", place())).collect();
-    Ok(NamedGame { game, warnings })
+    let name = name.display().to_string();
+    let Loaded { game, rules, warnings } = language.load(&source).with_context(|| name.clone())?;
+    Ok(NamedGame { game, rules, name, warnings })
+}
+
+/// Fails if writing `output` would lose `input`.
+pub fn spare(input: &Path, output: &Path) -> Result<()> {
+    let is_input = output
+        .canonicalize()
+        .is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output));
+    ensure!(!is_input, "{}: the output would overwrite this input", input.display());
+    Ok(())
 }
 
 /// The built-in table with this name, or the one that this file describes.
@@ -73,8 +96,32 @@ pub fn table(name: &Path) -> Result<Table> {
         return Ok(table);
     }
     let folder = name.parent().unwrap_or(Path::new(""));
-    let urdf = |file: &str| std::fs::read_to_string(folder.join(file));
-    Table::parse(&text(name)?, urdf).with_context(|| name.display().to_string())
+    let parse = || -> Result<Table> {
+        let table = Table::parse(&short_text(name)?, |file| short_text(&folder.join(file)))?;
+        Appearance::taught(&table)?;
+        Ok(table)
+    };
+    parse().with_context(|| name.display().to_string())
+}
+
+/// The calibration of `table` in a folder.
+pub fn calibration(table: &Table, folder: &Path) -> Result<Calibration> {
+    let read = || -> Result<Calibration> {
+        let calibration = Calibration::read(table, |file| short_text(&folder.join(file)))?;
+        Arm::nominal(table)?.calibrated(&calibration)?;
+        Ok(calibration)
+    };
+    read().with_context(|| folder.display().to_string())
+}
+
+/// Writes a PNG or a JPEG, as the name says.
+pub fn write_picture(path: &Path, picture: &RgbImage) -> Result<()> {
+    let format = ImageFormat::from_path(path).ok().filter(ImageFormat::writing_enabled);
+    let format =
+        format.with_context(|| format!("{}: the name must end in .png or .jpg", path.display()))?;
+    let mut bytes = Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, format)?;
+    output::write(path, bytes.into_inner())
 }
 
 /// The games in a log or in a bag. Given the `table`, a bag's pictures are read afresh.
@@ -83,7 +130,7 @@ pub fn games(path: &Path, table: Option<&Table>) -> Result<Vec<Watched>> {
     if !bag::is_bag(path) {
         path.metadata().with_context(name)?;
         ensure!(table.is_none(), "{}: not a bag's folder, nor an .mcap or .db3 file", name());
-        return Ok(log::read(&text(path)?)
+        return Ok(log::read(&log_text(path)?)
             .with_context(name)?
             .into_iter()
             .map(Watched::from)

@@ -16,10 +16,12 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
+use crate::commands::hardware::{Hardware, Table};
 use crate::commands::node::PASSWORD_VARIABLE;
 
-/// How long nodes get to end by themselves before they are killed.
+/// How long nodes get to end by themselves before they are killed. A real arm parks first.
 const GRACE: Duration = Duration::from_secs(10);
+const PARKING_GRACE: Duration = Duration::from_secs(60);
 /// A node that fails by itself this often, with no life of [`SOUND`] between, will go on failing.
 const MOST_FAILURES: u32 = 3;
 const SOUND: Duration = Duration::from_secs(60);
@@ -32,8 +34,10 @@ pub struct Plan {
     pub program: PathBuf,
     /// A built-in game or a rules file.
     pub rules: PathBuf,
-    /// A built-in table or a table's file.
-    pub table: PathBuf,
+    /// The table.
+    pub table: Table,
+    /// What is behind the table's topics.
+    pub hardware: Hardware,
     /// Decides the players' moves and the simulated table.
     pub seed: u64,
     /// How many decisive games the wannabe watches.
@@ -55,7 +59,7 @@ impl Plan {
             OsString::from_iter([format!("--{name}=").as_ref(), value.as_os_str()])
         };
         let (rules, table, out) =
-            (flag("rules", &self.rules), flag("table", &self.table), flag("out", &self.out));
+            (flag("rules", &self.rules), flag("table", &self.table.table), flag("out", &self.out));
         let seed = format!("--seed={}", self.seed).into();
         let mut arguments = match node {
             "protagonist" | "antagonist" => vec![rules, seed],
@@ -70,6 +74,17 @@ impl Plan {
             "observer" => vec![table, out],
             _ => vec![table],
         };
+        if matches!(node, "table" | "pendulum_camera" | "vision" | "arm" | "guard" | "observer") {
+            arguments.extend(self.table.person.then(|| "--person".into()));
+            arguments
+                .extend(self.table.calibration.iter().map(|folder| flag("calibration", folder)));
+        }
+        if node == "table" {
+            arguments.push(match &self.hardware.robot {
+                Some(robot) => flag("robot", robot),
+                None => format!("--faults={}", self.hardware.faults).into(),
+            });
+        }
         arguments.push(flag("journal", &self.out.join(output::JOURNAL)));
         arguments
     }
@@ -151,7 +166,7 @@ async fn keep(
         let overdue = async {
             drop(is_ending.wait_for(|&is_ending| is_ending).await);
             drop(lifeline);
-            sleep(GRACE).await;
+            sleep(if node == "table" { PARKING_GRACE } else { GRACE }).await;
         };
         let (status, words) = tokio::select! {
             end = last_words(&mut child, &warn) => end?,

@@ -3,15 +3,7 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use kibitz::commands::{Command, conclude};
-
-/// A robot that watches a board game, writes down its rules, and plays it.
-#[derive(Parser)]
-#[command(name = "kibitz", version)]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-}
+use kibitz::commands::{Arguments, conclude};
 
 fn main() -> ExitCode {
     conclude(Arguments::parse().command.run())

@@ -1,6 +1,8 @@
 //! The ways of being told to end.
 
 use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -18,10 +20,41 @@ pub fn interruption() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
+/// Is set by an [`interruption`], for a command that has no runtime.
+pub fn flag() -> io::Result<Arc<AtomicBool>> {
+    let (runtime, flag) = (crate::commands::runtime()?, Arc::<AtomicBool>::default());
+    let (interruption, same) = (runtime.block_on(async { interruption() })?, flag.clone());
+    std::thread::spawn(move || {
+        runtime.block_on(interruption);
+        same.store(true, Ordering::Relaxed);
+    });
+    Ok(flag)
+}
+
+/// Comes with an [`interruption`], or if the process `has_lifeline`, when its standard input closes.
+pub fn end(has_lifeline: bool) -> io::Result<impl Future<Output = ()>> {
+    let interruption = interruption()?;
+    Ok(async move {
+        tokio::select! {
+            () = interruption => {}
+            () = end_of_input(), if has_lifeline => {}
+        }
+    })
+}
+
 /// Comes when standard input closes, as it does however the process that holds it ends.
-pub async fn end_of_input() {
+async fn end_of_input() {
     let (closed, on_close) = tokio::sync::oneshot::channel::<()>();
     // A thread of its own, because the runtime would wait for a blocked read when it shuts down.
     std::thread::spawn(move || drop((io::copy(&mut io::stdin(), &mut io::sink()), closed)));
     let _ = on_close.await;
+}
+
+/// Comes when a person presses Enter, and says whether they did: standard input may have closed.
+pub async fn line_of_input() -> bool {
+    let (read, on_read) = tokio::sync::oneshot::channel();
+    std::thread::spawn(move || {
+        read.send(io::stdin().read_line(&mut String::new()).is_ok_and(|bytes| bytes > 0))
+    });
+    on_read.await.unwrap_or(false)
 }

@@ -35,6 +35,7 @@ pub const ALL: &[BuiltIn] = &[
     built_in!("hexapawn-b", TRAINING_GAMES),
     built_in!("hexapawn-c", TRAINING_GAMES),
     built_in!("hexapawn-d", TRAINING_GAMES),
+    built_in!("octapawn", TRAINING_GAMES),
     built_in!("misere-tictactoe", TRAINING_GAMES),
     built_in!("three-mens-morris", TRAINING_GAMES),
     built_in!("connect-four", TRAINING_GAMES),

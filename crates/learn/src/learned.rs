@@ -113,7 +113,7 @@ pub enum Error {
     NoMoves,
     #[error("game {game} has boards of another size than the first game")]
     MixedSizes { game: usize },
-    #[error("there are {0} boards, and the limit is {max}", max = crate::MAX_BOARDS)]
+    #[error("there are {0} boards, and the limit is {max}", max = kibitz_rules::log::MAX_BOARDS)]
     TooManyBoards(usize),
     #[error("the learner uses no predicate called {0}; it has {1}")]
     NoSuchPredicate(String, String),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use kibitz_rules::form::{Facing, Predicate};
+use kibitz_rules::log::MAX_BOARDS;
 use kibitz_rules::{Board, Game, Player, Position};
 
 use crate::change::Change;
@@ -13,13 +14,12 @@ use crate::fit::{Fit, Task};
 use crate::setting::{Sequel, Setting};
 use crate::{Bits, Doubt, Error, Learned, PopperTask, Unexplained, Watched, popper, questions};
 
-/// The most boards to learn from at once.
-pub const MAX_BOARDS: usize = 500_000;
-
 /// The cost of a forward that does not lead from a side's own pieces toward the other side's.
 const ODD_FACING: Bits = 4.0;
 /// Enclosing must make sense of this many more turns than its absence: a misreading can mimic it.
 const ENCLOSING_EVIDENCE: usize = 3;
+/// A later facing must win by more than rounding.
+const TIE: Bits = 1e-6;
 /// Rules that leave more than one in this many moves or outcomes unexplained are no answer.
 const TOLERATED: usize = 4;
 
@@ -73,12 +73,16 @@ pub struct Learner {
 impl Learner {
     /// The rules that best explain `games`.
     pub fn learn(&self, games: &[Watched]) -> Result<Learned, Error> {
-        self.with_best_fit(games, |fit, timed_out| account(fit, games, timed_out))
+        self.with_best_fit(games, |fit, timed_out| {
+            let learned = account(fit, games)?;
+            let questions = if timed_out { Vec::new() } else { questions::open(fit) };
+            Ok(Learned { questions, timed_out, ..learned })
+        })
     }
 
     /// The same problem as tasks for the ILP system Popper.
     pub fn popper_tasks(&self, games: &[Watched]) -> Result<Vec<PopperTask>, Error> {
-        self.with_best_fit(games, |fit, _| account(fit, games, true).map(|_| popper::tasks(fit)))
+        self.with_best_fit(games, |fit, _| account(fit, games).map(|_| popper::tasks(fit)))
     }
 
     fn with_best_fit<T>(
@@ -104,19 +108,14 @@ impl Learner {
             .map(|&facing| Setting::new(self, size, facing, sequel))
             .collect::<Result<_, _>>()?;
 
-        let mut best =
-            Task { setting: &settings[0], initial, games, deadline, to_beat: Bits::INFINITY }.fit();
-        let (handicap, mut timed_out) = (if natural.is_some() { ODD_FACING } else { 1e-6 }, false);
-        for setting in &settings[1..] {
-            let task = Task { setting, initial, games, deadline, to_beat: best.bits - handicap };
-            timed_out |= task.is_late();
-            if let Some(fit) =
-                (!timed_out).then(|| task.fit()).filter(|fit| fit.bits < task.to_beat)
-            {
-                best = fit;
-            }
+        let first =
+            Task { setting: &settings[0], initial, games, deadline, to_beat: Bits::INFINITY };
+        let (mut best, handicap) = (first.fit(), if natural.is_some() { ODD_FACING } else { TIE });
+        for setting in settings[1..].iter().take_while(|_| !first.is_late()) {
+            let task = Task { setting, to_beat: best.bits - handicap, ..first };
+            best = Some(task.fit()).filter(|fit| fit.bits < task.to_beat).unwrap_or(best);
         }
-        finish(&best, timed_out)
+        finish(&best, first.is_late())
     }
 
     /// What happens to enclosed pieces: the choice that makes sense of the most turns.
@@ -179,7 +178,7 @@ fn natural_facing(board: &Board) -> Option<Facing> {
 }
 
 /// Replays every game under the fitted rules.
-fn account(fit: &Fit, games: &[Watched], timed_out: bool) -> Result<Learned, Error> {
+fn account(fit: &Fit, games: &[Watched]) -> Result<Learned, Error> {
     let (theory, rules) = (&fit.theory, fit.theory.rules());
     let mut support = vec![0; rules.clauses().count()];
     let (mut doubts, mut starts, mut moves, mut endings, mut cut_short) =
@@ -233,13 +232,12 @@ fn account(fit: &Fit, games: &[Watched], timed_out: bool) -> Result<Learned, Err
             return Err(Error::NoFit { what, total, unexplained: unexplained.clone() });
         }
     }
-    let questions = if timed_out { Vec::new() } else { questions::open(fit) };
     Ok(Learned {
         rules,
         support,
         doubts,
         unexplained: [starts, moves, endings, cut_short].concat(),
-        questions,
-        timed_out,
+        questions: Vec::new(),
+        timed_out: false,
     })
 }

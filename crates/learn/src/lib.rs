@@ -23,8 +23,10 @@ mod moves;
 mod notebook;
 mod popper;
 mod questions;
+mod restate;
 mod restore;
 mod setting;
+mod shortlist;
 mod theory;
 mod vocabulary;
 mod watched;
@@ -32,9 +34,10 @@ mod watched;
 use kibitz_rules::log::Record;
 
 pub use self::learned::{Doubt, Error, Learned, Question, Unexplained};
-pub use self::learner::{Learner, MAX_BOARDS};
+pub use self::learner::Learner;
 pub use self::notebook::Notebook;
 pub use self::popper::PopperTask;
+pub use self::restate::{Restated, restate};
 pub use self::watched::{Unsure, Watched};
 
 /// A description length.

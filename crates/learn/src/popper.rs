@@ -8,7 +8,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use kibitz_rules::{Game, Outcome, Position};
+use kibitz_rules::{Game, Outcome, Player, Position};
 
 use crate::change::{Change, Play, Verb};
 use crate::endings::language::Feat;
@@ -34,8 +34,8 @@ type Case = (Vec<String>, bool);
 pub(crate) fn tasks(fit: &Fit) -> Vec<PopperTask> {
     let cases = [
         ("legal", 3, moves(fit)),
-        ("won", 2, endings(fit, true)),
-        ("lost", 2, endings(fit, false)),
+        ("won", 2, endings(fit, |mover| mover)),
+        ("lost", 2, endings(fit, Player::opponent)),
     ];
     let needed =
         cases.into_iter().filter(|(.., cases)| cases.iter().any(|&(_, is_positive)| is_positive));
@@ -78,7 +78,7 @@ fn moves(Fit { theory, examples, .. }: &Fit) -> Vec<Case> {
     Vec::from_iter(cases)
 }
 
-fn endings(Fit { theory, labels, games, .. }: &Fit, has_won: bool) -> Vec<Case> {
+fn endings(Fit { theory, labels, games, .. }: &Fit, winner: fn(Player) -> Player) -> Vec<Case> {
     let feats = Feat::all(theory.setting, labels.ends.iter().flat_map(|(lasts, _)| lasts));
     let case = |position: &Position| {
         let (standings, mover) = (theory.standings(position), position.to_move);
@@ -91,11 +91,7 @@ fn endings(Fit { theory, labels, games, .. }: &Fit, has_won: bool) -> Vec<Case> 
                     .map(|feat| name((whose, feat))),
             );
         }
-        (
-            facts,
-            theory.outcome(position)
-                == Some(Outcome::Win(if has_won { mover } else { mover.opponent() })),
-        )
+        (facts, theory.outcome(position) == Some(Outcome::Win(winner(mover))))
     };
     Vec::from_iter(BTreeSet::from_iter(games.iter().flat_map(|game| &game.positions).map(case)))
 }

@@ -18,6 +18,10 @@ const NOVEL: Bits = 10.0;
 pub(crate) const SENSELESS: Bits = 25.0;
 /// A game that starts from another position than most.
 const ODD_START: Bits = 12.0;
+/// Last boards that differ by less are all kept, for the outcome to choose among.
+const AS_GOOD: Bits = 0.5;
+/// Any change to a square costs this much, so that a tie goes to what was read.
+const LEAST_DOUBT: Bits = 0.01;
 /// The squares of one board that are tried in every combination.
 const MAX_UNSURE: usize = 4;
 const PIECES: [Piece; 3] = [None, Some(Player::X), Some(Player::O)];
@@ -101,7 +105,7 @@ pub(crate) fn restore(
     let mut positions = Vec::from_iter(layers.iter().rev().map(step_back));
     positions.reverse();
     let last = &layers[layers.len() - 1];
-    let ties = last.iter().take_while(|state| state.1 < last[0].1 + 0.5).map(|state| state.0);
+    let ties = last.iter().take_while(|state| state.1 < last[0].1 + AS_GOOD).map(|state| state.0);
     Restored { lasts: ties.collect(), ..Restored::of(theory, positions) }
 }
 
@@ -134,7 +138,7 @@ fn readings(
             PIECES.into_iter().zip(belief).filter(|(piece, _)| *piece != read.board.at(*square));
         let vary = |(piece, p): (Piece, &f64)| {
             let bits = (most / p).log2();
-            let cost = if bits < MISREADING { bits.max(0.01) } else { MISREADING };
+            let cost = if bits < MISREADING { bits.max(LEAST_DOUBT) } else { MISREADING };
             readings
                 .iter()
                 .map(move |&(position, so_far)| (with(position, *square, piece), so_far + cost))

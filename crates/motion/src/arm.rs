@@ -1,34 +1,65 @@
+use kibitz_table::{Calibration, Table};
 use nalgebra::{Isometry3, Point3};
 
 use crate::tree::{self, Link};
 use crate::{Error, Joint, ModelError, Visual};
 
-/// A serial arm with a gripper.
+/// Something in the hand that has a frame of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sensor {
+    /// The palm camera, by its optical frame.
+    PalmCamera,
+    /// The range sensor, which points along its x axis.
+    Range,
+    /// The laser, which does too.
+    Laser,
+}
+
+/// A serial arm with a gripper: two fingers, or a suction cup whose vacuum is a joint.
 #[derive(Debug, Clone)]
 pub struct Arm {
     links: Vec<Link>,
     joints: Vec<Joint>,
     /// For each link, the index in a state of the joint that moves it.
     moved_by: Vec<Option<usize>>,
-    tool: usize,
+    /// The links from the base to the tool.
+    chain: Vec<usize>,
+    /// With a suction cup, both are the tool.
     fingertips: [usize; 2],
+    /// The link of each [`Sensor`] that the hand has.
+    sensors: [Option<usize>; 3],
     park: Vec<f64>,
 }
 
 impl Arm {
-    /// The arm that a table's config describes.
-    pub fn new(config: &kibitz_table::Arm) -> Result<Self, ModelError> {
+    /// The arm of `table`, as calibrated if it has been.
+    pub fn new(table: &Table) -> Result<Self, ModelError> {
+        let nominal = Self::nominal(table)?;
+        table.calibration.iter().try_fold(nominal, |arm, calibration| arm.calibrated(calibration))
+    }
+
+    /// The arm as its URDF has it.
+    pub fn nominal(table: &Table) -> Result<Self, ModelError> {
+        let (config, hand) = (&table.arm, &table.hand);
         let links = tree::links(&config.description)?;
         let find = |name: &String| {
             let index = links.iter().position(|link| link.name == *name);
             index.ok_or_else(|| ModelError::Missing("link", name.clone()))
         };
         let tool = find(&config.tool)?;
-        let fingertips = [find(&config.fingertips[0])?, find(&config.fingertips[1])?];
+        let fingertips = match &config.fingertips {
+            Some([one, other]) => [find(one)?, find(other)?],
+            None => [tool; 2],
+        };
+        let palm = hand.palm_camera.as_ref().map(|camera| &camera.link);
+        let [palm, range, laser] = [palm, hand.range_sensor.as_ref(), hand.laser.as_ref()]
+            .map(|link| link.map(find).transpose());
+        let sensors = [palm?, range?, laser?];
 
         let to_base = std::iter::successors(Some(tool), |&i| (i > 0).then(|| links[i].parent));
-        let mut joints: Vec<Joint> = to_base.filter_map(|i| links[i].joint.clone()).collect();
-        joints.reverse();
+        let mut chain = Vec::from_iter(to_base);
+        chain.reverse();
+        let mut joints: Vec<Joint> = chain.iter().filter_map(|&i| links[i].joint.clone()).collect();
         let is_other = |joint: &&Joint| joints.iter().all(|known| known.link != joint.link);
         let others: Vec<_> = links.iter().flat_map(|link| &link.joint).filter(is_other).collect();
         if let Some(stray) = others.iter().find(|joint| joint.name != config.gripper) {
@@ -44,12 +75,31 @@ impl Arm {
             return Err(ModelError::Park(Error::WrongCount { joints, positions }));
         }
         let park = [&config.park[..], &[0.0_f64.clamp(gripper.lower, gripper.upper)]].concat();
+        joints.iter_mut().for_each(|joint| joint.speed *= config.speed.unwrap_or(1.0));
         joints.push(gripper);
 
         let moved_by = (0..links.len()).map(|i| joints.iter().position(|j| j.link == i)).collect();
-        let arm = Self { links, joints, moved_by, tool, fingertips, park };
+        let arm = Self { links, joints, moved_by, chain, fingertips, sensors, park };
         arm.check_range(&arm.park).map_err(ModelError::Park)?;
         Ok(arm)
+    }
+
+    /// The arm that is where this one would be, were its readings and mounts corrected.
+    pub fn calibrated(mut self, calibration: &Calibration) -> Result<Self, ModelError> {
+        for (name, &offset) in &calibration.offsets {
+            let joint = self.joints.iter().find(|joint| joint.name == *name);
+            let joint = joint.ok_or_else(|| ModelError::Calibration(name.clone()))?;
+            self.links[joint.link].origin *= joint.motion(offset);
+        }
+        self.links[0].origin = calibration.base.into();
+        if let (Some(link), Some(mount)) =
+            (self.sensors[Sensor::PalmCamera as usize], calibration.palm_camera)
+        {
+            let now = self.poses(&self.park);
+            let wanted = self.tool_pose(&self.park) * Isometry3::from(mount);
+            self.links[link].origin *= now[link].inverse() * wanted;
+        }
+        Ok(self)
     }
 
     /// The joints from the base to the tool, then the gripper's.
@@ -123,7 +173,50 @@ impl Arm {
 
     /// Forward kinematics.
     pub fn tool_pose(&self, state: &[f64]) -> Isometry3<f64> {
-        self.poses(state)[self.tool]
+        self.walk(state, |_, _| {})
+    }
+
+    /// Shows `visit` each joint that moves the tool, with its pose, and gives the tool's pose.
+    pub(crate) fn walk(
+        &self,
+        state: &[f64],
+        mut visit: impl FnMut(usize, &Isometry3<f64>),
+    ) -> Isometry3<f64> {
+        let mut pose = Isometry3::identity();
+        for &link in &self.chain {
+            pose *= self.links[link].origin;
+            if let Some(joint) = self.moved_by[link] {
+                pose *= self.joints[joint].motion(state[joint]);
+                visit(joint, &pose);
+            }
+        }
+        pose
+    }
+
+    /// A point on the first joint's axis.
+    pub fn first_axis(&self) -> Point3<f64> {
+        self.poses(&self.park)[self.joints[0].link].translation.vector.into()
+    }
+
+    /// Where `sensor` is, if the hand has it.
+    pub fn sensor_pose(&self, sensor: Sensor, state: &[f64]) -> Option<Isometry3<f64>> {
+        self.sensors[sensor as usize].map(|link| self.poses(state)[link])
+    }
+
+    /// Where `sensor` is in the tool's frame, if the hand has it.
+    pub fn sensor_mount(&self, sensor: Sensor) -> Option<Isometry3<f64>> {
+        Some(self.tool_pose(&self.park).inverse() * self.sensor_pose(sensor, &self.park)?)
+    }
+
+    /// Whether it has a suction cup, and no fingers.
+    pub fn has_cup(&self) -> bool {
+        self.fingertips[0] == self.fingertips[1]
+    }
+
+    /// Whether a cup's vacuum is on.
+    pub fn sucks(&self, state: &[f64]) -> bool {
+        let Joint { lower, upper, .. } = self.joints[self.gripper()];
+        state[self.gripper()] > lower.midpoint(upper)
     }
 
     /// Where the inner faces of the fingers' tips are.
@@ -162,6 +255,21 @@ impl Arm {
     pub(crate) fn link_below_table(&self, state: &[f64]) -> Option<String> {
         let below = self.poses(state).iter().position(|pose| pose.translation.z < -1e-9);
         below.map(|link| self.links[link].name.clone())
+    }
+
+    /// The solids that a joint moves, where they are in `state`, each with its link's name.
+    pub fn moving_parts(&self, state: &[f64]) -> impl Iterator<Item = (&str, Visual)> {
+        let moves = |link: usize| {
+            let mut to_base =
+                std::iter::successors(Some(link), |&i| (i > 0).then(|| self.links[i].parent));
+            to_base.any(|i| self.moved_by[i].is_some())
+        };
+        let links = self.links.iter().zip(self.poses(state)).enumerate();
+        links.filter(move |&(i, _)| moves(i)).flat_map(|(_, (link, at))| {
+            link.solids
+                .iter()
+                .map(move |v| (link.name.as_str(), Visual { pose: at * v.pose, ..*v }))
+        })
     }
 
     /// The arm's parts, where they are in `state`.

@@ -7,6 +7,8 @@ use kibitz_rules::{Player, Size};
 pub enum ModelError {
     #[error("the URDF cannot be read: {0}")]
     Syntax(#[from] urdf_rs::UrdfError),
+    #[error("the URDF's elements nest too deeply: the limit is {0}")]
+    TooDeep(usize),
     #[error("the URDF's links do not form one tree")]
     NotATree,
     #[error("the URDF has no {0} called {1:?}")]
@@ -15,6 +17,8 @@ pub enum ModelError {
     Joint(String, &'static str),
     #[error("arm.park: {0}")]
     Park(Error),
+    #[error("the calibration is of another arm: this one has no joint called {0:?}")]
+    Calibration(String),
 }
 
 /// Why a motion cannot be planned, or did not happen.
@@ -36,10 +40,10 @@ pub enum Error {
     BadTimes,
     #[error("{link} starts below the table top")]
     StartInCollision { link: String },
-    #[error("{link} would end below the table top")]
-    GoalInCollision { link: String },
-    #[error("{link} would pass below the table top")]
-    PathInCollision { link: String },
+    #[error("{part} would end in {obstacle}")]
+    GoalInCollision { part: String, obstacle: &'static str },
+    #[error("{part} would hit {obstacle}")]
+    PathInCollision { part: String, obstacle: &'static str },
     #[error("only {:.0}% of the straight path can be followed", .0 * 100.0)]
     IncompletePath(f64),
     #[error("the fingers cannot be {0:.3} m apart")]
@@ -54,8 +58,12 @@ pub enum Error {
     BadPose,
     #[error("the target is not a board")]
     NotABoard,
-    #[error("trying again did not help")]
+    #[error("neither trying again nor asking a person has helped")]
     WrongResult,
+    #[error("the piece fell out of the hand")]
+    Dropped,
+    #[error("the arm cannot see: {0}")]
+    Blind(String),
     #[error("a command could not be sent: {0}")]
     NotSent(String),
     #[error("the fingers closed on nothing")]
@@ -72,7 +80,12 @@ impl Error {
         match self {
             Self::IncompletePath(_) | Self::PathInCollision { .. } => -1,
             Self::TooFast { .. } | Self::BadTimes => -2,
-            Self::OffCourse { .. } | Self::MissedGrasp | Self::WrongResult | Self::NotSent(_) => -4,
+            Self::OffCourse { .. }
+            | Self::MissedGrasp
+            | Self::Dropped
+            | Self::WrongResult
+            | Self::NotSent(_) => -4,
+            Self::Blind(_) => -5,
             Self::TimedOut => -6,
             Self::Preempted => -7,
             Self::StartInCollision { .. } => -10,

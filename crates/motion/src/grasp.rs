@@ -1,18 +1,25 @@
 //! Picking up and putting down, from above. Each is planned whole before anything moves.
 
-use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI};
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, FRAC_PI_8, PI};
 
 use kibitz_table::Table;
 use nalgebra::{Isometry3, Point3, Translation3, UnitQuaternion, Vector3};
 
-use crate::{Arm, Error, Goal, Trajectory};
+use crate::{Arm, Error, Goal, Scene, Trajectory};
 
 /// Metres between each open finger and the piece: room for error that still clears its neighbours.
 const CLEARANCE: f64 = 0.004;
 /// How much narrower than a piece the fingers try to close. Getting there means they are empty.
 const SQUEEZE: f64 = 0.004;
-/// The fingertips hold a piece this far up its height: low, but clear of the depression's rim.
-const GRIP_HEIGHT: f64 = 0.45;
+/// The fingertips hold a piece this far up its height: low, but clear of the depression's rim; or
+/// else high, to clear a tray that it has fallen beside.
+const GRIP_HEIGHTS: [f64; 2] = [0.45, 0.85];
+/// The hand sinks this far to where it hovers, so that the joints' play is taken up as it will be
+/// at the piece.
+const SINK: f64 = 0.008;
+/// Eighths of a half turn from the handiest diagonal, in the order in which they are tried. On a
+/// diagonal the fingers have most room between neighbours, and an X stays an X.
+const ROLLS: [i32; 16] = [0, -4, 4, -2, 2, -1, 1, -3, 3, -6, 6, -5, 5, -7, 7, 8];
 
 /// A part of picking up or putting down.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,13 +47,18 @@ pub struct Stage {
     pub trajectory: Trajectory,
 }
 
+/// Approach, descend, close or open, and retreat.
+pub type Visit = [Stage; 4];
+
 /// An arm, and how it handles a table's pieces.
 #[derive(Debug, Clone)]
 pub struct Grasper {
     /// The arm.
     pub arm: Arm,
     piece_width: f64,
-    grip_height: f64,
+    piece_height: f64,
+    /// How far up a piece's height it can be held, the usual way first. A cup holds it by its top.
+    heights: &'static [f64],
     lift: f64,
     /// How high the hand is when it travels.
     travel_height: f64,
@@ -56,36 +68,78 @@ pub struct Grasper {
     closed: f64,
 }
 
+/// What the hand comes down for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Errand {
+    Pick,
+    Put,
+}
+
 impl Grasper {
     /// Fails if the fingers cannot hold the table's pieces.
     pub fn new(arm: Arm, table: &Table) -> Result<Self, Error> {
-        let piece_width = table.pieces.width;
+        let (piece_width, piece_height) = (table.pieces.width, table.pieces.height);
+        let vacuum = &arm.joints()[arm.gripper()];
+        let [open, touching, closed] = match arm.has_cup() {
+            true => [vacuum.lower, vacuum.upper, vacuum.upper],
+            false => [
+                arm.gripper_for(piece_width + 2.0 * CLEARANCE)?,
+                arm.gripper_for(piece_width)?,
+                arm.gripper_for(piece_width - SQUEEZE)?,
+            ],
+        };
+        let heights: &[f64] = if arm.has_cup() { &[1.0] } else { &GRIP_HEIGHTS };
         Ok(Self {
+            heights,
             piece_width,
-            grip_height: table.pieces.height * GRIP_HEIGHT,
+            piece_height,
             lift: table.arm.lift,
-            travel_height: table.squares.floor + table.pieces.height * GRIP_HEIGHT + table.arm.lift,
-            open: arm.gripper_for(piece_width + 2.0 * CLEARANCE)?,
-            touching: arm.gripper_for(piece_width)?,
-            closed: arm.gripper_for(piece_width - SQUEEZE)?,
+            travel_height: table.squares.floor + piece_height * heights[0] + table.arm.lift,
+            open,
+            touching,
+            closed,
             arm,
         })
     }
 
-    /// Picks up the piece that stands on `spot`.
-    pub fn pick_up(&self, from: &[f64], spot: Point3<f64>) -> Result<Vec<Stage>, Error> {
-        self.visit(from, self.grasp(spot, self.open)?, [self.open, self.closed], Step::Close)
+    /// Picks up the piece that stands on `spot`, with the fingers where they have room.
+    pub fn pick_up(&self, from: &[f64], spot: Point3<f64>, scene: &Scene) -> Result<Visit, Error> {
+        let mut others = scene.clone();
+        others.remove(spot);
+        self.visit_somehow(from, spot, Errand::Pick, &others)
+    }
+
+    /// The same from just above the piece, without turning the hand. `scene` lacks that piece.
+    pub fn correct(&self, from: &[f64], spot: Point3<f64>, scene: &Scene) -> Result<Visit, Error> {
+        let goal = self.goal(spot, self.heights[0], self.open, self.yaw(from));
+        let grasp = self.arm.descend(&goal, from.to_vec());
+        self.visit(from, &grasp.ok_or(Error::NoIkSolution(spot.into()))?, Errand::Pick, scene)
     }
 
     /// Puts the piece in the hand down on `spot`.
-    pub fn put_down(&self, from: &[f64], spot: Point3<f64>) -> Result<Vec<Stage>, Error> {
-        self.visit(from, self.grasp(spot, self.touching)?, [self.closed, self.open], Step::Open)
+    pub fn put_down(&self, from: &[f64], spot: Point3<f64>, scene: &Scene) -> Result<Visit, Error> {
+        self.visit_somehow(from, spot, Errand::Put, scene)
     }
 
     /// Gets out of the camera's way.
-    pub fn park(&self, from: &[f64]) -> Result<Stage, Error> {
+    pub fn park(&self, from: &[f64], scene: &Scene) -> Result<Stage, Error> {
         let parked = self.arm.with_gripper(self.arm.park(), from[self.arm.gripper()]);
-        Ok(Stage { step: Step::Park, trajectory: self.arm.plan(from, &parked)? })
+        let trajectory = self.arm.plan(from, &parked)?;
+        scene.check(&self.arm, &trajectory, None)?;
+        Ok(Stage { step: Step::Park, trajectory })
+    }
+
+    /// Hovers so that `point` of the tool's frame is on `spot`, and the hand points down.
+    pub fn hover(
+        &self,
+        from: &[f64],
+        point: Point3<f64>,
+        spot: Point3<f64>,
+        scene: &Scene,
+    ) -> Result<Stage, Error> {
+        let goal = Goal { pose: pointing_down(spot, 0.0), point, free_roll: true };
+        let above = self.arm.solve(&goal, &self.seed(from[self.arm.gripper()]))?;
+        Ok(Stage { step: Step::Approach, trajectory: self.travel(from, &above, scene, None)? })
     }
 
     /// Goes straight up, clear of the pieces, from wherever a pick or a put was broken off.
@@ -99,65 +153,143 @@ impl Grasper {
         Ok(Stage { step: Step::Retreat, trajectory })
     }
 
-    /// Whether the fingers are just a piece's width apart.
+    /// Whether the fingers are just a piece's width apart, or the cup sucks.
     pub fn grips(&self, state: &[f64]) -> bool {
-        (self.arm.gap(state) - self.piece_width).abs() < SQUEEZE / 2.0
+        match self.arm.has_cup() {
+            true => self.arm.sucks(state),
+            false => (self.arm.gap(state) - self.piece_width).abs() < SQUEEZE / 2.0,
+        }
     }
 
-    /// Whether fingers that were told to close were stopped by a piece.
+    /// Whether fingers that were told to close were stopped by a piece. A cup cannot tell.
     pub fn is_holding(&self, state: &[f64]) -> bool {
-        self.arm.gap(state) > self.piece_width - SQUEEZE / 2.0
+        self.arm.has_cup() || self.arm.gap(state) > self.piece_width - SQUEEZE / 2.0
     }
 
-    /// The state in which the hand points down, with a piece on `spot` midway between the fingers
-    /// when the gripper is at `gripper`. One finger may be fixed, so the middle moves as it opens.
-    fn grasp(&self, spot: Point3<f64>, gripper: f64) -> Result<Vec<f64>, Error> {
-        // Always from the middle of each joint's range, so that a square is always reached one way.
+    /// The middle of each joint's range, so that a square is always reached one way.
+    fn seed(&self, gripper: f64) -> Vec<f64> {
         let middle = self.arm.joints().iter().map(|joint| joint.lower.midpoint(joint.upper));
-        let seed = self.arm.with_gripper(&Vec::from_iter(middle), gripper);
-        let [one, other] = self.arm.fingertips(&seed);
-        let point = self.arm.tool_pose(&seed).inverse() * nalgebra::center(&one, &other);
-        let pose = Isometry3::new(spot.coords + Vector3::z() * self.grip_height, Vector3::y() * PI);
-        let any_roll = self.arm.solve(&Goal { pose, point, free_roll: true }, &seed)?;
-
-        // On a diagonal the fingers have most room between neighbours, and an X stays an X.
-        let opening = self.arm.tool_pose(&any_roll) * Vector3::x();
-        let diagonal = (opening.y.atan2(opening.x) / FRAC_PI_2).floor() * FRAC_PI_2 + FRAC_PI_4;
-        let rotation =
-            UnitQuaternion::from_scaled_axis(Vector3::z() * (diagonal + PI)) * pose.rotation;
-        let goal = Goal { pose: Isometry3 { rotation, ..pose }, point, free_roll: false };
-        Ok(self.arm.descend(&goal, any_roll.clone()).unwrap_or(any_roll))
+        self.arm.with_gripper(&Vec::from_iter(middle), gripper)
     }
 
-    /// Comes down to `grasp`, takes the gripper from `before` to `after`, and goes up again.
+    /// The middle between the fingers, in the tool's frame. One may be fixed, so this moves.
+    fn middle(&self, gripper: f64) -> Point3<f64> {
+        let state = self.arm.with_gripper(self.arm.park(), gripper);
+        let [one, other] = self.arm.fingertips(&state);
+        self.arm.tool_pose(&state).inverse() * nalgebra::center(&one, &other)
+    }
+
+    fn goal(&self, spot: Point3<f64>, height: f64, gripper: f64, yaw: f64) -> Goal {
+        let pose = pointing_down(spot + Vector3::z() * height * self.piece_height, yaw);
+        Goal { pose, point: self.middle(gripper), free_roll: false }
+    }
+
+    /// The bearing along which the fingers open.
+    fn yaw(&self, state: &[f64]) -> f64 {
+        let opening = self.arm.tool_pose(state) * Vector3::x();
+        opening.y.atan2(opening.x)
+    }
+
+    /// The first way of turning the hand that hits nothing, or why the handiest way fails.
+    fn visit_somehow(
+        &self,
+        from: &[f64],
+        spot: Point3<f64>,
+        errand: Errand,
+        scene: &Scene,
+    ) -> Result<Visit, Error> {
+        let gripper = if errand == Errand::Pick { self.open } else { self.touching };
+        let goal = |height, yaw| self.goal(spot, height, gripper, yaw);
+        if self.arm.has_cup() {
+            // Never turned, a cup that is off a piece's middle puts it down as far off the other way.
+            let parked = self.arm.with_gripper(self.arm.park(), gripper);
+            let grasp = self.arm.solve(&goal(self.heights[0], self.yaw(&parked)), &parked)?;
+            return self.visit(from, &grasp, errand, scene);
+        }
+        let free = Goal { free_roll: true, ..goal(self.heights[0], 0.0) };
+        let any_roll = self.arm.solve(&free, &self.seed(gripper))?;
+        let diagonal = (self.yaw(&any_roll) / FRAC_PI_2).floor() * FRAC_PI_2 + FRAC_PI_4;
+
+        let heights = &self.heights[..if errand == Errand::Pick { 2 } else { 1 }];
+        let goals = heights.iter().flat_map(|&height| {
+            ROLLS.map(|roll| goal(height, diagonal + f64::from(roll) * FRAC_PI_8))
+        });
+        let turned = goals.filter_map(|goal| self.arm.descend(&goal, any_roll.clone()));
+        let mut first_failure = None;
+        for grasp in turned.chain([any_roll.clone()]) {
+            match self.visit(from, &grasp, errand, scene) {
+                Ok(visit) => return Ok(visit),
+                Err(error) => drop(first_failure.get_or_insert(error)),
+            }
+        }
+        Err(first_failure.unwrap_or(Error::NoIkSolution(spot.into())))
+    }
+
+    /// Comes down to `grasp`, closes or opens the fingers, and goes up again.
     fn visit(
         &self,
         from: &[f64],
-        grasp: Vec<f64>,
-        [before, after]: [f64; 2],
-        step: Step,
-    ) -> Result<Vec<Stage>, Error> {
-        let low = self.arm.tool_pose(&grasp);
-        let high = Translation3::new(0.0, 0.0, self.lift) * low;
-        let above = self.line(&self.arm.with_gripper(&grasp, before), high)?;
+        grasp: &[f64],
+        errand: Errand,
+        scene: &Scene,
+    ) -> Result<Visit, Error> {
+        let piece =
+            self.middle(self.touching) - Vector3::z() * (0.5 - self.heights[0]) * self.piece_height;
+        let ([before, after], carried, step) = match errand {
+            Errand::Pick => ([self.open, self.closed], None, Step::Close),
+            Errand::Put => ([self.closed, self.open], Some(piece), Step::Open),
+        };
+        // Where the fingers are widest is where they are most likely to hit something.
+        let widest = Trajectory::hold(&self.arm.with_gripper(grasp, self.open));
+        scene.check(&self.arm, &widest, carried)?;
 
-        let approach = self.arm.plan(from, above.end())?;
-        let descend = self.line(approach.end(), low)?;
+        let low = self.arm.tool_pose(grasp);
+        let raised = |height| Translation3::new(0.0, 0.0, height) * low;
+        let over = self.line(&self.arm.with_gripper(grasp, before), raised(self.lift + SINK))?;
+        let sink = self.line(over.end(), raised(self.lift))?;
+        let descend = self.line(sink.end(), low)?;
+        scene.check(&self.arm, &descend, carried)?;
+        let approach = self.travel(from, over.end(), scene, carried)?.then(&sink);
         let grip = self.arm.plan(descend.end(), &self.arm.with_gripper(descend.end(), after))?;
-        let retreat = self.line(grip.end(), high)?;
+        let retreat = self.line(grip.end(), raised(self.lift))?;
         let stages = [
             (Step::Approach, approach),
             (Step::Descend, descend),
             (step, grip),
             (Step::Retreat, retreat),
         ];
-        Ok(stages.map(|(step, trajectory)| Stage { step, trajectory }).into())
+        Ok(stages.map(|(step, trajectory)| Stage { step, trajectory }))
+    }
+
+    /// Directly if that hits nothing, or else by way of the parked state.
+    fn travel(
+        &self,
+        from: &[f64],
+        to: &[f64],
+        scene: &Scene,
+        carried: Option<Point3<f64>>,
+    ) -> Result<Trajectory, Error> {
+        let leg = |from: &[f64], to: &[f64]| {
+            let trajectory = self.arm.plan(from, to)?;
+            scene.check(&self.arm, &trajectory, carried).map(|()| trajectory)
+        };
+        leg(from, to).or_else(|error| {
+            let parked = self.arm.with_gripper(self.arm.park(), to[self.arm.gripper()]);
+            let detour = leg(from, &parked).and_then(|out| Ok(out.then(&leg(&parked, to)?)));
+            detour.or(Err(error))
+        })
     }
 
     fn line(&self, from: &[f64], to: Isometry3<f64>) -> Result<Trajectory, Error> {
-        match self.arm.plan_lines(from, &[to], false) {
+        match self.arm.plan_lines(from, &[to], false, |_| true) {
             (trajectory, 1.0) => Ok(trajectory),
             (_, share) => Err(Error::IncompletePath(share)),
         }
     }
+}
+
+/// The hand at `point`, with its fingers opening along the bearing `yaw`.
+fn pointing_down(point: Point3<f64>, yaw: f64) -> Isometry3<f64> {
+    let turn = |axis: Vector3<f64>| UnitQuaternion::from_scaled_axis(axis);
+    Isometry3::from_parts(point.into(), turn(Vector3::z() * (yaw + PI)) * turn(Vector3::y() * PI))
 }

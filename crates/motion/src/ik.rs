@@ -1,7 +1,8 @@
 //! Inverse kinematics, by damped least squares.
 
-use nalgebra::{Isometry3, Matrix3, Matrix6, Matrix6xX, Point3, UnitQuaternion, Vector3, Vector6};
+use nalgebra::{Isometry3, Matrix3, Matrix6, Point3, UnitQuaternion, Vector3, Vector6};
 
+use crate::scene::TABLE_TOP;
 use crate::{Arm, Error, Joint};
 
 /// A radian off counts as much as this many metres: about the length of a hand.
@@ -11,6 +12,9 @@ const TOLERANCE: f64 = 1e-5;
 /// Keeps steps short where the arm is stretched out, and vanishes with the error.
 const DAMPING_PER_METRE: f64 = 0.02;
 const MAX_STEPS: usize = 100;
+/// A search is stuck if this many steps leave more than this share of its error.
+const PATIENCE: usize = 4;
+const PROGRESS: f64 = 0.9;
 /// Enough to find nearly every reachable pose; a pose out of reach costs some milliseconds.
 const RESTARTS: usize = 100;
 
@@ -40,7 +44,7 @@ impl Arm {
         let mut error = Error::NoIkSolution(goal.pose.translation.vector.into());
         for state in seeds.filter_map(|seed| self.descend(goal, seed)) {
             match self.link_below_table(&state) {
-                Some(link) => error = Error::GoalInCollision { link },
+                Some(part) => error = Error::GoalInCollision { part, obstacle: TABLE_TOP },
                 None => return Ok(state),
             }
         }
@@ -60,33 +64,41 @@ impl Arm {
     /// The solution that lies downhill from `state`, if there is one.
     pub(crate) fn descend(&self, goal: &Goal, mut state: Vec<f64>) -> Option<Vec<f64>> {
         let joints = &self.joints()[..self.gripper()];
-        for _ in 0..MAX_STEPS {
+        // Where each joint's axis is and points, and then its column of the Jacobian.
+        let mut axes = vec![(Vector3::zeros(), Vector3::zeros()); joints.len()];
+        let mut columns = vec![Vector6::zeros(); joints.len()];
+        let mut checkpoint = f64::MAX;
+        for step in 1..=MAX_STEPS {
             for (position, joint) in state.iter_mut().zip(joints) {
                 *position = position.clamp(joint.lower, joint.upper);
             }
-            let (poses, tool) = (self.poses(&state), self.tool_pose(&state));
+            let tool = self.walk(&state, |i, pose| {
+                axes[i] = (pose.translation.vector, pose.rotation * joints[i].axis.into_inner());
+            });
             let point = tool * goal.point;
             let (turn, turns_that_count) = turn_needed(&tool.rotation, goal);
             let error = twist(goal.pose.translation.vector - point.coords, turn);
             if error.norm() < TOLERANCE {
                 return Some(state);
             }
-            let column = |(joint, &position): (&Joint, &f64)| {
-                let axis = poses[joint.link] * joint.axis.into_inner();
-                let lever = point.coords - poses[joint.link].translation.vector;
+            if step % PATIENCE == 0
+                && error.norm() > PROGRESS * std::mem::replace(&mut checkpoint, error.norm())
+            {
+                return None;
+            }
+            let mut normal = Matrix6::identity() * (DAMPING_PER_METRE * error.norm());
+            for (i, (joint, (place, axis))) in joints.iter().zip(&axes).enumerate() {
                 let column = match joint.slides {
-                    true => twist(axis, Vector3::zeros()),
-                    false => twist(axis.cross(&lever), turns_that_count * axis),
+                    true => twist(*axis, Vector3::zeros()),
+                    false => twist(axis.cross(&(point.coords - place)), turns_that_count * axis),
                 };
                 // A joint that is pressed against its limit leaves the work to the others.
                 let limit = if column.dot(&error) > 0.0 { joint.upper } else { joint.lower };
-                if position == limit { Vector6::zeros() } else { column }
-            };
-            let jacobian =
-                Matrix6xX::from_columns(&Vec::from_iter(joints.iter().zip(&state).map(column)));
-            let damping = Matrix6::identity() * (DAMPING_PER_METRE * error.norm());
-            let pull = (&jacobian * jacobian.transpose() + damping).cholesky()?.solve(&error);
-            state.iter_mut().zip(&(jacobian.transpose() * pull)).for_each(|(q, step)| *q += step);
+                columns[i] = if state[i] == limit { Vector6::zeros() } else { column };
+                normal += columns[i] * columns[i].transpose();
+            }
+            let pull = normal.cholesky()?.solve(&error);
+            state.iter_mut().zip(&columns).for_each(|(q, column)| *q += column.dot(&pull));
         }
         None
     }
@@ -103,5 +115,6 @@ fn turn_needed(tool: &UnitQuaternion<f64>, goal: &Goal) -> (Vector3<f64>, Matrix
 }
 
 fn twist(shift: Vector3<f64>, turn: Vector3<f64>) -> Vector6<f64> {
-    Vector6::from_iterator(shift.iter().chain(&(turn * METRES_PER_RADIAN)).copied())
+    let turn = turn * METRES_PER_RADIAN;
+    Vector6::new(shift.x, shift.y, shift.z, turn.x, turn.y, turn.z)
 }

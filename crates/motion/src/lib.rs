@@ -1,7 +1,7 @@
 //! Kinematics from a URDF, and plans to pick pieces up and put them down.
 //!
 //! A *state* is a position for each of [`Arm::joints`], in radians or metres. Poses are in the
-//! table's frame, which is that of the URDF's root link.
+//! table's frame, which is that of the URDF's root link unless the arm is calibrated.
 
 mod arm;
 mod error;
@@ -9,15 +9,17 @@ mod grasp;
 mod ik;
 mod path;
 mod rearrange;
+mod scene;
 mod stop;
 mod trajectory;
 mod tree;
 
-pub use arm::Arm;
+pub use arm::{Arm, Sensor};
 pub use error::{Error, ModelError};
-pub use grasp::{Grasper, Stage, Step};
+pub use grasp::{Grasper, Stage, Step, Visit};
 pub use ik::Goal;
-pub use rearrange::{Transfer, rearrange};
+pub use rearrange::{Transfer, check_fit, next_transfer};
+pub use scene::Scene;
 pub use stop::StopFilter;
 pub use trajectory::{Trajectory, Waypoint};
 pub use tree::{Frame, Joint, Shape, Visual};

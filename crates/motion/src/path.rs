@@ -21,23 +21,29 @@ impl Arm {
     /// From one state to another, all joints together, starting and ending gently.
     pub fn plan(&self, from: &[f64], to: &[f64]) -> Result<Trajectory, Error> {
         self.check_range(from).and_then(|()| self.check_range(to))?;
-        // Half a cosine wave peaks at π/2 times its mean speed.
-        let steps = (self.least_time(from, to) * FRAC_PI_2 / WAYPOINT_INTERVAL).ceil().max(1.0);
         let mut trajectory = Trajectory::hold(from);
-        for step in 1..=steps as usize {
-            let share = (1.0 - (PI * step as f64 / steps).cos()) / 2.0;
-            trajectory.extend(self, blend(from, to, share), WAYPOINT_INTERVAL);
+        for state in self.eased(from, to, WAYPOINT_INTERVAL) {
+            trajectory.extend(self, state, WAYPOINT_INTERVAL);
         }
         self.check(&trajectory, from).map(|()| trajectory)
     }
 
-    /// Takes the tool in straight lines through `poses`, as far as it can go, and says what share
-    /// of the way that is.
+    /// The states of that way after `from`, `interval` seconds apart, whether or not they are in range.
+    pub fn eased(&self, from: &[f64], to: &[f64], interval: f64) -> impl Iterator<Item = Vec<f64>> {
+        // Half a cosine wave peaks at π/2 times its mean speed.
+        let steps = (self.least_time(from, to) * FRAC_PI_2 / interval).ceil().max(1.0);
+        let share = move |step| (1.0 - (PI * step as f64 / steps).cos()) / 2.0;
+        (1..=steps as usize).map(move |step| blend(from, to, share(step)))
+    }
+
+    /// Takes the tool in straight lines through `poses`, as far as it can go with states that are
+    /// `allowed`, and says what share of the way that is.
     pub fn plan_lines(
         &self,
         from: &[f64],
         poses: &[Isometry3<f64>],
         free_roll: bool,
+        allowed: impl Fn(&[f64]) -> bool,
     ) -> (Trajectory, f64) {
         let starts = std::iter::once(self.tool_pose(from)).chain(poses.iter().copied());
         let lines = starts.zip(poses).map(|(start, end)| {
@@ -55,6 +61,7 @@ impl Arm {
                 let next = self.descend(&goal, trajectory.end().to_vec()).filter(|state| {
                     self.least_time(trajectory.end(), state) < JUMP
                         && self.link_below_table(state).is_none()
+                        && allowed(state)
                 });
                 let Some(state) = next else {
                     let done = (trajectory.waypoints().len() - 1) as f64;

@@ -1,38 +1,23 @@
 //! The fewest picks and puts from one board to another.
 
 use kibitz_rules::{Board, Player, Square};
-use kibitz_table::{Place, Table};
+use kibitz_table::Table;
 
 use crate::Error;
 
-/// One piece, picked up and put down.
+/// One piece, picked up and put down. No square means its owner's cache.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Transfer {
+    /// Whose piece it is.
+    pub owner: Player,
     /// Where it is picked up.
-    pub from: Place,
+    pub from: Option<Square>,
     /// Where it is put down.
-    pub to: Place,
+    pub to: Option<Square>,
 }
 
-/// The fewest transfers that turn `board` into `target`. A cache is a stack that holds all of a
-/// side's pieces that are not on the board, so the board alone says where its top is.
-pub fn rearrange(table: &Table, mut board: Board, target: &Board) -> Result<Vec<Transfer>, Error> {
-    check_fit(table, &board)?;
-    check_fit(table, target)?;
-    let mut transfers = Vec::new();
-    while let Some((player, from, to)) = next_transfer(&board, target) {
-        let in_cache = table.cache(player).len() - board.count(player);
-        transfers.push(Transfer {
-            from: from.map_or_else(|| Place::Cache(player, in_cache - 1), Place::Board),
-            to: to.map_or(Place::Cache(player, in_cache), Place::Board),
-        });
-        board = from.map_or(board, |from| board.with(from, None));
-        board = to.map_or(board, |to| board.with(to, Some(player)));
-    }
-    Ok(transfers)
-}
-
-fn check_fit(table: &Table, board: &Board) -> Result<(), Error> {
+/// Fails if `board` cannot be laid out on `table`.
+pub fn check_fit(table: &Table, board: &Board) -> Result<(), Error> {
     if board.size() != table.size() {
         return Err(Error::WrongSize { wanted: board.size(), actual: table.size() });
     }
@@ -45,25 +30,23 @@ fn check_fit(table: &Table, board: &Board) -> Result<(), Error> {
     Ok(())
 }
 
-/// Whose piece to move next, from where and to where. `None` is the cache.
-fn next_transfer(
-    board: &Board,
-    target: &Board,
-) -> Option<(Player, Option<Square>, Option<Square>)> {
+/// The first of the fewest transfers that turn `board` into `target`, of the same size.
+pub fn next_transfer(board: &Board, target: &Board) -> Option<Transfer> {
     let wrong = board.differences(target);
     let misplaced = || wrong.iter().filter_map(|&square| Some((board.at(square)?, square)));
     // Taking a piece that is in another's way opens its square, and so keeps a chain going.
     let is_in_the_way = |square| target.at(square).is_some();
 
     if let Some(&to) = wrong.iter().find(|&&square| board.at(square).is_none()) {
-        let player = target.at(to)?;
-        let sources = misplaced().filter(|&(owner, _)| owner == player).map(|(_, square)| square);
-        return Some((player, sources.max_by_key(|&square| is_in_the_way(square)), Some(to)));
+        let owner = target.at(to)?;
+        let sources = misplaced().filter(|&(other, _)| other == owner).map(|(_, square)| square);
+        let from = sources.max_by_key(|&square| is_in_the_way(square));
+        return Some(Transfer { owner, from, to: Some(to) });
     }
     // Nothing can go to its place. A spare piece goes to the cache anyway; if there is none, the
     // pieces block each other in a ring, and one must wait in the cache.
     let is_spare = |player| board.count(player) > target.count(player);
-    let (player, from) =
+    let (owner, from) =
         misplaced().max_by_key(|&(owner, square)| (is_spare(owner), is_in_the_way(square)))?;
-    Some((player, Some(from), None))
+    Some(Transfer { owner, from: Some(from), to: None })
 }

@@ -1,3 +1,4 @@
+use crate::scene::TABLE_TOP;
 use crate::{Arm, Error};
 
 /// The longest trajectory, in seconds.
@@ -48,6 +49,20 @@ impl Trajectory {
     pub(crate) fn extend(&mut self, arm: &Arm, state: Vec<f64>, seconds: f64) {
         let time = self.duration() + seconds.max(arm.least_time(self.end(), &state));
         self.0.push(Waypoint { time, state });
+    }
+
+    /// This, and then `next`, which starts where this ends.
+    pub fn then(mut self, next: &Self) -> Self {
+        let start = self.duration();
+        let later = next.0.iter().filter(|point| point.time > 0.0);
+        self.0.extend(later.map(|point| Waypoint { time: start + point.time, ..point.clone() }));
+        self
+    }
+
+    /// The same way, at this share of the speed.
+    pub fn slowed(mut self, share: f64) -> Self {
+        self.0.iter_mut().for_each(|point| point.time /= share);
+        self
     }
 
     /// The waypoints.
@@ -108,7 +123,7 @@ impl Arm {
             return Err(Error::StartInCollision { link });
         }
         if let Some(link) = self.link_below_table(trajectory.end()) {
-            return Err(Error::GoalInCollision { link });
+            return Err(Error::GoalInCollision { part: link, obstacle: TABLE_TOP });
         }
         let mut last = &Waypoint { time: 0.0, state: state.to_vec() };
         for next in trajectory.waypoints() {
@@ -136,13 +151,14 @@ impl Arm {
         }
         let collision =
             self.between(&last.state, &next.state).find_map(|s| self.link_below_table(&s));
-        collision.map_or(Ok(()), |link| Err(Error::PathInCollision { link }))
+        collision.map_or(Ok(()), |part| Err(Error::PathInCollision { part, obstacle: TABLE_TOP }))
     }
 
     /// States on the even way from `from` to `to`, the last included, a hundredth of a second
     /// apart at full speed.
     pub fn between(&self, from: &[f64], to: &[f64]) -> impl Iterator<Item = Vec<f64>> {
-        let steps = (self.least_time(from, to) * 100.0).ceil().max(1.0);
+        const STATES_A_SECOND: f64 = 100.0;
+        let steps = (self.least_time(from, to) * STATES_A_SECOND).ceil().max(1.0);
         (1..=steps as usize).map(move |step| blend(from, to, step as f64 / steps))
     }
 

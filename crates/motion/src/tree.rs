@@ -3,9 +3,13 @@
 use std::f64::consts::TAU;
 
 use nalgebra::{Isometry3, Unit, UnitQuaternion, Vector3};
+use quick_xml::events::Event;
 use urdf_rs::{Geometry, JointType, Robot};
 
 use crate::ModelError;
+
+/// Real URDFs have under ten levels.
+const MAX_DEPTH: usize = 100;
 
 /// A joint that moves.
 #[derive(Debug, Clone)]
@@ -33,7 +37,17 @@ pub enum Shape {
     Cylinder(f64, f64),
 }
 
-/// A part of the arm, to draw.
+impl Shape {
+    /// Half the sides of the box around it.
+    pub fn half_size(self) -> Vector3<f64> {
+        match self {
+            Self::Box(size) => Vector3::from(size) / 2.0,
+            Self::Cylinder(radius, length) => Vector3::new(radius, radius, length / 2.0),
+        }
+    }
+}
+
+/// A part of the arm.
 #[derive(Debug, Clone, Copy)]
 pub struct Visual {
     /// Where it is.
@@ -53,6 +67,8 @@ pub(crate) struct Link {
     pub origin: Isometry3<f64>,
     pub joint: Option<Joint>,
     pub visuals: Vec<Visual>,
+    /// Its collision shapes; or its visual ones, if it has none.
+    pub solids: Vec<Visual>,
 }
 
 impl Joint {
@@ -93,13 +109,29 @@ impl Frame {
     }
 }
 
+/// urdf-rs recurses, with no limit of its own.
+fn check_depth(urdf: &str) -> Result<(), ModelError> {
+    let (mut reader, mut depth) = (quick_xml::Reader::from_str(urdf), 0usize);
+    while depth <= MAX_DEPTH {
+        match reader.read_event() {
+            Ok(Event::Start(_)) => depth += 1,
+            Ok(Event::End(_)) => depth = depth.saturating_sub(1),
+            Ok(Event::Eof) | Err(_) => return Ok(()),
+            Ok(_) => {}
+        }
+    }
+    Err(ModelError::TooDeep(MAX_DEPTH))
+}
+
 /// The links, each after its parent, in whatever order the file has them.
 pub(crate) fn links(urdf: &str) -> Result<Vec<Link>, ModelError> {
+    check_depth(urdf)?;
     let robot = urdf_rs::read_from_string(urdf)?;
     let is_child = |name: &String| robot.joints.iter().any(|joint| joint.child.link == *name);
     let root = robot.links.iter().find(|link| !is_child(&link.name)).ok_or(ModelError::NotATree)?;
     let link = |name: &str, parent, origin, joint| -> Result<Link, ModelError> {
-        Ok(Link { name: name.to_owned(), parent, origin, joint, visuals: visuals(&robot, name)? })
+        let (visuals, solids) = parts(&robot, name)?;
+        Ok(Link { name: name.to_owned(), parent, origin, joint, visuals, solids })
     };
     let mut links = vec![link(&root.name, 0, Isometry3::identity(), None)?];
     let mut parent = 0;
@@ -131,7 +163,8 @@ fn moving(joint: &urdf_rs::Joint, link: usize) -> Result<Option<Joint>, ModelErr
     Ok(Some(Joint { name: joint.name.clone(), lower, upper, speed, axis, slides, link }))
 }
 
-fn visuals(robot: &Robot, name: &str) -> Result<Vec<Visual>, ModelError> {
+/// A link's parts to draw, and those to keep clear of things.
+fn parts(robot: &Robot, name: &str) -> Result<(Vec<Visual>, Vec<Visual>), ModelError> {
     const GREY: [f64; 3] = [0.3; 3];
     let link = robot.links.iter().find(|link| link.name == name);
     let link = link.ok_or_else(|| ModelError::Missing("link", name.to_owned()))?;
@@ -140,16 +173,21 @@ fn visuals(robot: &Robot, name: &str) -> Result<Vec<Visual>, ModelError> {
         let rgba = std::iter::once(material).chain(shared).find_map(|m| m.color.as_ref())?.rgba;
         Some([rgba[0], rgba[1], rgba[2]])
     };
-    let visual = |visual: &urdf_rs::Visual| {
-        let shape = match visual.geometry {
+    let part = |geometry: &Geometry, origin, colour: Option<[f64; 3]>| {
+        let shape = match *geometry {
             Geometry::Box { size } => Shape::Box(size.0),
             Geometry::Cylinder { radius, length } => Shape::Cylinder(radius, length),
             _ => return None,
         };
-        let colour = visual.material.as_ref().and_then(colour).unwrap_or(GREY);
-        Some(Visual { pose: isometry(&visual.origin), shape, colour })
+        Some(Visual { pose: isometry(origin), shape, colour: colour.unwrap_or(GREY) })
     };
-    Ok(link.visual.iter().filter_map(visual).collect())
+    let visuals = Vec::from_iter(
+        (link.visual.iter())
+            .filter_map(|v| part(&v.geometry, &v.origin, v.material.as_ref().and_then(colour))),
+    );
+    let solids =
+        Vec::from_iter(link.collision.iter().filter_map(|c| part(&c.geometry, &c.origin, None)));
+    Ok((visuals.clone(), if solids.is_empty() { visuals } else { solids }))
 }
 
 fn isometry(pose: &urdf_rs::Pose) -> Isometry3<f64> {

@@ -2,9 +2,10 @@
 
 use std::io;
 
-use kibitz_motion::{Arm, Error, Goal, StopFilter, Trajectory, Waypoint};
-use kibitz_table::Table;
-use nalgebra::{Isometry3, Translation3, Vector3};
+use kibitz_motion::{Arm, Error, Goal, Grasper, Scene, StopFilter, Trajectory, Waypoint};
+use kibitz_rules::Player;
+use kibitz_table::{Sighting, Table};
+use nalgebra::{Isometry3, Point3, Translation3, Vector3};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -12,12 +13,12 @@ const SO101: &str = include_str!("../../../config/tables/so101.toml");
 const URDF: &str = include_str!("../../../urdf/so101.urdf");
 
 fn so101() -> Arm {
-    Arm::new(&Table::built_in("so101").unwrap().arm).unwrap()
+    Arm::new(&Table::built_in("so101").unwrap()).unwrap()
 }
 
 fn with_urdf(urdf: &str) -> Result<Arm, String> {
     let table = Table::parse(SO101, |_| io::Result::Ok(urdf.to_owned())).unwrap();
-    Arm::new(&table.arm).map_err(|error| error.to_string())
+    Arm::new(&table).map_err(|error| error.to_string())
 }
 
 /// States that are above the table, and reachable from the parked one.
@@ -40,7 +41,8 @@ fn inverse_kinematics_finds_the_poses_of_random_states() {
     let arm = so101();
     for (state, free_roll) in random_states(&arm).take(300).zip([false, true].into_iter().cycle()) {
         let pose = arm.tool_pose(&state);
-        let solution = arm.solve(&Goal { free_roll, ..pose.into() }, arm.park()).unwrap();
+        let seed = arm.with_gripper(arm.park(), state[arm.gripper()]);
+        let solution = arm.solve(&Goal { free_roll, ..pose.into() }, &seed).unwrap();
         let reached = arm.tool_pose(&solution);
         assert!((reached.translation.vector - pose.translation.vector).norm() < 1e-4);
         assert!((reached * Vector3::z()).angle(&(pose * Vector3::z())) < 1e-3);
@@ -98,7 +100,9 @@ fn a_trajectory_that_is_too_fast_or_starts_elsewhere_is_refused() {
 fn a_straight_path_is_straight_and_says_how_far_it_got() {
     let (arm, start) = (so101(), [0.0, 0.0, 0.0, 1.57, 0.0, 0.0]);
     let tool = arm.tool_pose(&start);
-    let lower = |by: f64| arm.plan_lines(&start, &[Translation3::new(0.0, 0.0, -by) * tool], false);
+    let lower = |by: f64| {
+        arm.plan_lines(&start, &[Translation3::new(0.0, 0.0, -by) * tool], false, |_| true)
+    };
     let (path, share) = lower(0.05);
     assert_eq!((share, arm.check(&path, &start)), (1.0, Ok(())));
     for waypoint in path.waypoints() {
@@ -169,10 +173,68 @@ fn a_urdf_that_is_no_arm_is_refused_with_the_cause() {
         ("<parent link=\"wrist_link\"/>", "<parent link=\"tool\"/>", "one tree"),
         ("velocity=\"2.0\"", "velocity=\"0\"", "joint shoulder_pan needs a range"),
         ("<joint name=\"gripper\"", "<joint name=\"jaw\"", "joint jaw moves neither"),
-        ("lower=\"-1.745\"", "lower=\"-0.1\"", "arm.park: shoulder_lift at -0.900"),
+        ("lower=\"-1.745\"", "lower=\"-0.1\"", "arm.park: shoulder_lift at -1.500"),
     ];
     for (old, new, cause) in cases {
         let error = with_urdf(&URDF.replace(old, new)).unwrap_err();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_plan_names_what_it_would_hit() {
+    let (table, arm) = (Table::built_in("so101").unwrap(), so101());
+    let piece = Sighting { owner: Player::X, spot: Point3::new(0.205, 0.0, 0.008) };
+    let scene = Scene::new(&table, &table.nominal_board_pose(), &[piece]);
+    let down = |x, y, z| {
+        let pose = Isometry3::new(Vector3::new(x, y, z), Vector3::y() * std::f64::consts::PI);
+        arm.solve(&pose.into(), arm.park()).unwrap()
+    };
+    let check = |from: &[f64], to: &[f64], carried| {
+        scene.check(&arm, &arm.plan(from, to).unwrap(), carried).map_err(|error| error.to_string())
+    };
+    let upright = vec![0.0, 0.0, -1.2, 0.0, 0.0, 0.0];
+    for (goal, obstacle) in [
+        (down(0.205, 0.0, 0.015), "a piece"),
+        (down(0.16, 0.045, 0.005), "the board"),
+        (down(0.175, 0.13, 0.005), "a cache"),
+        (upright, "the pendulum"),
+    ] {
+        assert!(
+            check(arm.park(), &goal, None)
+                .unwrap_err()
+                .ends_with(&format!("would end in {obstacle}"))
+        );
+    }
+    let across = |z, carried| check(&down(0.205, -0.05, z), &down(0.205, 0.05, z), carried);
+    assert!(across(0.018, None).unwrap_err().ends_with("would hit a piece"));
+    assert_eq!(across(0.026, None), Ok(()));
+    let carried = Some(Point3::new(-0.013, 0.0, 0.0));
+    assert_eq!(across(0.026, carried).unwrap_err(), "the piece in the hand would hit a piece");
+}
+
+#[test]
+fn the_fingers_turn_to_where_they_have_room_beside_a_touching_piece() {
+    let table = Table::built_in("so101").unwrap();
+    let (grasper, spot) = (Grasper::new(so101(), &table).unwrap(), Point3::new(0.205, 0.0, 0.008));
+    let beside = |bearing: f64| Sighting {
+        owner: Player::O,
+        spot: spot + Vector3::new(bearing.cos(), bearing.sin(), 0.0) * table.pieces.width,
+    };
+    let pick = |others: &[Sighting]| {
+        grasper.pick_up(
+            grasper.arm.park(),
+            spot,
+            &Scene::new(&table, &table.nominal_board_pose(), others),
+        )
+    };
+    for neighbour in (0..20).map(|n| beside(f64::from(n) * 0.32)) {
+        let tips = grasper.arm.fingertips(pick(&[neighbour]).unwrap()[1].trajectory.end());
+        assert!(
+            tips.iter()
+                .all(|tip| (tip - neighbour.spot).xy().norm() > table.pieces.width / 2.0 + 0.003)
+        );
+    }
+    let ring = Vec::from_iter((0..6).map(|n| beside(f64::from(n) * std::f64::consts::FRAC_PI_3)));
+    assert_eq!(pick(&ring).unwrap_err().code(), -12);
 }

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use kibitz_motion::{Error, rearrange};
+use kibitz_motion::{Error, Transfer, check_fit, next_transfer};
 use kibitz_rules::{Board, Player};
-use kibitz_table::{Place, Table};
+use kibitz_table::Table;
 
 const SO101: &str = include_str!("../../../config/tables/so101.toml");
 const PIECES: usize = 4;
@@ -42,35 +42,20 @@ fn distances(start: Board) -> HashMap<Board, usize> {
 }
 
 #[test]
-fn from_any_board_to_any_other_it_takes_the_fewest_and_uses_the_caches_as_stacks() {
-    let table = small_table();
-    for &start in distances(Board::empty(table.size())).keys() {
+fn from_any_board_to_any_other_it_takes_the_fewest_and_no_piece_that_is_not_there() {
+    for &start in distances(Board::empty(small_table().size())).keys() {
         for (target, fewest) in distances(start) {
-            let transfers = rearrange(&table, start, &target).unwrap();
-            assert_eq!(transfers.len(), fewest, "{start} to {target}");
-            let mut board = start;
-            for transfer in transfers {
-                let piece = match transfer.from {
-                    Place::Board(square) => board.at(square).unwrap(),
-                    Place::Cache(player, top) => {
-                        assert_eq!(top + 1, PIECES - board.count(player));
-                        player
-                    }
-                };
-                match transfer.to {
-                    Place::Board(square) => {
-                        assert_eq!(board.at(square), None);
-                        board = board.with(square, Some(piece));
-                    }
-                    Place::Cache(player, free) => {
-                        assert_eq!((player, free), (piece, PIECES - board.count(piece)))
-                    }
-                }
-                if let Place::Board(square) = transfer.from {
-                    board = board.with(square, None);
-                }
+            let (mut board, mut transfers) = (start, 0);
+            while let Some(Transfer { owner, from, to }) = next_transfer(&board, &target) {
+                assert!(
+                    from.map_or(board.count(owner) < PIECES, |from| board.at(from) == Some(owner))
+                );
+                assert!(to.is_none_or(|to| board.at(to).is_none()));
+                board = from.map_or(board, |from| board.with(from, None));
+                (board, transfers) =
+                    (to.map_or(board, |to| board.with(to, Some(owner))), transfers + 1);
             }
-            assert_eq!(board, target);
+            assert_eq!((board, transfers), (target, fewest), "from {start}");
         }
     }
 }
@@ -78,7 +63,7 @@ fn from_any_board_to_any_other_it_takes_the_fewest_and_uses_the_caches_as_stacks
 #[test]
 fn a_board_that_the_table_cannot_hold_is_refused() {
     let table = small_table();
-    let to = |text: &str| rearrange(&table, Board::empty(table.size()), &text.parse().unwrap());
+    let to = |text: &str| check_fit(&table, &text.parse().unwrap());
     assert!(matches!(to("xxx/xx."), Err(Error::TooFewPieces { needed: 5, owned: 4, .. })));
     assert!(matches!(to("x./.."), Err(Error::WrongSize { .. })));
 }

@@ -12,8 +12,13 @@ pub struct Dice {
 impl Dice {
     /// Dice for one named part of a run, whose rolls are unrelated to every other part's.
     pub fn for_part(self, name: &str) -> Self {
-        let mix = |dice: Self, byte: u8| Self { seed: dice.roll(u32::MAX, byte.into()).next_u64() };
+        let mix = |dice: Self, byte: u8| Self { seed: dice.first(u32::MAX, byte.into()) };
         name.bytes().fold(self, mix)
+    }
+
+    /// The first of the random numbers for one turn, to seed a search with.
+    pub fn first(self, game: u32, turn: u32) -> u64 {
+        self.roll(game, turn).next_u64()
     }
 
     /// The random numbers for one turn.

@@ -14,6 +14,11 @@ pub struct Reachable<State> {
     pub is_complete: bool,
 }
 
+/// The state after each move in `state`.
+pub fn nexts<G: Game>(game: &G, state: &G::State) -> Vec<G::State> {
+    game.moves(state).iter().map(|chosen| game.play(state, chosen)).collect()
+}
+
 /// Every state that play can reach, the nearest first, found only as it is asked for.
 pub fn breadth_first<G: Game<State: Eq + Hash>>(game: &G) -> impl Iterator<Item = G::State> {
     let mut seen = HashSet::from([game.initial()]);
@@ -22,7 +27,7 @@ pub fn breadth_first<G: Game<State: Eq + Hash>>(game: &G) -> impl Iterator<Item 
         while to_give.is_empty() {
             let state = to_expand.pop_front()?;
             if game.outcome(&state).is_none() {
-                let next = game.moves(&state).into_iter().map(|chosen| game.play(&state, &chosen));
+                let next = nexts(game, &state).into_iter();
                 to_give.extend(next.filter(|next| seen.insert(next.clone())));
             }
         }

@@ -1,13 +1,38 @@
-//! Playing and exploring any game.
+//! Playing and exploring any game: at random, by search, or perfectly.
+//!
+//! ```
+//! use kibitz_play::{Budget, Value, thinker};
+//! use kibitz_rules::{BoardGame, Game, Player};
+//!
+//! let game = BoardGame::compile(&kibitz_games::find("hexapawn").unwrap().rules())?;
+//! let analysis = thinker(&game).analyse(&game.initial(), Budget::steps(10_000));
+//! assert_eq!(analysis.value, Some(Value::Win(Player::O, 6)));
+//! # Ok::<(), kibitz_rules::Fault>(())
+//! ```
 
+mod alpha_beta;
+mod budget;
 mod dice;
 mod explore;
+mod guess;
+mod mcts;
+mod notation;
 mod random;
+mod selfplay;
+mod solution;
+mod thinker;
+mod value;
 
+pub use alpha_beta::{AlphaBeta, Findings};
+pub use budget::{Budget, Meter};
 pub use dice::Dice;
 pub use explore::{
-    Comparison, Reachable, breadth_first, compare, disagreement, is_legal, reachable,
+    Comparison, Reachable, breadth_first, compare, disagreement, is_legal, nexts, reachable,
 };
-pub use random::{
-    PLY_LIMIT, Selfplay, fresh_move, random_game, random_games, random_move, random_states,
-};
+pub use mcts::mcts;
+pub use notation::{move_names, square_name};
+pub use random::{PLY_LIMIT, fresh_move, playout, random_move, random_states};
+pub use selfplay::{Selfplay, random_game, random_games};
+pub use solution::Solution;
+pub use thinker::{Advice, Analysis, Extent, Method, Thinker, thinker};
+pub use value::Value;

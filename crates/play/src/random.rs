@@ -1,7 +1,6 @@
-use kibitz_rules::log::Record;
-use kibitz_rules::{Board, BoardGame, Game, Outcome, Player, Position};
+use kibitz_rules::{Game, Outcome};
 use rand::Rng;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::IteratorRandom;
 
 use crate::Dice;
 
@@ -11,6 +10,21 @@ pub const PLY_LIMIT: u32 = 300;
 /// One of the moves in `state`, each as likely as any other.
 pub fn random_move<G: Game>(game: &G, state: &G::State, rng: &mut impl Rng) -> Option<G::Move> {
     game.moves(state).into_iter().choose(rng)
+}
+
+/// How random play from `state` ends, and after how many turns. A game that drags on is a draw.
+pub fn playout<G: Game>(game: &G, state: &G::State, rng: &mut impl Rng) -> (Outcome, usize) {
+    // Room for the largest board to fill.
+    const LONGEST: usize = 500;
+    let mut state = state.clone();
+    for turns in 0..LONGEST {
+        if let Some(outcome) = game.outcome(&state) {
+            return (outcome, turns);
+        }
+        let Some(chosen) = game.pick(&state, |count| rng.random_range(0..count)) else { break };
+        state = game.play(&state, &chosen);
+    }
+    (Outcome::Draw, LONGEST)
 }
 
 /// A random move that repeats no earlier one in `state` until all have had their turn. `rolls` has
@@ -41,79 +55,4 @@ pub fn random_states<G: Game>(game: &G, dice: Dice, count: usize) -> Vec<G::Stat
         std::iter::successors(Some(game.initial()), next).take(PLY_LIMIT as usize)
     };
     (0..).flat_map(states_of).take(count).collect()
-}
-
-/// Game number `number` of random play, left unfinished after `ply_limit` turns.
-pub fn random_game(game: &BoardGame, dice: Dice, number: u32, ply_limit: u32) -> Record {
-    Selfplay { dice, like_people: false, noise: 0.0 }.game(game, number, ply_limit)
-}
-
-/// Random games until `decisive` of them have been won, or a hundred times as many played.
-pub fn random_games(game: &BoardGame, dice: Dice, decisive: u32) -> Vec<Record> {
-    Selfplay { dice, like_people: false, noise: 0.0 }.games(game, decisive).collect()
-}
-
-/// How games are played and seen, to make a log.
-#[derive(Debug, Clone, Copy)]
-pub struct Selfplay {
-    /// Decides the moves and the misreadings.
-    pub dice: Dice,
-    /// Whether the players favour winning at once, and then the middle of the board.
-    pub like_people: bool,
-    /// The share of boards on which one square is misread.
-    pub noise: f64,
-}
-
-impl Selfplay {
-    /// Games until `decisive` of them have been won, or a hundred times as many played.
-    pub fn games(self, game: &BoardGame, decisive: u32) -> impl Iterator<Item = Record> {
-        let mut won = 0;
-        (1..=decisive.saturating_mul(100)).map_while(move |number| {
-            let record = (won < decisive).then(|| self.game(game, number, PLY_LIMIT))?;
-            won += u32::from(record.outcome.is_some_and(Outcome::is_decisive));
-            Some(record)
-        })
-    }
-
-    fn game(self, game: &BoardGame, number: u32, ply_limit: u32) -> Record {
-        let mut position = game.initial();
-        let (first, mut boards) = (position.to_move, vec![position.board]);
-        for turn in 0..ply_limit {
-            let chosen = self.choose(game, &position, &mut self.dice.roll(number, turn));
-            let Some(board) = chosen.filter(|_| game.outcome(&position).is_none()) else { break };
-            position = game.play(&position, &board);
-            boards.push(board);
-        }
-        let mut rng = self.dice.for_part("misreadings").roll(number, 0);
-        let boards = boards
-            .into_iter()
-            .map(|board| self.misread(board, &mut rng).unwrap_or(board))
-            .collect();
-        Record { first, boards, outcome: game.outcome(&position) }
-    }
-
-    fn choose(self, game: &BoardGame, position: &Position, rng: &mut impl Rng) -> Option<Board> {
-        if !self.like_people {
-            return random_move(game, position, rng);
-        }
-        let (mover, size) = (position.to_move, game.size());
-        let off_centre = |i: u8, side: u8| (f64::from(i) - f64::from(side - 1) / 2.0).abs();
-        let appeal = |next: &Board| {
-            let wins = game.outcome(&game.play(position, next)) == Some(Outcome::Win(mover));
-            let target =
-                position.board.differences(next).into_iter().find(|&s| next.at(s) == Some(mover));
-            let distance = target.map_or(0.0, |s| {
-                off_centre(s.row, size.rows()).hypot(off_centre(s.col, size.cols()))
-            });
-            if wins { 50.0 } else { 0.5_f64.powf(distance) }
-        };
-        game.moves(position).choose_weighted(rng, appeal).ok().copied()
-    }
-
-    fn misread(self, board: Board, rng: &mut impl Rng) -> Option<Board> {
-        let square =
-            (rng.random::<f64>() < self.noise).then(|| board.size().squares().choose(rng))??;
-        let pieces = [None, Some(Player::X), Some(Player::O)].into_iter();
-        Some(board.with(square, pieces.filter(|&piece| piece != board.at(square)).choose(rng)?))
-    }
 }

@@ -42,6 +42,9 @@ pub enum BoardError {
 }
 
 impl Board {
+    /// How many masks of 64 squares the largest board takes.
+    pub const WORDS: usize = WORDS;
+
     /// A board with no pieces.
     pub fn empty(size: Size) -> Self {
         Self { size, words: [[0; 2]; WORDS] }
@@ -131,11 +134,19 @@ impl Board {
 
     /// The word and the bit that stand for `square`.
     #[inline]
-    pub(crate) fn locate(size: Size, square: Square) -> (usize, u64) {
+    fn locate(size: Size, square: Square) -> (usize, u64) {
         let index = size.index(square);
         (index / 64, 1 << (index % 64))
     }
 
+    #[inline]
+    pub(crate) fn of_words(size: Size, words: impl Iterator<Item = [u64; 2]>) -> Self {
+        let mut board = Self::empty(size);
+        board.words.iter_mut().zip(words).for_each(|(own, word)| *own = word);
+        board
+    }
+
+    #[inline]
     pub(crate) fn word(&self, word: usize) -> [u64; 2] {
         self.words[word]
     }

@@ -7,11 +7,18 @@ pub struct Fault {
     pub line: Option<usize>,
     /// The cause, in words for the person who wrote the file.
     pub cause: String,
+    /// Whether the file is only outside the typed form, so that an interpreter may run it.
+    pub is_untyped: bool,
 }
 
 impl Fault {
-    pub(crate) fn new(line: impl Into<Option<usize>>, cause: impl Into<String>) -> Self {
-        Self { line: line.into(), cause: cause.into() }
+    /// A mistake.
+    pub fn new(line: impl Into<Option<usize>>, cause: impl Into<String>) -> Self {
+        Self { line: line.into(), cause: cause.into(), is_untyped: false }
+    }
+
+    pub(crate) fn untyped(line: impl Into<Option<usize>>, cause: impl Into<String>) -> Self {
+        Self { is_untyped: true, ..Self::new(line, cause) }
     }
 
     /// The fault in one line of JSON, which was line `line` of its file.

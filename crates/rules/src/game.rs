@@ -17,9 +17,19 @@ pub trait Game {
     /// Ask [`Game::outcome`] first: a game can be over while its pieces could still move.
     fn moves(&self, state: &Self::State) -> Vec<Self::Move>;
 
+    /// The one of [`Game::moves`] whose index `choose` gives, from their number, if there are any. A
+    /// game can spare itself the list.
+    fn pick(&self, state: &Self::State, choose: impl FnOnce(usize) -> usize) -> Option<Self::Move> {
+        pick(self.moves(state), choose)
+    }
+
     /// The state after one of [`Game::moves`].
     fn play(&self, state: &Self::State, chosen: &Self::Move) -> Self::State;
 
     /// How the game has ended, or `None` while it goes on, and then there is a move.
     fn outcome(&self, state: &Self::State) -> Option<Outcome>;
+}
+
+pub(crate) fn pick<M>(mut moves: Vec<M>, choose: impl FnOnce(usize) -> usize) -> Option<M> {
+    (!moves.is_empty()).then(|| moves.swap_remove(choose(moves.len())))
 }

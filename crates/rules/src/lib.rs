@@ -1,4 +1,4 @@
-//! Boards, games, and their rules in Prolog and English.
+//! Boards, games, and their rules in Prolog, English, Scheme and GDL.
 //!
 //! Rules have one typed [`form`]. Each language reads into it or prints from it, and it compiles
 //! to a [`BoardGame`].
@@ -18,28 +18,31 @@
 //! ```
 
 mod board;
+mod board_game;
 mod compile;
 pub mod english;
 mod fault;
 pub mod form;
 mod game;
+pub mod gdl;
 pub mod log;
 mod outcome;
+mod plain;
 mod player;
 mod position;
 pub mod prolog;
+pub mod scheme;
+pub mod sexp;
 mod square;
+mod text;
 
 pub use board::{Board, BoardError, Piece};
-pub use compile::{BoardGame, Probe};
+pub use board_game::{BoardGame, Engine, Interpreter};
+pub use compile::{Packed, PackedGame, Probe};
 pub use fault::Fault;
 pub use game::Game;
 pub use outcome::Outcome;
 pub use player::Player;
 pub use position::Position;
 pub use square::{Size, Square};
-
-/// `text` without the byte order mark that Windows editors put first.
-pub fn without_bom(text: &str) -> &str {
-    text.strip_prefix('\u{feff}').unwrap_or(text)
-}
+pub use text::{MAX_TEXT_MIB, Version, read_text, rules_text, without_bom};

@@ -2,7 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, Fault, Outcome, Player, Position, without_bom};
+use crate::{Board, Fault, Outcome, Player, Position, Version, without_bom};
+
+/// The most boards to learn from at once.
+pub const MAX_BOARDS: usize = 500_000;
+/// Room for 9,000 turns on the largest board.
+const MAX_LINE_BYTES: usize = 4 << 20;
 
 /// One watched game.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,11 +38,16 @@ impl Record {
 
 /// Reads a log. It has at least one game, no game lacks a board, and all boards have one size.
 pub fn read(text: &str) -> Result<Vec<Record>, Fault> {
-    let mut records: Vec<Record> = Vec::new();
+    let (mut records, mut boards) = (Vec::<Record>::new(), 0);
     for (number, line) in (1..).zip(without_bom(text).lines()) {
         if line.trim().is_empty() {
             continue;
         }
+        if line.len() > MAX_LINE_BYTES {
+            let cause = format!("too long for one game: the limit is {} MiB", MAX_LINE_BYTES >> 20);
+            return Err(Fault::new(number, cause));
+        }
+        Version::in_json(line).map_err(|cause| Fault::new(number, cause))?;
         let record: Record =
             serde_json::from_str(line).map_err(|error| Fault::in_json(number, &error))?;
         if record.boards.is_empty() {
@@ -48,6 +58,10 @@ pub fn read(text: &str) -> Result<Vec<Record>, Fault> {
             let cause =
                 format!("boards of two sizes: {odd} is {}, but the first is {size}", odd.size());
             return Err(Fault::new(number, cause));
+        }
+        boards += record.boards.len();
+        if boards > MAX_BOARDS {
+            return Err(Fault::new(number, format!("too many boards: the limit is {MAX_BOARDS}")));
         }
         records.push(record);
     }

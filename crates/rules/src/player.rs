@@ -17,6 +17,7 @@ impl Player {
     pub const BOTH: [Self; 2] = [Self::X, Self::O];
 
     /// The other side.
+    #[inline]
     pub fn opponent(self) -> Self {
         match self {
             Self::X => Self::O,
@@ -30,6 +31,7 @@ impl Player {
     }
 
     /// 0 or 1, for arrays with an entry per side.
+    #[inline]
     pub fn index(self) -> usize {
         self as usize
     }

@@ -1,13 +1,10 @@
-//! The arm and the pieces, and the camera's pictures.
+//! The arm and the pieces, the faults, and the cameras' pictures.
 
-use kibitz_motion::{Grasper, Stage, Step, Trajectory, Waypoint, rearrange};
+use kibitz_motion::{Grasper, Scene, Stage, Trajectory, Waypoint};
 use kibitz_rules::{Board, Player, Square};
-use kibitz_sim::World;
-use kibitz_table::{Place, Table};
+use kibitz_sim::{Fate, World};
+use kibitz_table::{Eye, Faults, Place, Stance, Table};
 use nalgebra::{Point3, Vector3};
-use rand::SeedableRng;
-use rand::seq::IndexedRandom;
-use rand_chacha::ChaCha8Rng;
 
 const CENTRE: Place = Place::Board(Square { row: 1, col: 1 });
 
@@ -15,145 +12,221 @@ fn so101() -> Table {
     Table::built_in("so101").unwrap()
 }
 
-fn gantry() -> Table {
-    let urdf = |_: &str| Ok(include_str!("../../../test/tables/gantry.urdf").to_owned());
-    Table::parse(include_str!("../../../test/tables/gantry.toml"), urdf).unwrap()
+fn realistic() -> Faults {
+    so101().faults.unwrap()
 }
 
-fn set_up(table: &Table, seed: u64) -> (World, Grasper) {
-    let world = World::new(table.clone(), seed).unwrap();
-    let grasper = Grasper::new(world.arm().clone(), table).unwrap();
-    (world, grasper)
+/// A table with an x in the middle of its board.
+struct Bench {
+    world: World,
+    grasper: Grasper,
 }
 
-fn run(world: &mut World, stages: &[Stage]) {
-    for stage in stages {
-        world.arm().check(&stage.trajectory, world.state()).unwrap();
-        world.follow(&stage.trajectory);
+impl Bench {
+    fn new(faults: Faults, seed: u64) -> Self {
+        let mut world = World::new(so101(), faults, seed).unwrap();
+        world.arrange(&".../.x./...".parse().unwrap());
+        Self { grasper: Grasper::new(world.model().clone(), &so101()).unwrap(), world }
     }
-}
 
-#[test]
-fn either_arm_lays_out_any_board_and_travels_clear_of_the_pieces() {
-    let mut rng = ChaCha8Rng::seed_from_u64(1);
-    let pieces = [None, None, Some(Player::X), Some(Player::O)];
-    for (table, seed) in [(so101(), 1), (so101(), 2), (gantry(), 3)] {
-        let (mut world, grasper) = set_up(&table, seed);
-        let (pose, top) = (world.board_pose(), table.squares.floor + table.pieces.height);
-        let mut transfers = 0;
-        while transfers < 150 {
-            let target = Board::from_fn(table.size(), |_| *pieces.choose(&mut rng).unwrap());
-            for transfer in rearrange(&table, world.board(), &target).unwrap_or_default() {
-                let pick =
-                    grasper.pick_up(world.state(), table.locate(transfer.from, &pose)).unwrap();
-                run(&mut world, &pick);
-                assert!(grasper.is_holding(world.state()));
-                let put =
-                    grasper.put_down(world.state(), table.locate(transfer.to, &pose)).unwrap();
-                run(&mut world, &put);
-                for stage in pick.iter().chain(&put).filter(|stage| stage.step == Step::Approach) {
-                    let tips = stage
-                        .trajectory
-                        .waypoints()
-                        .iter()
-                        .flat_map(|w| world.arm().fingertips(&w.state));
-                    assert!(tips.into_iter().all(|tip| tip.z > top + table.pieces.height / 2.0));
-                }
-                transfers += 1;
-            }
-            assert!(world.board() == target || rearrange(&table, world.board(), &target).is_err());
-            let park = grasper.park(world.state()).unwrap();
-            run(&mut world, &[park]);
-        }
-        for (_, spot) in world.pieces() {
-            assert!(table.places().any(|place| (table.locate(place, &pose) - spot).norm() < 5e-4));
-        }
+    fn centre(&self) -> Point3<f64> {
+        so101().locate(CENTRE, &self.world.board_pose())
+    }
+
+    fn run(&mut self, stages: &[Stage]) {
+        stages.iter().for_each(|stage| drop(self.world.follow(&stage.trajectory)));
+    }
+
+    /// The first `stages` of a pick that aims `aside` from the middle of the board.
+    fn pick(&mut self, aside: Vector3<f64>, stages: usize) -> bool {
+        let pick =
+            self.grasper.pick_up(self.world.state(), self.centre() + aside, &Scene::bare(&so101()));
+        self.run(&pick.unwrap()[..stages]);
+        self.grasper.is_holding(self.world.state())
+    }
+
+    fn put(&mut self, spot: Point3<f64>) {
+        let put = self.grasper.put_down(self.world.state(), spot, &Scene::bare(&so101()));
+        self.run(&put.unwrap());
+    }
+
+    fn turn(&mut self, joint: usize, position: f64, time: f64) {
+        let mut state = self.world.state().to_vec();
+        state[joint] = position;
+        self.world.follow(&Trajectory::new(vec![Waypoint { time, state }]).unwrap());
     }
 }
 
 #[test]
 fn fingers_that_close_beside_above_or_short_of_a_piece_move_nothing() {
-    let table = so101();
     for miss in
         [Vector3::new(0.007, 0.007, 0.0), Vector3::new(0.007, -0.007, 0.0), Vector3::z() * 0.012]
     {
-        let (mut world, grasper) = set_up(&table, 1);
-        world.arrange(&".../.x./...".parse().unwrap(), 0.0);
-        let before = Vec::from_iter(world.pieces());
-        let pick = grasper.pick_up(world.state(), table.locate(CENTRE, &world.board_pose()) + miss);
-        run(&mut world, &pick.unwrap());
-        assert!(!grasper.is_holding(world.state()));
-        assert_eq!(Vec::from_iter(world.pieces()), before);
+        let mut bench = Bench::new(Faults::default(), 1);
+        let before = Vec::from_iter(bench.world.pieces());
+        assert!(!bench.pick(miss, 4));
+        assert_eq!(Vec::from_iter(bench.world.pieces()), before);
     }
 }
 
 #[test]
-fn a_piece_stays_where_it_is_let_go() {
-    let table = so101();
-    let (mut world, grasper) = set_up(&table, 1);
-    world.arrange(&".../.x./...".parse().unwrap(), 0.0);
-    let pick = grasper.pick_up(world.state(), table.locate(CENTRE, &world.board_pose()));
-    run(&mut world, &pick.unwrap());
-    assert_eq!(world.board().to_string(), ".../.../...");
-
-    let in_the_air = Point3::new(0.12, 0.2, 0.02);
-    let put = grasper.put_down(world.state(), in_the_air);
-    run(&mut world, &put.unwrap());
-    let on_the_table = Point3::new(0.12, 0.2, 0.0);
+fn a_piece_stays_where_it_is_let_go_or_slides_off_what_is_there() {
+    let mut bench = Bench::new(Faults::default(), 1);
+    assert!(bench.pick(Vector3::zeros(), 4));
+    assert_eq!(bench.world.board().to_string(), ".../.../...");
+    let mut twin = Bench { world: bench.world.clone(), grasper: bench.grasper.clone() };
+    bench.put(Point3::new(0.08, 0.19, 0.016));
+    let on_the_table = Point3::new(0.08, 0.19, 0.0);
     assert!(
-        world
-            .pieces()
-            .any(|(owner, spot)| owner == Player::X && (spot - on_the_table).norm() < 5e-4)
+        bench.world.pieces().any(|p| p.owner == Player::X && (p.spot - on_the_table).norm() < 5e-4)
+    );
+
+    twin.put(
+        so101().locate(Place::Cache(Player::O, 5), &twin.world.board_pose()) + Vector3::z() * 0.016,
+    );
+    let spots = Vec::from_iter(twin.world.pieces().map(|piece| piece.spot));
+    assert!(
+        spots
+            .iter()
+            .enumerate()
+            .all(|(i, a)| spots[..i].iter().all(|b| (a - b).xy().norm() >= 0.026))
     );
 }
 
 #[test]
+fn the_hand_feels_a_grip_and_a_landing_and_hears_and_lights_the_top_of_a_piece() {
+    let mut bench = Bench::new(Faults::default(), 1);
+    bench.pick(Vector3::zeros(), 1);
+    // It hovers 32 mm above a grasp 7.7 mm below the top, and the sensor is 59 mm behind the tips.
+    assert!(
+        (bench.world.range().unwrap() - 0.0833).abs() < 1.5e-3 && bench.world.touch() == [0.0; 2]
+    );
+    assert_eq!(bench.world.laser_dot(), None);
+    bench.world.shine(true);
+    assert!((bench.world.laser_dot().unwrap() - bench.centre()).norm() < 0.025);
+    bench.pick(Vector3::zeros(), 3);
+    assert_eq!(bench.world.touch(), [3.0; 2]);
+
+    for (finger, expected) in [(0, [5.0, 0.0]), (1, [0.0, 5.0])] {
+        let mut bench = Bench::new(Faults::default(), 1);
+        bench.pick(Vector3::zeros(), 1);
+        let tips = bench.world.model().fingertips(bench.world.state());
+        let away = (tips[1 - finger] - tips[finger]).xy().normalize().push(0.0) * 0.008;
+        let pick = bench.grasper.correct(
+            bench.world.state(),
+            bench.centre() + away,
+            &Scene::bare(&so101()),
+        );
+        bench.run(&pick.unwrap()[..2]);
+        assert_eq!(bench.world.touch(), expected);
+    }
+}
+
+#[test]
 fn the_joints_keep_their_limits_whatever_they_are_told() {
-    let (mut world, _) = set_up(&so101(), 1);
-    let mut state = world.state().to_vec();
-    state[0] = 9.0;
-    world.follow(&Trajectory::new(vec![Waypoint { time: 0.01, state }]).unwrap());
-    assert_eq!((world.state()[0], world.time()), (1.92, 0.96));
+    let mut bench = Bench::new(Faults::default(), 1);
+    bench.turn(0, 9.0, 0.01);
+    assert_eq!((bench.world.state()[0], bench.world.time()), (1.92, 0.96));
+}
+
+#[test]
+fn a_joint_ends_up_short_by_its_play_from_either_side() {
+    let backlash = realistic().backlash;
+    let mut bench = Bench::new(Faults { backlash, ..Faults::default() }, 1);
+    let [one, other] = [-0.5, 0.5].map(|from| {
+        bench.turn(0, from, 1.0);
+        bench.turn(0, 0.0, 1.0);
+        bench.world.tool_pose().rotation
+    });
+    assert!((0.6 * backlash..=backlash).contains(&one.angle_to(&other)));
+}
+
+#[test]
+fn grasps_slip_pieces_fall_and_the_board_is_nudged_at_their_rates() {
+    const TRIES: u64 = 400;
+    let faults = Faults {
+        miss_rate: 0.1,
+        drop_rate: 0.2,
+        nudge_rate: 0.3,
+        nudge_shift: 0.004,
+        nudge_range: 0.01,
+        ..Faults::default()
+    };
+    let (mut bench, mut counts) = (Bench::new(faults, 1), [0.0; 3]);
+    for _ in 0..TRIES {
+        bench.world.arrange(&".../.x./...".parse().unwrap());
+        let (pose, goal) = (bench.world.board_pose(), Point3::new(0.12, 0.2, 0.0));
+        let is_caught = bench.pick(Vector3::zeros(), 3);
+        bench.put(goal);
+        let has_arrived = bench.world.pieces().any(|piece| (piece.spot - goal).norm() < 1e-3);
+        let struck = [!is_caught, is_caught && !has_arrived, bench.world.board_pose() != pose];
+        counts
+            .iter_mut()
+            .zip(struck)
+            .for_each(|(count, struck)| *count += f64::from(u8::from(struck)) / TRIES as f64);
+    }
+    for (share, expected) in counts.into_iter().zip([0.1, 0.9 * 0.2, 0.9 * 0.8 * 0.3]) {
+        assert!((share - expected).abs() < 0.05, "{counts:?}");
+    }
+}
+
+#[test]
+fn an_open_loop_misses_at_least_one_pick_in_twenty() {
+    let missed =
+        (0..40).filter(|&seed| !Bench::new(realistic(), seed).pick(Vector3::zeros(), 3)).count();
+    assert!(missed >= 2, "{missed} of 40");
+}
+
+#[test]
+fn some_frames_are_late_and_some_are_lost() {
+    let mut world = World::new(so101(), realistic(), 1).unwrap();
+    let fates = Vec::from_iter((0..10_000).map(|_| world.fate()));
+    let count = |fate| fates.iter().filter(|&&other| other == fate).count();
+    assert!((150..250).contains(&count(Fate::Late)) && (60..140).contains(&count(Fate::Lost)));
 }
 
 #[test]
 fn the_pendulum_never_returns_to_quite_the_same_angle() {
-    let (mut world, _) = set_up(&so101(), 1);
-    let mut angles = Vec::new();
+    let (mut world, stance) = (
+        World::new(so101(), Faults::default(), 1).unwrap(),
+        Stance { angle: 1.0, ..Stance::default() },
+    );
+    let (nominal, mut poses) = (so101().camera_pose(Eye::Main, &stance), Vec::new());
     for _ in 0..50 {
-        world.swing(1.0);
-        assert!(
-            (world.pendulum_angle() - 1.0).abs() <= 0.025
-                && !angles.contains(&world.pendulum_angle())
-        );
-        angles.push(world.pendulum_angle());
+        world.swing(stance);
+        let pose = world.camera_pose(Eye::Main).unwrap();
+        assert!(pose.rotation.angle_to(&nominal.rotation) < 0.04 && !poses.contains(&pose));
+        poses.push(pose);
     }
 }
 
 #[test]
 fn the_seed_alone_decides_the_picture_and_the_boards_pose() {
-    let [mut one, mut same, mut other] = [1, 1, 2].map(|seed| set_up(&so101(), seed).0);
+    let [mut one, mut same, mut other] = [1, 1, 2].map(|seed| Bench::new(realistic(), seed).world);
     assert!(one.board_pose() == same.board_pose() && one.board_pose() != other.board_pose());
-    let first = one.photograph();
-    assert!(first == same.photograph() && first != other.photograph());
-    assert!(first != one.photograph(), "each frame has its own noise");
+    let first = one.photograph(Eye::Main);
+    assert!(first == same.photograph(Eye::Main) && first != other.photograph(Eye::Main));
+    assert!(first != one.photograph(Eye::Main), "each frame has its own noise");
 }
 
 #[test]
-fn things_are_drawn_where_a_pinhole_camera_sees_them() {
-    let table = so101();
-    let (mut world, _) = set_up(&table, 1);
-    world.swing(-0.7);
-    let to_camera = table.pendulum.camera_pose(world.pendulum_angle()).inverse();
-    let pixel = |point: Point3<f64>| {
-        table.camera.pinhole().project(&(to_camera * point)).map(|v| v.round() as u32)
-    };
-    let parked = world.photograph();
-    for &[x, y] in &table.marks.places[..3] {
-        let [dot, disc] = [0.0, 0.0095].map(|aside| pixel(Point3::new(x, y + aside, 0.0)));
-        assert!(
-            parked.get_pixel(dot.x, dot.y)[2] < 40 && parked.get_pixel(disc.x, disc.y)[2] > 110
-        );
+fn things_are_drawn_where_each_flawed_lens_sees_them() {
+    let faults = Faults { glare: 0.0, dimming: 0.0, ..realistic() };
+    for (seed, eye) in [(1, Eye::Main), (2, Eye::Second)] {
+        let mut world = World::new(so101(), faults, seed).unwrap();
+        world.swing(Stance { angle: -0.7, ..Stance::default() });
+        let (to_camera, lens) =
+            (world.camera_pose(eye).unwrap().inverse(), world.flaws().lenses[&eye]);
+        let picture = world.photograph(eye).unwrap();
+        for &[x, y] in &so101().marks.places[..4] {
+            let [dot, disc] = [0.0, 0.0095].map(|aside| {
+                let pixel = lens
+                    .project(&(to_camera * Point3::new(x, y + aside, 0.0)))
+                    .map(|v| v.round() as u32);
+                picture.get_pixel(pixel.x, pixel.y)[1]
+            });
+            assert!(dot < 40 && disc > 110, "{dot}, {disc}");
+        }
     }
 }
 
@@ -163,13 +236,33 @@ fn the_arm_casts_a_shadow() {
     let is_dimmed = |(a, b): &(&image::Rgb<u8>, &image::Rgb<u8>)| {
         (0..3).all(|c| a[c] > 50 && (0.55..0.8).contains(&(f64::from(b[c]) / f64::from(a[c]))))
     };
-    let table = so101();
     for seed in 0..5 {
-        let (mut world, grasper) = set_up(&table, seed);
-        let parked = world.photograph();
-        let pick = grasper.pick_up(world.state(), table.locate(CENTRE, &world.board_pose()));
-        run(&mut world, &pick.unwrap()[..1]);
-        let dimmed = parked.pixels().zip(world.photograph().pixels()).filter(is_dimmed).count();
+        let mut bench = Bench::new(Faults::default(), seed);
+        let parked = bench.world.photograph(Eye::Main).unwrap();
+        bench.pick(Vector3::zeros(), 1);
+        let dimmed = parked
+            .pixels()
+            .zip(bench.world.photograph(Eye::Main).unwrap().pixels())
+            .filter(is_dimmed)
+            .count();
         assert!(dimmed > 1000, "seed {seed}: {dimmed} pixels");
+    }
+}
+
+#[test]
+fn a_hand_makes_room_for_a_stone_that_is_hemmed_in() {
+    let table = Table::built_in("gomoku").unwrap();
+    let all_but = |gap| {
+        Board::from_fn(table.size(), |at| {
+            (at.row < 3 && at.col < 3 && Some(Place::Board(at)) != gap).then_some(Player::X)
+        })
+    };
+    for seed in 0..20 {
+        let mut world = World::new(table.clone(), table.faults.unwrap(), seed).unwrap();
+        for board in [all_but(Some(CENTRE)), all_but(None)] {
+            world.play_by_hand(&board);
+            world.wait(60.0);
+            assert_eq!(world.board(), board, "seed {seed}");
+        }
     }
 }

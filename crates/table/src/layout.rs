@@ -16,7 +16,7 @@ pub type BoardPose = Isometry2<f64>;
 pub enum Place {
     /// A square of the board.
     Board(Square),
-    /// A square of a player's cache, counted from the bottom of the stack.
+    /// A square of a player's cache, counted in the config's order.
     Cache(Player, usize),
 }
 
@@ -57,10 +57,28 @@ impl Table {
 
     /// The centre of the insert at one of [`Table::places`].
     pub fn locate(&self, place: Place, board: &BoardPose) -> Point3<f64> {
-        let point = match place {
-            Place::Board(square) => board * self.on_board(square),
-            Place::Cache(player, index) => self.cache(player)[index].into(),
+        let (point, floor) = match place {
+            Place::Board(square) => (board * self.on_board(square), self.squares.floor),
+            Place::Cache(player, index) => (self.cache(player)[index].into(), self.cache_floor()),
         };
-        Point3::new(point.x, point.y, self.squares.floor)
+        Point3::new(point.x, point.y, floor)
     }
+
+    /// The height at which a piece stands in a cache.
+    pub fn cache_floor(&self) -> f64 {
+        self.caches.floor.unwrap_or(self.squares.floor)
+    }
+
+    /// The lowest and the highest corner of a rectangle that holds every place and mark.
+    pub fn extent(&self) -> [Point2<f64>; 2] {
+        let pose = self.nominal_board_pose();
+        let places = self.places().map(|place| self.locate(place, &pose).xy());
+        bounds(places.chain(self.marks.places.iter().map(|&mark| mark.into())))
+    }
+}
+
+/// The lowest and the highest corner of the smallest rectangle that holds `points`.
+pub fn bounds(points: impl Iterator<Item = Point2<f64>>) -> [Point2<f64>; 2] {
+    let nothing = [f64::MAX, f64::MIN].map(|end| Point2::new(end, end));
+    points.fold(nothing, |[low, high], point| [low.inf(&point), high.sup(&point)])
 }

@@ -1,17 +1,31 @@
-//! The description of a table: board, caches, marks, arm and camera.
+//! The description of a table: board, caches, marks, arm and cameras.
 //!
 //! Lengths are metres and angles radians. The table's frame is that of the arm's base: x ahead of
 //! the arm, y to its left, z up from the table top.
 
-mod camera;
+mod calibration;
+mod camera_info;
+pub mod card;
+mod check;
 mod config;
+mod file;
+mod guard;
+mod head;
 mod layout;
+mod lens;
+mod survey;
+mod tray;
 mod viewer;
 
-pub use camera::Pinhole;
+pub use calibration::{Calibration, Pose};
 pub use config::{
-    Arm, BoardSpec, Caches, Camera, Error, Marks, Pendulum, Pieces, Simulation, Squares, Table,
-    Viewpoints,
+    Arm, BoardSpec, Caches, Camera, Design, Faults, Guard, Hand, Handling, Marks, PalmCamera,
+    Pattern, Pendulum, Pieces, Recognition, Simulation, Squares, Table, Viewpoints, Vision,
 };
-pub use layout::{BoardPose, Place};
+pub use file::{Error, from_toml};
+pub use head::{Eye, Stance};
+pub use layout::{BoardPose, Place, bounds};
+pub use lens::Lens;
+pub use survey::{Sighting, Survey};
+pub use tray::{Tray, Trays};
 pub use viewer::Viewer;

@@ -8,7 +8,7 @@ use opencv::core::{Point2f, Vector};
 use opencv::imgproc;
 
 use crate::Error;
-use crate::blobs::{self, Disc, Shade};
+use crate::blobs;
 use crate::sight::Sight;
 
 /// How far a centroid may be from its place in the grid, in pitches.
@@ -23,12 +23,7 @@ pub(crate) fn find(table: &Table, sight: &Sight) -> Result<BoardPose, Error> {
     let height = table.squares.floor + table.squares.depth / 2.0;
     let reach = [size.rows(), size.cols()].map(|n| (f64::from(n) / 2.0 + SEARCH_MARGIN) * pitch);
     let window = sight.window(Point3::new(x, y, height), reach).ok_or(Error::NoGrid)?;
-    let inserts = blobs::find(
-        sight,
-        window,
-        &Disc { shade: Shade::White, radius: table.squares.radius, height },
-    )?;
-    let centroids = inserts.iter().map(|pixel| sight.point_at(pixel, height));
+    let centroids = blobs::find(sight, window, table.squares.radius, height)?.into_iter();
     let centroids = centroids.filter(|c| (c.x - x).abs() < reach[0] && (c.y - y).abs() < reach[1]);
 
     let found = peel_rows(centroids.collect(), size, pitch)?;
@@ -89,7 +84,7 @@ fn row_through(start: Point2<f64>, points: &[Point2<f64>], pitch: f64) -> Vec<Po
 }
 
 /// The rigid motion that takes `ideal`, which is centred on the origin, nearest to `found`.
-fn best_fit(ideal: &[Point2<f64>], found: &[Point2<f64>]) -> BoardPose {
+pub(crate) fn best_fit(ideal: &[Point2<f64>], found: &[Point2<f64>]) -> BoardPose {
     let centre = found.iter().map(|point| point.coords).sum::<Vector2<f64>>() / found.len() as f64;
     let pairs =
         || ideal.iter().zip(found).map(|(ideal, found)| (ideal.coords, found.coords - centre));

@@ -1,22 +1,42 @@
-//! From a picture to the board's pose and a belief per cell.
+//! From a picture to the board's pose, a belief per cell, and the place of every piece.
 //!
-//! Marks beside the arm give the camera's pose in every picture. One picture of the known
-//! position, with the board empty and the caches full, gives a [`Calibration`] for its viewpoint:
-//! where the grid is, and what empty, X and O look like from there.
+//! Marks beside the arm give the camera's pose in every picture, and the colour of the light. One
+//! picture of the known position, with the board empty and the caches full, gives an
+//! [`Appearance`]: what the board, an empty square, an X and an O look like. [`teach`] gives one for
+//! a board of any other design. [`goban`] needs neither: it reads photos of Go boards.
 
+mod appearance;
 mod blobs;
-mod calibration;
+mod dots;
+mod ellipses;
+pub mod goban;
 mod grid;
+mod labels;
+mod landmarks;
 mod marks;
+mod overlay;
+mod pieces;
+mod plan;
 mod reading;
+mod scan;
+mod scanner;
 mod sight;
+mod stones;
+mod teach;
 mod templates;
 
 use image::RgbImage;
-use kibitz_table::Pinhole;
+use kibitz_table::Lens;
+use nalgebra::Isometry3;
 
-pub use calibration::Calibration;
+pub use appearance::Appearance;
+pub use marks::{Found, Pair, Pattern};
+pub use overlay::overlay;
 pub use reading::{Belief, Reading};
+pub use scan::Scan;
+pub use scanner::Scanner;
+pub use stones::StoneReader;
+pub use teach::{Lesson, Taught, teach};
 
 /// A picture, and what is known of how it was taken.
 #[derive(Debug, Clone, Copy)]
@@ -24,23 +44,31 @@ pub struct Shot<'a> {
     /// The pixels.
     pub picture: &'a RgbImage,
     /// The camera's intrinsics.
-    pub pinhole: Pinhole,
-    /// The angle that the pendulum was sent to. It is never quite there.
-    pub nominal_angle: f64,
+    pub lens: Lens,
+    /// From the optical frame to the table's, by the joints' readings. It is never quite there.
+    pub nominal_pose: Isometry3<f64>,
 }
 
 /// Why a picture could not be read.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The camera's pose is unknown.
-    #[error("fewer than four of the marks beside the arm are in sight, where they should be")]
+    #[error(
+        "fewer than four of the marks beside the arm are in sight, or the camera is not calibrated"
+    )]
     NoMarks,
-    /// The board was not found.
+    /// The board was not found in a picture of the known position.
     #[error("no empty grid of the board's size is in sight")]
     NoGrid,
+    /// The board was not found again.
+    #[error("the board is hidden, or is more than a third of a square from its place")]
+    NoBoard,
     /// The templates do not work even on the picture that they were made from.
-    #[error("the pieces in the caches cannot be told from each other or from an empty square")]
+    #[error("the pieces cannot be told from each other or from an empty square")]
     Indistinct,
+    /// A picture for [`teach`] is not as asked, or what it taught cannot be used.
+    #[error("{0}")]
+    Lesson(String),
     /// OpenCV failed.
     #[error("OpenCV: {0}")]
     OpenCv(#[from] opencv::Error),

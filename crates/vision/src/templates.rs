@@ -1,66 +1,109 @@
 //! Colour templates: a mean and a covariance in HSV, and Mahalanobis distances to them.
 
 use nalgebra::{Matrix3, Vector3};
-use opencv::core::{Mat, Vec3b};
-use opencv::imgproc::{self, COLOR_RGB2HSV_FULL};
-use opencv::prelude::*;
 use serde::{Deserialize, Serialize};
 
-/// HSV with hue as an angle, so that reds are neighbours and a grey's hue does not matter, and
-/// with the logarithm of value, so that a shadow is the same step for every colour.
-pub(crate) type Hsv = Vector3<f64>;
+use crate::sight::Rgb;
 
-/// The least standard deviations. A calibration picture may show no shadow; a later one will.
-const MIN_DEVIATION: Hsv = Hsv::new(0.05, 0.05, 0.2);
+/// HSV with hue and saturation as a point of the colour hexagon, so that reds are neighbours and a
+/// grey's hue does not matter, and with the logarithm of value, so that a shadow is the same step
+/// for every colour.
+pub(crate) type Hsv = Vector3<f32>;
+
+/// The least standard deviations. A calibration picture may show no shadow; a later one will, and
+/// the shadow will have the colour of the room's light.
+const MIN_DEVIATION: Hsv = Hsv::new(0.075, 0.075, 0.25);
 /// A colour further than this many standard deviations from a template is not of it.
-const GATE: f64 = 3.5;
-/// The share of a piece's sampled pixels that are trusted to be of the piece, not of its edges.
-const CORE: f64 = 0.7;
+pub(crate) const GATE: f32 = 3.5;
+/// Below this value, hue and saturation are mostly noise.
+const DARK: f32 = 0.25;
+/// Added to the value, since a black is never quite the same black.
+const FLARE: f32 = 0.04;
+/// The samples that are tried as the middle of a cluster, and its radius in least deviations.
+const CANDIDATES: usize = 24;
+const CLUSTER: f32 = 2.5;
 
-pub(crate) fn to_hsv(colours: &[[u8; 3]]) -> opencv::Result<Vec<Hsv>> {
-    let rgb: Vec<Vec3b> = colours.iter().map(|&colour| colour.into()).collect();
-    let mut hsv = Mat::default();
-    imgproc::cvt_color_def(&Mat::from_slice(&rgb)?, &mut hsv, COLOR_RGB2HSV_FULL)?;
-    let unroll = |pixel: &Vec3b| {
-        let [hue, saturation, value] = pixel.0.map(|channel| f64::from(channel) / 256.0);
-        let (sine, cosine) = (hue * std::f64::consts::TAU).sin_cos();
-        Hsv::new(saturation * cosine, saturation * sine, value.max(0.01).ln())
-    };
-    Ok(hsv.data_typed::<Vec3b>()?.iter().map(unroll).collect())
+#[inline]
+pub(crate) fn to_hsv(colour: Rgb) -> Hsv {
+    let (value, [red, green, blue]) = (colour.max(), colour.into());
+    let scale = value.max(DARK).recip();
+    Hsv::new(
+        (red - (green + blue) / 2.0) * scale,
+        (green - blue) * 0.75_f32.sqrt() * scale,
+        (value + FLARE).ln(),
+    )
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// Whether two single colours differ by more than a shadow would explain.
+pub(crate) fn differ(one: Rgb, other: Rgb) -> bool {
+    (to_hsv(one) - to_hsv(other)).component_div(&MIN_DEVIATION).norm() > GATE
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Template {
-    mean: Hsv,
-    inverse_covariance: Matrix3<f64>,
+    /// The mean, before and after it goes to HSV.
+    colour: Rgb,
+    pub mean: Hsv,
+    inverse_covariance: Matrix3<f32>,
 }
 
 impl Template {
-    /// The template of all of `samples`, if there are any.
-    pub fn of(samples: &[Hsv]) -> Option<Self> {
-        let count = (!samples.is_empty()).then_some(samples.len() as f64)?;
-        let mean = samples.iter().sum::<Hsv>() / count;
-        let spread = samples.iter().map(|sample| (sample - mean) * (sample - mean).transpose());
-        let mut covariance = spread.sum::<Matrix3<f64>>() / count;
+    /// The template of the commonest colour among `samples`, if there are any.
+    pub fn of_most(samples: &[Rgb]) -> Option<Self> {
+        let all = Vec::from_iter(samples.iter().map(|&colour| (colour, to_hsv(colour))));
+        let near = |middle: Hsv| {
+            all.iter().filter(move |(_, hsv)| {
+                (hsv - middle).component_div(&MIN_DEVIATION).norm() < CLUSTER
+            })
+        };
+        let candidates = all.iter().step_by(all.len() / CANDIDATES + 1).map(|&(_, hsv)| hsv);
+        // The closest neighbours count most, so that the middle is a pure colour and not a blend.
+        let support = |middle: Hsv| {
+            near(middle)
+                .map(|(_, hsv)| CLUSTER - (hsv - middle).component_div(&MIN_DEVIATION).norm())
+                .sum::<f32>()
+        };
+        let (_, middle) = candidates.map(|c| (support(c), c)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+
+        let count = near(middle).count() as f32;
+        let colour = near(middle).map(|(colour, _)| colour).sum::<Rgb>() / count;
+        let mean = to_hsv(colour);
+        let spread = near(middle).map(|(_, hsv)| (hsv - mean) * (hsv - mean).transpose());
+        let mut covariance = spread.sum::<Matrix3<f32>>() / count;
         covariance.set_diagonal(&covariance.diagonal().sup(&MIN_DEVIATION.map(|d| d * d)));
-        Some(Self { mean, inverse_covariance: covariance.try_inverse()? })
+        Some(Self { colour, mean, inverse_covariance: covariance.try_inverse()? })
     }
 
-    /// The template of the main colour among `samples`.
-    pub fn of_most(mut samples: Vec<Hsv>) -> Option<Self> {
-        let mut median = Hsv::zeros();
-        for axis in 0..3 {
-            samples.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
-            median[axis] = samples.get(samples.len() / 2)?[axis];
+    /// A template for each colour that makes up a fiftieth of `samples`, commonest first.
+    pub fn palette(mut samples: Vec<Rgb>) -> Vec<Self> {
+        let (least, mut palette) = (samples.len() / 50 + 1, Vec::new());
+        while let Some(template) = Self::of_most(&samples) {
+            let before = samples.len();
+            samples.retain(|&colour| template.distance(&to_hsv(colour)) > GATE);
+            if before - samples.len() < least {
+                break;
+            }
+            palette.push(template);
         }
-        let distance = |sample: &Hsv| (sample - median).component_div(&MIN_DEVIATION).norm();
-        samples.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-        Self::of(&samples[..(samples.len() as f64 * CORE) as usize])
+        palette
     }
 
-    /// The Mahalanobis distance of `colour`, if it is within the gate.
-    pub fn distance(&self, colour: &Hsv) -> Option<f64> {
+    /// The Mahalanobis distance of `colour`.
+    #[inline]
+    pub fn distance(&self, colour: &Hsv) -> f32 {
         let offset = colour - self.mean;
-        Some(offset.dot(&(self.inverse_covariance * offset)).sqrt()).filter(|&d| d <= GATE)
+        offset.dot(&(self.inverse_covariance * offset)).sqrt()
+    }
+
+    /// The same surface in a shadow that lets through this share of each channel.
+    pub fn shaded(&self, shade: Rgb) -> Self {
+        let colour = self.colour.component_mul(&shade);
+        Self { colour, mean: to_hsv(colour), ..*self }
+    }
+
+    /// The same surface with the light `veil` reflected in it, up to what the camera can tell.
+    pub fn veiled(&self, veil: f32, ceiling: Rgb) -> Self {
+        let colour = self.colour.map(|channel| (channel * channel + veil).sqrt()).inf(&ceiling);
+        Self { colour, mean: to_hsv(colour), ..*self }
     }
 }

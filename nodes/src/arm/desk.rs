@@ -8,11 +8,12 @@ use kibitz_bus::msg::{
     self, ExecuteTrajectoryResponse, GraspResponse, Move, RequestId, SetBoolResponse, Turn,
 };
 use kibitz_bus::{Bus, Call, Inbox, Roster, topics};
-use kibitz_table::Viewer;
+use kibitz_table::{Table, Viewer};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::time::timeout;
 
 use super::motor::{Hold, Motor};
+use super::permit::Permit;
 use super::planning;
 use super::worker::{Job, Motion};
 use crate::convert::game::{is_sound, viewer_code};
@@ -24,6 +25,7 @@ const ROLL_CALL: Duration = Duration::from_millis(200);
 
 enum Event {
     State(msg::JointState),
+    Guard(msg::Clearance),
     Turn(Turn),
     Move(Viewer, Move),
     Forward(Call<msg::ComputeFk>),
@@ -40,6 +42,8 @@ pub(super) struct Desk<'a> {
     motor: &'a Motor<'a>,
     jobs: UnboundedSender<Job>,
     turn: Option<Turn>,
+    /// With no person at the table, none is needed.
+    permit: Option<Permit>,
     roster: Roster,
     /// The nodes whose silence keeps the arm still.
     lost: Vec<&'static str>,
@@ -53,6 +57,7 @@ pub(super) struct Desk<'a> {
 impl<'a> Desk<'a> {
     pub fn new(
         bus: &Bus,
+        table: &Table,
         motor: &'a Motor,
         jobs: UnboundedSender<Job>,
         journals: &Journals,
@@ -63,6 +68,11 @@ impl<'a> Desk<'a> {
         }
         let mut inbox = Inbox::default();
         inbox.listen(bus, topics::joint_states(), Event::State)?;
+        let permit = table.guard().map(|guard| Permit::new(guard.latency));
+        if permit.is_some() {
+            drop(motor.stop(Hold::Guard));
+            inbox.listen(bus, topics::clearance(), Event::Guard)?;
+        }
         inbox.listen(bus, topics::turn(), Event::Turn)?;
         for agent in Viewer::AGENTS {
             inbox.listen(bus, topics::moves(agent), move |request| Event::Move(agent, request))?;
@@ -80,6 +90,7 @@ impl<'a> Desk<'a> {
             motor,
             jobs,
             turn: None,
+            permit,
             roster,
             lost: Vec::new(),
             stopped,
@@ -94,9 +105,13 @@ impl<'a> Desk<'a> {
             // Joint states never pause for long, unless it is the table that is lost.
             let event = timeout(ROLL_CALL, self.inbox.next()).await;
             self.call_the_roll();
-            let Ok(event) = event else { continue };
+            let Ok(event) = event else {
+                self.heed_the_guard();
+                continue;
+            };
             match event {
                 Event::State(state) => motor.hear(&state),
+                Event::Guard(word) => self.permit.iter_mut().for_each(|permit| permit.hear(&word)),
                 Event::Turn(turn) if is_sound(&turn) => self.turn = Some(turn),
                 Event::Turn(_) => {}
                 Event::Move(agent, request) => self.queue_move(agent, request)?,
@@ -121,6 +136,17 @@ impl<'a> Desk<'a> {
                     call.answer(|_| response);
                 }
             }
+            self.heed_the_guard();
+        }
+    }
+
+    fn heed_the_guard(&self) {
+        let Some(permit) = &self.permit else { return };
+        let may_move = self.motor.time().is_ok_and(|time| permit.holds_at(time));
+        match (may_move, self.motor.is_held_by(Hold::Guard)) {
+            (true, true) => self.motor.release(Hold::Guard),
+            (false, false) => drop(self.motor.stop(Hold::Guard)),
+            _ => {}
         }
     }
 

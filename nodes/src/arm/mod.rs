@@ -5,28 +5,27 @@
 
 mod desk;
 mod motor;
+mod permit;
 mod planning;
+pub(crate) mod senses;
 mod worker;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use kibitz_bus::Bus;
 use kibitz_motion::{Arm, Grasper};
+use kibitz_robot::check_reach;
 use kibitz_table::Table;
 
 use self::desk::Desk;
-use self::motor::Motor;
+pub(crate) use self::motor::Motor;
 use self::worker::Worker;
 use crate::Journals;
 
 /// The table's arm, if it can hold the pieces and reach every square.
 pub fn grasper(table: &Table) -> Result<Grasper> {
-    let grasper = Grasper::new(Arm::new(&table.arm)?, table)?;
-    for place in table.places() {
-        let spot = table.locate(place, &table.nominal_board_pose());
-        grasper
-            .pick_up(grasper.arm.park(), spot)
-            .with_context(|| format!("the arm cannot get at {place}"))?;
-    }
+    let grasper = Grasper::new(Arm::new(table)?, table)?;
+    check_reach(table, &grasper)
+        .map_err(|(place, cause)| anyhow!("the arm cannot get at {place}: {cause}"))?;
     Ok(grasper)
 }
 
@@ -34,9 +33,9 @@ pub fn grasper(table: &Table) -> Result<Grasper> {
 pub async fn run(bus: &Bus, table: &Table, journals: &Journals) -> Result<()> {
     let grasper = grasper(table)?;
     let (motor, (jobs, queue)) =
-        (Motor::new(bus, &grasper.arm)?, tokio::sync::mpsc::unbounded_channel());
+        (Motor::new(bus, &grasper.arm, table)?, tokio::sync::mpsc::unbounded_channel());
     let (desk, worker) = (
-        Desk::new(bus, &motor, jobs, journals)?,
+        Desk::new(bus, table, &motor, jobs, journals)?,
         Worker::new(bus, table, &grasper, &motor, journals)?,
     );
     let serve = async {

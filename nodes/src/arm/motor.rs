@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use kibitz_bus::msg::{JointState, JointTrajectory};
 use kibitz_bus::{Bus, Publisher, topics};
-use kibitz_motion::{Arm, Error, StopFilter, Trajectory, Waypoint};
+use kibitz_motion::{Arm, Error, Scene, StopFilter, Trajectory, Waypoint};
+use kibitz_table::Table;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout};
 
@@ -14,7 +15,7 @@ use crate::convert::seconds;
 
 /// A command that has had no effect for this long, in wall time, is sent again.
 const RESEND_AFTER: Duration = Duration::from_millis(500);
-/// How much longer than planned a motion may take, in wall time.
+/// How long, in wall time, the table's clock may stand still in a motion, or the arm be late at its end.
 const PATIENCE: Duration = Duration::from_secs(20);
 /// Seconds that rounding to nanoseconds may take off a trajectory.
 const ROUNDING: f64 = 1e-6;
@@ -24,11 +25,12 @@ const STALE: Duration = Duration::from_secs(1);
 const REST: Duration = Duration::from_millis(150);
 const CREEP: f64 = 0.005;
 
-/// Who keeps the arm still. It moves when neither does.
+/// Who keeps the arm still. It moves when none does.
 #[derive(Clone, Copy)]
-pub(super) enum Hold {
+pub(crate) enum Hold {
     Person,
     LostNode,
+    Guard,
 }
 
 #[derive(Default)]
@@ -36,7 +38,7 @@ struct Status {
     latest: Option<Waypoint>,
     /// When that came.
     heard: Option<Instant>,
-    holds: [bool; 2],
+    holds: [bool; 3],
     filter: StopFilter,
     stops: u32,
 }
@@ -47,16 +49,19 @@ impl Status {
     }
 }
 
-pub(super) struct Motor<'a> {
+pub(crate) struct Motor<'a> {
     pub arm: &'a Arm,
+    /// What the arm knows to be on the table.
+    pub scene: watch::Sender<Scene>,
     commands: Publisher<JointTrajectory>,
     status: watch::Sender<Status>,
 }
 
 impl<'a> Motor<'a> {
-    pub fn new(bus: &Bus, arm: &'a Arm) -> Result<Self> {
+    pub fn new(bus: &Bus, arm: &'a Arm, table: &Table) -> Result<Self> {
         Ok(Self {
             arm,
+            scene: watch::Sender::new(Scene::bare(table)),
             commands: bus.publisher(topics::arm_command())?,
             status: watch::Sender::default(),
         })
@@ -84,6 +89,11 @@ impl<'a> Motor<'a> {
     /// Where the joints are.
     pub fn state(&self) -> Result<Vec<f64>, Error> {
         self.latest().map(|latest| latest.state)
+    }
+
+    /// The table's time when they were there.
+    pub fn time(&self) -> Result<f64, Error> {
+        self.latest().map(|latest| latest.time)
     }
 
     /// A controller finishes its last command whatever has become of the node that sent it.
@@ -119,6 +129,10 @@ impl<'a> Motor<'a> {
         self.halt()
     }
 
+    pub fn is_held_by(&self, hold: Hold) -> bool {
+        self.status.borrow().holds[hold as usize]
+    }
+
     pub fn release(&self, hold: Hold) {
         self.status.send_modify(|status| {
             status.holds[hold as usize] = false;
@@ -140,7 +154,7 @@ impl<'a> Motor<'a> {
     pub async fn follow(&self, trajectory: &Trajectory) -> Result<(), Error> {
         let (start, stops, mut changes) = (self.latest()?, self.stops(), self.status.subscribe());
         self.arm.check(trajectory, &start.state)?;
-        let deadline = Instant::now() + Duration::from_secs_f64(trajectory.duration()) + PATIENCE;
+        let (mut reached, mut deadline) = (start.time, Instant::now() + PATIENCE);
         let is_due = |now: &Waypoint| now.time >= start.time + trajectory.duration() - ROUNDING;
         let arrival = |now: &Waypoint| self.arm.check_arrival(trajectory.end(), &now.state);
         let is_over = |status: &Status| {
@@ -155,8 +169,10 @@ impl<'a> Motor<'a> {
             if timeout(RESEND_AFTER, changes.wait_for(is_over)).await.is_ok() {
                 return if self.stops() == stops { Ok(()) } else { Err(Error::Preempted) };
             }
-            if Instant::now() > deadline {
-                let now = self.latest()?;
+            let now = self.latest()?;
+            if now.time > reached && !is_due(&now) {
+                (reached, deadline) = (now.time, Instant::now() + PATIENCE);
+            } else if Instant::now() > deadline {
                 self.halt()?;
                 return if is_due(&now) { arrival(&now) } else { Err(Error::TimedOut) };
             }

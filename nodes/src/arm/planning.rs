@@ -5,7 +5,7 @@ use kibitz_bus::msg::{
     ComputeIkRequest, ComputeIkResponse, JointState, PlanKinematicPathRequest,
     PlanKinematicPathResponse,
 };
-use kibitz_motion::{Error, Goal};
+use kibitz_motion::{Error, Goal, Trajectory};
 
 use super::motor::Motor;
 use crate::convert::motion::{pose, pose_message, state_message, trajectory_message, with_code};
@@ -25,11 +25,9 @@ pub(super) fn forward(motor: &Motor, request: &ComputeFkRequest) -> ComputeFkRes
 pub(super) fn inverse(motor: &Motor, request: &ComputeIkRequest) -> ComputeIkResponse {
     let solve = || {
         let goal = Goal { free_roll: request.free_roll, ..pose(&request.pose)?.into() };
-        Ok(state_message(
-            motor.arm,
-            &motor.arm.solve(&goal, &completed(motor, &request.seed)?)?,
-            0.0,
-        ))
+        let state = motor.arm.solve(&goal, &completed(motor, &request.seed)?)?;
+        motor.scene.borrow().check(motor.arm, &Trajectory::hold(&state), None)?;
+        Ok(state_message(motor.arm, &state, 0.0))
     };
     let (solution, error_code) = with_code(solve());
     ComputeIkResponse { solution, error_code }
@@ -42,7 +40,9 @@ pub(super) fn joint_path(
     let plan = || {
         let start = completed(motor, &request.start)?;
         let goal = motor.arm.state(&request.goal.name, &request.goal.position, Some(&start))?;
-        Ok(trajectory_message(motor.arm.names(), &motor.arm.plan(&start, &goal)?, 0.0))
+        let trajectory = motor.arm.plan(&start, &goal)?;
+        motor.scene.borrow().check(motor.arm, &trajectory, None)?;
+        Ok(trajectory_message(motor.arm.names(), &trajectory, 0.0))
     };
     let (trajectory, error_code) = with_code(plan());
     PlanKinematicPathResponse { trajectory, error_code }
@@ -55,7 +55,10 @@ pub(super) fn straight_path(
     let plan = || {
         let start = completed(motor, &request.start)?;
         let poses = request.waypoints.iter().map(pose).collect::<Result<Vec<_>, _>>()?;
-        let (trajectory, fraction) = motor.arm.plan_lines(&start, &poses, request.free_roll);
+        let is_clear =
+            |state: &[f64]| motor.scene.borrow().collision(motor.arm, state, None).is_none();
+        let (trajectory, fraction) =
+            motor.arm.plan_lines(&start, &poses, request.free_roll, is_clear);
         motor.arm.check(&trajectory, &start)?;
         Ok((trajectory_message(motor.arm.names(), &trajectory, 0.0), fraction))
     };

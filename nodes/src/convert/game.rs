@@ -2,6 +2,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use kibitz_bus::msg::{self, Label, View};
+use kibitz_people::Look;
+use kibitz_play::square_name;
 use kibitz_rules::{Board, Outcome, Piece, Player, Size};
 use kibitz_table::{BoardPose, Viewer};
 use kibitz_vision::{Belief, Reading};
@@ -56,6 +58,11 @@ pub fn outcome(label: &Label) -> Option<Outcome> {
     Outcome::ALL.into_iter().find(|&outcome| label_code(Some(outcome)) == label.outcome)
 }
 
+/// Whether `label` answered the turn before `turn`.
+pub fn is_label_before(label: &Label, turn: &msg::Turn) -> bool {
+    label.id.sequence.checked_add(1) == Some(turn.id.sequence)
+}
+
 /// `board` as a message.
 pub fn board_message(board: &Board) -> msg::Board {
     let squares = board.size().squares().map(|square| piece_code(board.at(square))).collect();
@@ -77,7 +84,7 @@ pub fn view_message(reading: &Reading, pose: &BoardPose) -> View {
         rows: reading.size.rows(),
         cols: reading.size.cols(),
         beliefs: reading.beliefs.iter().flat_map(|belief| belief.0).collect(),
-        board_pose: [pose.translation.x, pose.translation.y, pose.rotation.angle()],
+        board_pose: pose_numbers(pose),
         ..View::default()
     }
 }
@@ -88,14 +95,21 @@ pub fn view_status(error: &kibitz_vision::Error) -> u8 {
         kibitz_vision::Error::NoMarks => View::NO_MARKS,
         kibitz_vision::Error::NoGrid => View::NO_GRID,
         kibitz_vision::Error::Indistinct => View::INDISTINCT,
-        kibitz_vision::Error::OpenCv(_) => View::BAD_PICTURE,
+        kibitz_vision::Error::NoBoard => View::NO_BOARD,
+        kibitz_vision::Error::OpenCv(_) | kibitz_vision::Error::Lesson(_) => View::BAD_PICTURE,
     }
 }
 
-/// The reading in a view, or why there is none.
-pub fn reading(view: &View) -> Result<Reading> {
-    match view.status {
-        View::OK => {}
+/// Whether a person at the table can mend what a view with this status has met.
+pub fn can_be_mended(status: u8) -> bool {
+    matches!(status, View::OK | View::NO_MARKS | View::NO_GRID | View::NO_BOARD | View::INDISTINCT)
+}
+
+/// Fails with the words for a view's status, unless that is OK.
+pub fn check_status(status: u8) -> Result<()> {
+    match status {
+        View::OK => Ok(()),
+        View::NO_BOARD => bail!(kibitz_vision::Error::NoBoard),
         View::NO_MARKS => bail!(kibitz_vision::Error::NoMarks),
         View::NO_GRID => bail!(kibitz_vision::Error::NoGrid),
         View::INDISTINCT => bail!(kibitz_vision::Error::Indistinct),
@@ -103,6 +117,11 @@ pub fn reading(view: &View) -> Result<Reading> {
         View::NO_INTRINSICS => bail!("the camera_info has no focal length: calibrate the camera"),
         _ => bail!("the picture cannot be read"),
     }
+}
+
+/// The reading in a view, or why there is none.
+pub fn reading(view: &View) -> Result<Reading> {
+    check_status(view.status)?;
     let size = Size::new(view.rows.into(), view.cols.into()).context("the view has no board")?;
     let beliefs = view.beliefs.as_chunks().0.iter().copied().map(Belief).collect();
     ensure!(view.beliefs.len() == 3 * size.area(), "the view lacks beliefs");
@@ -119,8 +138,27 @@ pub fn seen_board(view: &View) -> Result<Board> {
     })
 }
 
-/// Where a view says that the board lies.
-pub fn seen_pose(view: &View) -> BoardPose {
-    let [x, y, turn] = view.board_pose;
+/// What a reading, or the lack of one, means to the people at the table.
+pub fn look(reading: Result<Reading>) -> Look {
+    /// More squares than a stray piece can touch are under something.
+    const TOUCHED: usize = 4;
+    Look::Doubt(match reading.map(|reading| reading.board()) {
+        Ok(Ok(board)) => return Look::Board(board),
+        Ok(Err(squares)) if squares.len() <= TOUCHED => format!(
+            "kibitz is not sure of {}. Please set any piece there on the middle of its place.",
+            Vec::from_iter(squares.into_iter().map(square_name)).join(", ")
+        ),
+        Ok(Err(_)) => "Something hides the board. Please take it away.".into(),
+        Err(cause) => format!("Please clear the camera's view: {cause}."),
+    })
+}
+
+/// The board's pose that a view or a survey gives.
+pub fn board_pose([x, y, turn]: [f64; 3]) -> BoardPose {
     BoardPose::new([x, y].into(), turn)
+}
+
+/// The numbers for that pose.
+pub fn pose_numbers(pose: &BoardPose) -> [f64; 3] {
+    [pose.translation.x, pose.translation.y, pose.rotation.angle()]
 }

@@ -1,8 +1,10 @@
 //! Between messages and the other crates' types. A message may hold anything, so reading can fail.
 
 pub mod game;
+pub mod guard;
 pub mod motion;
 pub mod picture;
+pub mod survey;
 
 use kibitz_bus::msg;
 

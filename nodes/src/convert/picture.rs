@@ -6,35 +6,40 @@ use anyhow::{Result, ensure};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader, Limits, RgbImage};
 use kibitz_bus::msg;
-use kibitz_table::{Camera, Pinhole};
+use kibitz_table::{Eye, Lens, Table};
 
-/// The camera's optical frame.
-pub const FRAME: &str = "camera_optical_frame";
 const RGB: &str = "rgb8";
-/// The longest side of a picture, in pixels.
-const MAX_SIDE: u32 = 4096;
+const MAX_SIDE: u32 = Lens::MAX_SIDE;
 
-fn header(stamp: msg::Time) -> msg::Header {
-    msg::Header { stamp, frame_id: FRAME.to_owned() }
+/// A camera's number.
+pub fn eye_code(eye: Eye) -> u8 {
+    [msg::Shot::MAIN, msg::Shot::SECOND, msg::Shot::PALM][eye as usize]
+}
+
+/// The camera with this number.
+pub fn eye(code: u8) -> Option<Eye> {
+    Eye::ALL.into_iter().find(|&eye| eye_code(eye) == code)
+}
+
+/// The name of a camera's optical frame.
+pub fn frame(table: &Table, eye: Eye) -> String {
+    let palm = table.hand.palm_camera.as_ref().filter(|_| eye == Eye::Palm);
+    palm.map_or_else(|| format!("{eye}_optical_frame"), |palm| palm.link.clone())
 }
 
 /// `picture` as a camera's driver would send it.
-pub fn frame_message(picture: RgbImage, stamp: msg::Time) -> msg::Image {
+pub fn frame_message(picture: RgbImage, header: msg::Header) -> msg::Image {
     let (width, height) = picture.dimensions();
     let (encoding, data) = (RGB.to_owned(), picture.into_raw());
-    msg::Image {
-        header: header(stamp),
-        height,
-        width,
-        encoding,
-        is_bigendian: 0,
-        step: 3 * width,
-        data,
-    }
+    msg::Image { header, height, width, encoding, is_bigendian: 0, step: 3 * width, data }
 }
 
-/// `frame` as a PNG.
-pub fn compress(frame: &msg::Image) -> Result<msg::CompressedImage> {
+/// A frame of the guard's camera.
+pub fn guard_frame_message(picture: RgbImage, stamp: msg::Time) -> msg::Image {
+    frame_message(picture, msg::Header { stamp, frame_id: "guard_camera_optical_frame".into() })
+}
+
+fn check(frame: &msg::Image) -> Result<()> {
     ensure!(
         frame.width.max(frame.height) <= MAX_SIDE,
         "it has more than {MAX_SIDE} pixels to a side"
@@ -44,6 +49,19 @@ pub fn compress(frame: &msg::Image) -> Result<msg::CompressedImage> {
         frame.encoding == RGB && is_packed,
         "the camera's frames must be {RGB}, with no padding"
     );
+    Ok(())
+}
+
+/// The pixels of `frame`.
+pub fn pixels(frame: &msg::Image) -> Result<RgbImage> {
+    check(frame).map(|()| {
+        RgbImage::from_raw(frame.width, frame.height, frame.data.clone()).unwrap_or_default()
+    })
+}
+
+/// `frame` as a PNG.
+pub fn compress(frame: &msg::Image) -> Result<msg::CompressedImage> {
+    check(frame)?;
     let mut data = Vec::new();
     let encoder = PngEncoder::new_with_quality(&mut data, CompressionType::Fast, FilterType::Avg);
     encoder.write_image(&frame.data, frame.width, frame.height, ExtendedColorType::Rgb8)?;
@@ -61,25 +79,22 @@ pub fn decompress(picture: &msg::CompressedImage) -> image::ImageResult<RgbImage
     Ok(reader.decode()?.into_rgb8())
 }
 
-/// `camera`'s intrinsics as a message.
-pub fn camera_info(camera: &Camera, stamp: msg::Time) -> msg::CameraInfo {
-    let Pinhole { focal, centre } = camera.pinhole();
-    msg::CameraInfo {
-        header: header(stamp),
-        height: camera.height,
-        width: camera.width,
+/// The intrinsics of `eye` as a message without a stamp, if `table` has that camera.
+pub fn camera_info(table: &Table, eye: Eye) -> Option<msg::CameraInfo> {
+    table.lens(eye).map(|lens| msg::CameraInfo {
+        header: msg::Header { frame_id: frame(table, eye), ..Default::default() },
+        width: lens.size[0],
+        height: lens.size[1],
         distortion_model: "plumb_bob".to_owned(),
-        d: vec![0.0; 5],
-        k: [focal.x, 0.0, centre.x, 0.0, focal.y, centre.y, 0.0, 0.0, 1.0],
+        d: lens.distortion.into(),
+        k: lens.camera_matrix(),
         r: [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0],
-        p: [focal.x, 0.0, centre.x, 0.0, 0.0, focal.y, centre.y, 0.0, 0.0, 0.0, 1.0, 0.0],
+        p: lens.projection_matrix(),
         ..Default::default()
-    }
+    })
 }
 
-/// The intrinsics in a message, if it has any. A camera that was never calibrated sends zeros.
-pub fn pinhole(info: &msg::CameraInfo) -> Option<Pinhole> {
-    let (focal, centre) = ([info.k[0], info.k[4]], [info.k[2], info.k[5]]);
-    let is_sound = focal.iter().chain(&centre).all(|pixels| (1.0..1e5).contains(pixels));
-    is_sound.then(|| Pinhole { focal: focal.into(), centre: centre.into() })
+/// The intrinsics in a message, if it has any.
+pub fn lens(info: &msg::CameraInfo) -> Option<Lens> {
+    Lens::from_ros([info.width, info.height], &info.k, &info.d)
 }

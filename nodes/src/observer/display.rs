@@ -5,14 +5,14 @@ use kibitz_bus::msg::{
     self, JointState, JointTrajectory, MarkerArray, StringMessage, TFMessage, Time, View,
 };
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
-use kibitz_motion::{Arm, Frame};
+use kibitz_motion::{Arm, Frame, Visual};
 use kibitz_table::{Table, Viewer};
 
 use super::description;
 use super::markers::Scene;
 use crate::convert::motion::{pose_message, trajectory};
 
-enum Event {
+pub(super) enum Event {
     State(JointState),
     Command(JointTrajectory),
     View(View),
@@ -21,10 +21,12 @@ enum Event {
 pub(super) struct Display<'a> {
     inbox: Inbox<Event>,
     arm: Arm,
+    state: Vec<f64>,
     frames: Vec<Frame>,
     scene: Scene<'a>,
     moving: Publisher<TFMessage>,
     markers: Publisher<MarkerArray>,
+    shown: Option<MarkerArray>,
     /// A latched message lasts as long as its publisher.
     _latched: (Publisher<StringMessage>, Publisher<TFMessage>),
 }
@@ -39,7 +41,7 @@ impl<'a> Display<'a> {
             inbox.listen(bus, topics::view(viewer), Event::View)?;
         }
 
-        let arm = Arm::new(&table.arm)?;
+        let arm = Arm::new(table)?;
         let urdf = description::urdf(table, arm.base_frame())?;
         let (fixed, frames): (Vec<_>, _) =
             Frame::all(&urdf)?.into_iter().partition(|frame| frame.joint.is_none());
@@ -49,38 +51,54 @@ impl<'a> Display<'a> {
         let transforms = fixed.iter().map(|frame| transform(frame, 0.0, Time::default())).collect();
         latched.1.send(&TFMessage { transforms })?;
         let (moving, markers) = (bus.publisher(topics::tf())?, bus.publisher(topics::markers())?);
-        Ok(Self {
+        let mut display = Self {
             inbox,
+            state: arm.park().into(),
             arm,
             frames,
             scene: Scene::new(table),
             moving,
             markers,
+            shown: None,
             _latched: latched,
-        })
+        };
+        display.show_markers().map(|()| display)
     }
 
-    pub async fn run(mut self) -> Result<()> {
-        let (mut state, mut shown) = (self.arm.park().to_vec(), None);
-        loop {
-            let markers = self.scene.markers();
-            if shown.as_ref() != Some(&markers) {
-                self.markers.send(shown.insert(markers))?;
+    /// What to show next. Nothing is lost if this is cancelled.
+    pub async fn next(&mut self) -> Event {
+        self.inbox.next().await
+    }
+
+    pub fn show(&mut self, event: Event) -> Result<()> {
+        match event {
+            Event::State(heard) => {
+                if let Ok(state) = self.arm.state(&heard.name, &heard.position, None) {
+                    self.state = state;
+                }
+                return self.show_joints(&heard);
             }
-            loop {
-                match self.inbox.next().await {
-                    Event::State(heard) => {
-                        state = self.arm.state(&heard.name, &heard.position, None).unwrap_or(state);
-                        self.show_joints(&heard)?;
-                    }
-                    Event::Command(command) => {
-                        let path = trajectory(&self.arm, &command, &state);
-                        break path.iter().for_each(|path| self.scene.plan(&self.arm, path));
-                    }
-                    Event::View(view) => break self.scene.see(&view),
+            Event::Command(command) => {
+                if let Ok(path) = trajectory(&self.arm, &command, &self.state) {
+                    self.scene.plan(&self.arm, &path);
                 }
             }
+            Event::View(view) => self.scene.see(&view),
         }
+        self.show_markers()
+    }
+
+    /// The squares, the pieces and the arm, where they are now.
+    pub fn solids(&self) -> impl Iterator<Item = Visual> {
+        self.scene.solids().chain(self.arm.visuals(&self.state))
+    }
+
+    fn show_markers(&mut self) -> Result<()> {
+        let markers = self.scene.markers();
+        if self.shown.as_ref() != Some(&markers) {
+            self.markers.send(self.shown.insert(markers))?;
+        }
+        Ok(())
     }
 
     fn show_joints(&self, state: &JointState) -> Result<()> {

@@ -1,14 +1,14 @@
-//! The table as the robot believes it to be, as rviz markers.
+//! The table as the robot believes it to be, as rviz markers and as solids for the page.
 
 use kibitz_bus::msg::{self, ColorRGBA, Marker, MarkerArray, View};
-use kibitz_motion::{Arm, Trajectory};
+use kibitz_motion::{Arm, Shape, Trajectory, Visual};
 use kibitz_rules::{Board, Player};
 use kibitz_table::{BoardPose, Place, Table};
 use kibitz_vision::Reading;
 use nalgebra::{Isometry3, Point3, Vector3};
 
 use super::description::ROOT;
-use crate::convert::game::{reading, seen_pose};
+use crate::convert::game::{board_pose, reading};
 use crate::convert::motion::pose_message;
 
 type Colour = [f32; 3];
@@ -38,7 +38,8 @@ impl<'a> Scene<'a> {
 
     pub fn see(&mut self, view: &View) {
         if let Some(reading) = reading(view).ok().filter(|read| read.size == self.table.size()) {
-            (self.pose, self.board) = (seen_pose(view), reading.board().unwrap_or(self.board));
+            (self.pose, self.board) =
+                (board_pose(view.board_pose), reading.board().unwrap_or(self.board));
             self.reading = Some(reading);
         }
     }
@@ -51,36 +52,59 @@ impl<'a> Scene<'a> {
         self.path = states.take(MOST_POINTS).map(tool).collect();
     }
 
-    pub fn markers(&self) -> MarkerArray {
-        let Table { squares, pieces, .. } = self.table;
-        let above = |place, height| self.table.locate(place, &self.pose) + Vector3::z() * height;
-        let tiles = self.table.places().map(|place| (above(place, -THIN / 2.0), COLOURS[0]));
+    fn above(&self, place: Place, height: f64) -> Point3<f64> {
+        self.table.locate(place, &self.pose) + Vector3::z() * height
+    }
 
+    fn tiles(&self) -> impl Iterator<Item = (Point3<f64>, Colour)> {
+        self.table.places().map(|place| (self.above(place, -THIN / 2.0), COLOURS[0]))
+    }
+
+    fn standing(&self) -> impl Iterator<Item = (Point3<f64>, Colour)> {
         let owner = |place| match place {
             Place::Board(square) => self.board.at(square),
             Place::Cache(player, index) => (index + self.board.count(player)
                 < self.table.cache(player).len())
             .then_some(player),
         };
-        let colour = |player: Player| COLOURS[1 + player.index()];
-        let standing = (self.table.places())
-            .filter_map(|place| Some((above(place, pieces.height / 2.0), colour(owner(place)?))));
+        let (colour, height) =
+            (|player: Player| COLOURS[1 + player.index()], self.table.pieces.height);
+        (self.table.places())
+            .filter_map(move |place| Some((self.above(place, height / 2.0), colour(owner(place)?))))
+    }
 
+    /// The squares and the pieces.
+    pub fn solids(&self) -> impl Iterator<Item = Visual> {
+        let Table { squares, pieces, .. } = self.table;
+        let solid = |shape| {
+            move |(middle, colour): (Point3<f64>, Colour)| Visual {
+                pose: middle.into(),
+                shape,
+                colour: colour.map(f64::from),
+            }
+        };
+        let tiles =
+            self.tiles().map(solid(Shape::Box([2.0 * squares.radius, 2.0 * squares.radius, THIN])));
+        tiles.chain(self.standing().map(solid(Shape::Cylinder(pieces.width / 2.0, pieces.height))))
+    }
+
+    pub fn markers(&self) -> MarkerArray {
+        let Table { squares, pieces, .. } = self.table;
         let beliefs = self.reading.iter().flat_map(|read| read.size.squares().zip(&read.beliefs));
         let beliefs = beliefs.map(|(square, belief)| {
             let mixed = |part: usize| (0..3).map(|i| belief.0[i] as f32 * COLOURS[i][part]).sum();
-            (above(Place::Board(square), BELIEFS_HEIGHT), [0, 1, 2].map(mixed))
+            (self.above(Place::Board(square), BELIEFS_HEIGHT), [0, 1, 2].map(mixed))
         });
 
         let (side, dot) = (2.0 * squares.radius, pieces.width / 4.0);
         MarkerArray {
             markers: vec![
-                marker("board", Marker::CUBE_LIST, [side, side, THIN], tiles),
+                marker("board", Marker::CUBE_LIST, [side, side, THIN], self.tiles()),
                 marker(
                     "pieces",
                     Marker::SPHERE_LIST,
                     [pieces.width, pieces.width, pieces.height],
-                    standing,
+                    self.standing(),
                 ),
                 marker("beliefs", Marker::CUBE_LIST, [dot; 3], beliefs),
                 marker(

@@ -1,10 +1,12 @@
-//! The observer, who records the bag, writes the report, and draws the table for rviz.
+//! The observer, who records the bag, writes the report, and shows the table to rviz and to the page.
 
 mod description;
 mod display;
 mod markers;
 mod recorder;
+mod showing;
 mod tally;
+mod window;
 
 use std::time::Duration;
 
@@ -14,9 +16,12 @@ use kibitz_table::Table;
 use tokio::time::{Instant, timeout_at};
 
 use self::display::Display;
-use self::recorder::Recorder;
 pub use self::recorder::Recording;
+use self::recorder::{Heard, Recorder};
+use self::showing::Showing;
 pub use self::tally::Report;
+use self::window::Window;
+pub use self::window::{Glimpse, glimpse};
 
 /// How long to wait, at the end, for messages that are known to be on their way.
 const GRACE: Duration = Duration::from_secs(3);
@@ -32,33 +37,33 @@ pub async fn run(
     for (topic, channel) in recorder.topics().iter().enumerate() {
         inbox.listen_raw(bus, channel, move |bytes| Ok((topic, bytes.to_vec())))?;
     }
-    let display = Display::new(bus, table)?;
+    let (mut display, mut showing) = (Display::new(bus, table)?, Showing::default());
+    let (window, mut end) = (Window::open(), std::pin::pin!(end));
     let _there = bus.announce()?;
 
-    let record = async {
-        let mut end = std::pin::pin!(end);
-        loop {
-            let is_end = tokio::select! {
-                biased;
-                message = inbox.next() => recorder.hear(message).map(|()| false)?,
-                () = &mut end => true,
-            };
-            if is_end || recorder.is_run_over() {
-                let deadline = Instant::now() + GRACE;
-                while !recorder.is_settled()
-                    && let Ok(message) = timeout_at(deadline, inbox.next()).await
-                {
-                    recorder.hear(message)?;
-                }
-                recorder.finish()?;
+    loop {
+        tokio::select! {
+            biased;
+            visitor = window.visitor() => visitor.show(showing.glimpse(display.solids())),
+            event = display.next() => display.show(event)?,
+            (topic, bytes) = inbox.next() => {
+                showing.hear(&recorder.topics()[topic], &bytes);
+                recorder.hear((topic, bytes))?;
             }
-            if is_end {
-                return Ok(());
-            }
+            () = &mut end => return finish(&mut recorder, &mut inbox).await,
         }
-    };
-    tokio::select! {
-        result = record => result,
-        result = display.run() => result,
+        if recorder.is_run_over() {
+            finish(&mut recorder, &mut inbox).await?;
+        }
     }
+}
+
+async fn finish(recorder: &mut Recorder<'_>, inbox: &mut Inbox<Heard>) -> Result<()> {
+    let deadline = Instant::now() + GRACE;
+    while !recorder.is_settled()
+        && let Ok(message) = timeout_at(deadline, inbox.next()).await
+    {
+        recorder.hear(message)?;
+    }
+    recorder.finish()
 }

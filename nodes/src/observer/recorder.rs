@@ -26,7 +26,7 @@ pub struct Recording<'a> {
 }
 
 /// A topic's index, and a message on it.
-type Heard = (usize, Vec<u8>);
+pub(super) type Heard = (usize, Vec<u8>);
 
 pub(super) struct Recorder<'a> {
     out: &'a Path,
@@ -45,7 +45,8 @@ impl<'a> Recorder<'a> {
     pub fn new(Recording { out, use_sim_time, journals }: Recording<'a>) -> Result<Self> {
         output::create_folder(out)?;
         // Each raw frame is in the bag already, as a lossless picture a third of its size.
-        let is_wanted = |c: &Channel| *c != topics::frame().0 && !c.name.ends_with("/heartbeat");
+        let is_wanted =
+            |c: &Channel| !c.name.ends_with("/image_raw") && !c.name.ends_with("/heartbeat");
         let topics = topics::all().into_iter().filter(is_wanted).collect();
         let (sim_time, journal) = (use_sim_time.then_some(0), journals.open("observer")?);
         Ok(Self { out, topics, sim_time, journal, turn: None, open: None, states: BTreeMap::new() })

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kibitz_bus::msg::{ErrorCode, Moved, RequestId, Shot, Turn, Verdict, View};
+use kibitz_bus::msg::{ErrorCode, Help, Moved, RequestId, Shot, Turn, Verdict, View};
 use kibitz_bus::{Channel, Error, decode, topics};
 use kibitz_table::Viewer;
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ pub struct Report {
     pub manipulations: usize,
     /// Picks, puts and looks done again.
     pub retries: usize,
-    /// Times that the arm gave up, so that a person would have had to help.
+    /// Times that a person was asked to help, or that the arm gave up.
     pub interventions: usize,
     /// Games that the wannabe watched to their end or to the ply limit.
     pub games_watched: usize,
@@ -38,6 +38,7 @@ pub(super) struct Tally {
     views: BTreeMap<(u8, RequestId), bool>,
     verdicts: BTreeMap<(u8, RequestId), Verdict>,
     moves: BTreeMap<RequestId, Moved>,
+    pleas: BTreeSet<(String, RequestId)>,
     pairing: Pairing,
     wannabes_picture: Option<Vec<u8>>,
 }
@@ -67,6 +68,7 @@ impl Tally {
                     Some(decode::<Moved>(bytes)?).filter(|moved| moved.code != ErrorCode::FAILURE);
                 self.moves.extend(moved.map(|moved| (moved.id, moved)));
             }
+            Some("Help") => self.pleas.extend([(channel.name.clone(), decode::<Help>(bytes)?.id)]),
             Some("Shot") => pair = self.pairing.shot(decode::<Shot>(bytes)?),
             Some("CompressedImage") => pair = self.pairing.picture(decode(bytes)?),
             _ => {}
@@ -77,9 +79,14 @@ impl Tally {
         Ok(())
     }
 
-    /// Whether the referee has spoken on every view.
+    /// Whether the last board that was judged has come, and the referee has spoken on every view.
     pub fn is_settled(&self) -> bool {
-        self.views.keys().all(|view| self.verdicts.contains_key(view))
+        let has_view = |Turn { id: asked, .. }: &Turn| {
+            let wanted = (Turn::PROTAGONIST, asked.game, asked.turn);
+            self.views.keys().any(|&(viewer, id)| (viewer, id.game, id.turn) == wanted)
+        };
+        self.turns.values().rfind(|turn| turn.task == Turn::JUDGE).is_none_or(has_view)
+            && self.views.keys().all(|view| self.verdicts.contains_key(view))
     }
 
     /// The last picture taken for the wannabe, as a PNG.
@@ -114,10 +121,35 @@ impl Tally {
             misreadings: self.verdicts.values().filter(|verdict| verdict.misread).count(),
             manipulations: total(|moved| moved.manipulations),
             retries: total(|moved| moved.retries) + self.views.len() - readings,
-            interventions: total(|moved| u32::from(moved.code != ErrorCode::SUCCESS)),
+            interventions: self.pleas.len()
+                + total(|moved| u32::from(moved.code != ErrorCode::SUCCESS)),
             games_watched,
             games_played_by_wannabe: closed - games_watched,
             illegal_moves_by_wannabe: self.verdicts.values().filter(is_its_fault).count(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kibitz_bus::encode;
+
+    use super::*;
+
+    #[test]
+    fn the_counts_are_not_settled_until_the_last_view_and_its_verdict_have_come() {
+        let (mut tally, id) = (Tally::default(), RequestId { game: 4, turn: 2, sequence: 9 });
+        let turn = Turn { id, phase: Turn::PLAYING, task: Turn::JUDGE, side: 1, ..Turn::default() };
+        let (view, verdict) =
+            (View { id, ..View::default() }, Verdict { id, ..Verdict::default() });
+        for (channel, bytes) in [
+            (topics::turn().0, encode(&turn)),
+            (topics::view(Viewer::Protagonist).0, encode(&view)),
+        ] {
+            tally.count(&channel, &bytes.unwrap()).unwrap();
+            assert!(!tally.is_settled(), "{}", channel.name);
+        }
+        tally.count(&topics::verdict().0, &encode(&verdict).unwrap()).unwrap();
+        assert!(tally.is_settled());
     }
 }

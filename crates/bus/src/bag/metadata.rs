@@ -2,12 +2,26 @@
 
 use std::path::Path;
 
+use kibitz_rules::{MAX_TEXT_MIB, Version, read_text};
 use serde_json::{Value, json};
 
 use super::Stored;
 use crate::{Channel, Delivery, Error};
 
 pub(super) const FILE: &str = "metadata.yaml";
+/// In `custom_data`: the version of what kibitz's topics mean.
+const VERSION_KEY: &str = "kibitz_version";
+
+/// Fails if the metadata in `folder` can be read, and is that of a later kibitz.
+pub(super) fn check_version(folder: &Path) -> Result<Version, Error> {
+    let stated = || -> Option<u32> {
+        let text = read_text(&folder.join(FILE), MAX_TEXT_MIB).ok()?;
+        // Not parsed, since a bag can be read whatever else its metadata says.
+        let (_, rest) = text.split_once(VERSION_KEY)?;
+        rest.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
+    };
+    stated().map_or(Ok(Version), Version::try_from).map_err(Error::Bag)
+}
 
 /// The quality of service that a topic was offered with.
 pub(super) fn qos(channel: &Channel) -> Value {
@@ -71,7 +85,7 @@ pub(super) fn describe(topics: &[Channel], parts: &[Part]) -> Value {
         "compression_mode": "",
         "relative_file_paths": Vec::from_iter(parts.iter().map(|part| &part.name)),
         "files": Vec::from_iter(parts.iter().map(file)),
-        "custom_data": null,
+        "custom_data": {VERSION_KEY: u32::from(Version).to_string()},
         "ros_distro": "jazzy",
     });
     json!({"rosbag2_bagfile_information": with_extent(parts, bag)})

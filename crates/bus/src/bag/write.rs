@@ -65,7 +65,9 @@ impl Writer {
         self.file.finish()?;
         self.earlier.push(self.part);
         let description = metadata::describe(&self.topics, &self.earlier);
-        Ok(fs::write(self.folder.join(metadata::FILE), metadata::yaml(&description)?)?)
+        let path = self.folder.join(metadata::FILE);
+        fs::write(path.with_extension("new"), metadata::yaml(&description)?)?;
+        Ok(fs::rename(path.with_extension("new"), path)?)
     }
 }
 

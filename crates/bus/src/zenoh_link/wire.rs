@@ -72,7 +72,7 @@ mod tests {
 
     #[test]
     fn a_key_is_the_domain_the_name_the_dds_type_and_its_hash() {
-        let key = key(&topics::frame().0);
+        let key = key(&topics::frame(kibitz_table::Eye::Main).0);
         assert!(
             key.starts_with("0/camera/image_raw/sensor_msgs::msg::dds_::Image_/RIHS01_"),
             "{key}"

@@ -11,7 +11,7 @@ use super::Network;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
-async fn soon<T>(future: impl Future<Output = T>) -> T {
+pub async fn soon<T>(future: impl Future<Output = T>) -> T {
     timeout(PATIENCE, future).await.unwrap()
 }
 
@@ -78,8 +78,10 @@ async fn a_frame_arrives_whole() {
     let (_network, [table, camera]) = join(["table", "pendulum_camera"]).await;
     let data = (0..640 * 480 * 3).map(|i| (i % 251) as u8).collect();
     let frame = msg::Image { width: 640, height: 480, data, ..Default::default() };
-    let (frames, mut heard) =
-        (table.publisher(topics::frame()).unwrap(), Inbox::of(&camera, topics::frame()).unwrap());
+    let (frames, mut heard) = (
+        table.publisher(topics::frame(kibitz_table::Eye::Main)).unwrap(),
+        Inbox::of(&camera, topics::frame(kibitz_table::Eye::Main)).unwrap(),
+    );
     assert!(soon(heard.ask(&frames, &frame, Some)).await.unwrap() == frame);
 }
 

@@ -1,15 +1,17 @@
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use kibitz_play::{Comparison, compare};
 use kibitz_rules::{BoardGame, Game, Position};
 
+use super::say;
 use crate::files;
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Example:
+  kibitz compare hexapawn hexapawn-a")]
 pub struct Compare {
-    /// A built-in game, or a Prolog file
+    /// A built-in game, or a rules file
     a: PathBuf,
     /// Another
     b: PathBuf,
@@ -20,30 +22,28 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self) -> Result<()> {
-        let (a, b) = (
-            files::game(&self.a)?.with_warnings().game,
-            files::game(&self.b)?.with_warnings().game,
-        );
+        let named = [files::game(&self.a)?.with_warnings(), files::game(&self.b)?.with_warnings()];
+        let [a, b] = named.each_ref().map(|named| &named.game);
         let both = |one: String, other: String| {
             format!("  {}: {one}\n  {}: {other}", self.a.display(), self.b.display())
         };
-        let text = match compare(&a, &b, self.positions as usize) {
+        let text = match compare(a, b, self.positions as usize) {
             Comparison::Differ(_) if a.initial() != b.initial() => {
                 format!(
                     "They differ at the start.\n{}",
                     both(a.initial().to_string(), b.initial().to_string())
                 )
             }
-            Comparison::Differ(at) => format!(
-                "They differ at {at}.\n{}",
-                both(side_of(&a, &b, &at), side_of(&b, &a, &at))
-            ),
+            Comparison::Differ(at) => {
+                format!("They differ at {at}.\n{}", both(side_of(a, b, &at), side_of(b, a, &at)))
+            }
             Comparison::Same(count) => format!("They agree in all {count} reachable positions."),
             Comparison::SameSoFar(near, far) => format!(
                 "They agree in the {near} positions nearest the start, and in {far} of random games. There are more."
             ),
         };
-        Ok(writeln!(io::stdout(), "{text}")?)
+        named.iter().try_for_each(files::NamedGame::check)?;
+        say(text)
     }
 }
 

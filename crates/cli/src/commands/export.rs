@@ -1,13 +1,14 @@
-use std::fs;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use kibitz_nodes::output;
 
 use super::learn::Lesson;
+use super::say;
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Example:
+  kibitz export --popper games.jsonl -o tasks")]
 pub struct Export {
     /// Write tasks for the ILP system Popper
     #[arg(long, required = true)]
@@ -26,14 +27,13 @@ impl Export {
             learner.popper_tasks(&games).with_context(|| self.lesson.games.display().to_string())?
         {
             let folder = self.output.join(task.name);
-            fs::create_dir_all(&folder)
-                .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+            output::create_folder(&folder)?;
             for (file, text) in
                 [("bias.pl", task.bias), ("bk.pl", task.background), ("exs.pl", task.examples)]
             {
                 output::write(&folder.join(file), text)?;
             }
-            writeln!(io::stdout(), "{}", folder.display())?;
+            say(folder.display())?;
         }
         Ok(())
     }

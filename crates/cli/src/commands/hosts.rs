@@ -1,24 +1,28 @@
 //! The nodes on several hosts: their credentials, their router, and one host's share.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use kibitz_bus::Policy;
 use kibitz_bus::credentials::{self, ROUTER, Scope};
-use kibitz_bus::topics::NODES;
+use kibitz_bus::topics::{GUARD, NODES};
 
+use super::hardware::Table;
 use super::job::Job;
-use super::node::{Link, Table, Without};
+use super::node::{Link, Without};
 use super::operator::progress::{self, Progress};
 use super::operator::summary;
+use super::say;
 use crate::launch::{Launch, Plan};
 use crate::{files, signals};
 
 const OPERATOR: &str = "operator";
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  kibitz credentials lab-keys --host hub.local
+  kibitz credentials lab-keystore --sros2")]
 pub struct Credentials {
     /// A new folder for them
     #[arg(value_name = "DIR")]
@@ -49,11 +53,13 @@ impl Credentials {
         };
         made.with_context(|| name.to_string())?;
         let advice = "Give each host only the folders of the nodes that it runs.";
-        Ok(writeln!(io::stdout(), "Each role has a folder in {}. {advice}", roles.display())?)
+        say(format!("Each role has a folder in {}. {advice}", roles.display()))
     }
 }
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Example:
+  kibitz router --credentials keys")]
 pub struct Router {
     /// The folder from `kibitz credentials`, of which it needs only the subfolder `router`
     #[arg(long, value_name = "DIR")]
@@ -75,14 +81,16 @@ impl Router {
 }
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Example:
+  kibitz host wannabe vision --router quic/hub.local:7447 --credentials keys --out run")]
 pub struct Host {
     /// The nodes to run here. With `operator`, it shows the progress and ends with the run
     #[arg(required = true, value_name = "NODE")]
-    #[arg(value_parser = PossibleValuesParser::new(NODES.into_iter().chain([OPERATOR])))]
+    #[arg(value_parser = PossibleValuesParser::new(NODES.into_iter().chain([GUARD, OPERATOR])))]
     nodes: Vec<String>,
     #[command(flatten)]
     link: Link,
-    /// The game: a built-in game, or a Prolog file. The wannabe is never told it
+    /// The game: a built-in game, or a rules file. The wannabe is never told it
     #[arg(long, default_value = "hexapawn")]
     rules: PathBuf,
     #[command(flatten)]
@@ -106,9 +114,11 @@ impl Host {
         self.nodes.iter().try_for_each(|node| self.link.address(node).zenoh_config().map(drop))?;
 
         let interruption = signals::interruption()?;
-        let plan = self.job.plan(self.rules.clone(), self.table.table.clone(), self.out.clone())?;
-        let mut launch =
-            Launch::new(Plan { without: self.without.without.clone(), ..plan }, progress::warn);
+        let plan = self.job.plan(self.rules.clone(), self.table.clone(), self.out.clone())?;
+        let mut launch = Launch::new(
+            Plan { without: [&plan.without[..], &self.without.without].concat(), ..plan },
+            progress::warn,
+        );
         for node in self.nodes.iter().filter(|node| *node != OPERATOR) {
             launch.start(self.link.address(node));
         }

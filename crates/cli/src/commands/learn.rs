@@ -2,7 +2,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use kibitz_interpret::Language;
 use kibitz_learn::{Doubt, Learned, Learner, Question, Watched};
 use kibitz_nodes::output;
 use kibitz_rules::form::Clause;
@@ -10,34 +11,39 @@ use kibitz_rules::{english, prolog};
 use kibitz_table::Table;
 use serde_json::{Value, json};
 
-use super::node;
+use super::hardware;
 use crate::files;
 
 /// A warning lists this many cases. `--json` has them all.
 const MOST_LISTED: usize = 10;
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  kibitz learn games.jsonl -o rules.pl
+  kibitz learn run/bag --json")]
 pub struct Learn {
     #[command(flatten)]
     lesson: Lesson,
-    /// Where to write the rules as Prolog
+    /// Where to write the rules: as Prolog, unless the name ends in .txt, .scm or .kif
     #[arg(short, long, value_name = "RULES.pl")]
     output: Option<PathBuf>,
     /// Print the clauses, their support, the doubts and the open questions as JSON
     #[arg(long)]
     json: bool,
     /// Give the best rules so far after this long
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = super::seconds)]
     timeout: Option<Duration>,
 }
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("games", |games| games.value_name("BAG").help("A bag's folder, or an .mcap or .db3 file")))]
+#[command(after_help = "Example:
+  kibitz replay run/bag -o rules.pl")]
 pub struct Replay {
     #[command(flatten)]
     learn: Learn,
     #[command(flatten)]
-    table: node::Table,
+    table: hardware::Table,
 }
 
 impl Replay {
@@ -75,10 +81,6 @@ impl Lesson {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
-}
-
 impl Learn {
     /// Given the `table`, it reads a bag's pictures afresh.
     pub fn run(self, table: Option<&Table>) -> Result<()> {
@@ -93,12 +95,12 @@ impl Learn {
         };
         if let Some(path) = &self.output {
             for input in [&self.lesson.games].into_iter().chain(&self.lesson.background) {
-                let is_input = path
-                    .canonicalize()
-                    .is_ok_and(|path| input.canonicalize().is_ok_and(|i| i == path));
-                ensure!(!is_input, "{}: the rules would overwrite this input", input.display());
+                files::spare(input, path)?;
             }
-            output::write(path, prolog::print(&learned.rules))?;
+            output::write(
+                path,
+                Language::of(path).unwrap_or(Language::Prolog).print(&learned.rules)?,
+            )?;
         }
         io::stdout().write_all(text.as_bytes())?;
         if !self.json {

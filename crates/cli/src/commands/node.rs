@@ -5,17 +5,19 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
-use kibitz_bus::topics::NODES;
+use kibitz_bus::topics::{GUARD, NODES};
 use kibitz_bus::{Address, Bus, Credential, Delivery, Error};
 use kibitz_nodes::conductor::Training;
 use kibitz_nodes::observer::Recording;
 use kibitz_nodes::{
-    Journals, arm, conductor, observer, pendulum_camera, player, referee, replay, table, vision,
-    wannabe,
+    Journals, arm, conductor, drivers, guard, observer, pendulum_camera, player, referee, replay,
+    table, vision, wannabe,
 };
 use kibitz_play::Dice;
 use kibitz_table::Viewer;
 
+use super::calibrate;
+use super::hardware::{Hardware, Table};
 use super::operator::Operator;
 use crate::{files, signals};
 
@@ -26,7 +28,10 @@ const RETRY: Duration = Duration::from_millis(500);
 
 /// Run one node
 #[derive(Debug, clap::Args)]
-#[command(after_help = "If the router asks for a password, put it in KIBITZ_PASSWORD.")]
+#[command(after_help = "Example:
+  kibitz node vision --router quic/hub.local:7447 --credentials keys
+
+If the router asks for a password, put it in KIBITZ_PASSWORD.")]
 pub struct Node {
     #[command(flatten)]
     link: Link,
@@ -92,10 +97,13 @@ pub struct Part {
 )]
 enum Role {
     /// Plays x, sets up the training games, and judges the wannabe's
+    #[command(after_help = "Example:\n  kibitz node protagonist --rules hexapawn")]
     Protagonist(Player),
     /// Plays o in the training games
+    #[command(after_help = "Example:\n  kibitz node antagonist --rules hexapawn --seed 2")]
     Antagonist(Player),
     /// Watches, learns, and plays o
+    #[command(after_help = "Example:\n  kibitz node wannabe --out run")]
     Wannabe {
         #[command(flatten)]
         seed: Seed,
@@ -106,6 +114,7 @@ enum Role {
         replay: bool,
     },
     /// Says whose turn it is
+    #[command(after_help = "Example:\n  kibitz node conductor --games 10 --watch-on")]
     Conductor {
         /// How many decisive games the wannabe watches
         #[arg(long, value_name = "N", default_value_t = kibitz_games::TRAINING_GAMES)]
@@ -117,6 +126,7 @@ enum Role {
         without: Without,
     },
     /// Swings the camera and delivers its pictures
+    #[command(after_help = "Example:\n  kibitz node pendulum_camera --table so101")]
     PendulumCamera {
         #[command(flatten)]
         table: Table,
@@ -125,21 +135,31 @@ enum Role {
         reliable_frames: bool,
     },
     /// Reads boards from pictures
+    #[command(after_help = "Example:\n  kibitz node vision --table so101")]
     Vision(Table),
     /// Plans and makes the arm's motions
+    #[command(after_help = "Example:\n  kibitz node arm --table so101 --journal run/journal")]
     Arm(Table),
-    /// Simulates the table
+    /// Watches for hands, and says whether the arm may move
+    #[command(after_help = "Example:\n  kibitz node guard --table gomoku --person")]
+    Guard(Table),
+    /// Simulates the table, or drives a real one
+    #[command(after_help = "Example:\n  kibitz node table --faults realistic --seed 3")]
     Table {
         #[command(flatten)]
         table: Table,
+        #[command(flatten)]
+        hardware: Hardware,
         #[command(flatten)]
         seed: Seed,
         #[command(flatten)]
         pace: Pace,
     },
     /// Holds views and moves against the simulator's truth
+    #[command(after_help = "Example:\n  kibitz node referee --rules hexapawn")]
     Referee(Rules),
     /// Records the bag and the report, and publishes what rviz shows
+    #[command(after_help = "Example:\n  kibitz node observer --out run")]
     Observer {
         #[command(flatten)]
         table: Table,
@@ -149,7 +169,16 @@ enum Role {
         #[arg(long = "use-sim-time")]
         use_sim_time: bool,
     },
+    /// Calibrates through the table's topics, in the place of the arm node
+    #[command(after_help = "Example:\n  kibitz node calibrate --table so101 --out calibration")]
+    Calibrate {
+        #[command(flatten)]
+        table: Table,
+        #[command(flatten)]
+        out: Out,
+    },
     /// Shows a run's progress and result, and ends with the run
+    #[command(after_help = "Example:\n  kibitz node operator --rules hexapawn --out run")]
     Operator(Operator),
 }
 
@@ -163,16 +192,9 @@ struct Player {
 
 #[derive(Debug, clap::Args)]
 struct Rules {
-    /// A built-in game, or a Prolog file
+    /// A built-in game, or a rules file
     #[arg(long)]
     rules: PathBuf,
-}
-
-#[derive(Debug, clap::Args)]
-pub(super) struct Table {
-    /// A built-in table, or a table's file
-    #[arg(long, default_value = "so101")]
-    pub table: PathBuf,
 }
 
 #[derive(Debug, clap::Args)]
@@ -196,7 +218,7 @@ pub(super) struct Pace {
     pub pace: f64,
 }
 
-fn pace(text: &str) -> Result<f64> {
+pub(super) fn pace(text: &str) -> Result<f64> {
     let pace = text.parse()?;
     ensure!(pace == 0.0 || (0.01..=1000.0).contains(&pace), "it must be 0, or from 0.01 to 1000");
     Ok(pace)
@@ -211,13 +233,7 @@ pub(super) struct Without {
 
 impl Node {
     pub(super) async fn run(self) -> Result<()> {
-        let interruption = signals::interruption()?;
-        let mut end = std::pin::pin!(async {
-            tokio::select! {
-                () = interruption => {}
-                () = signals::end_of_input(), if self.lifeline => {}
-            }
-        });
+        let mut end = std::pin::pin!(signals::end(self.lifeline)?);
         let bus = tokio::select! {
             bus = self.link.connect(self.part.name()) => bus?,
             () = &mut end => return Ok(()),
@@ -236,7 +252,8 @@ impl Part {
             Role::Conductor { .. } => "conductor",
             Role::PendulumCamera { .. } => "pendulum_camera",
             Role::Vision(_) => "vision",
-            Role::Arm(_) => "arm",
+            Role::Arm(_) | Role::Calibrate { .. } => "arm",
+            Role::Guard(_) => GUARD,
             Role::Table { .. } => "table",
             Role::Referee(_) => "referee",
             Role::Observer { .. } => "observer",
@@ -267,13 +284,35 @@ impl Part {
             }
             Role::PendulumCamera { table, reliable_frames } => {
                 let frames = if *reliable_frames { Delivery::Reliable } else { Delivery::Sensor };
-                until(end, pendulum_camera::run(bus, &table.read()?.pendulum, frames)).await
+                until(end, pendulum_camera::run(bus, &table.read()?, frames)).await
             }
             Role::Vision(table) => until(end, vision::run(bus, &table.read()?, journals)).await,
             Role::Arm(table) => until(end, arm::run(bus, &table.read()?, journals)).await,
-            Role::Table { table, seed, pace } => {
+            Role::Guard(table) => until(end, guard::run(bus, &table.read()?)).await,
+            Role::Table { table, hardware, seed, pace } => {
                 let (table, pace) = (table.read()?, Some(pace.pace).filter(|&pace| pace > 0.0));
-                until(end, table::run(bus, &table, dice(seed).seed, pace, journals)).await
+                match hardware.robot()? {
+                    Some(robot) => drivers::run(bus, &table, &robot, end).await,
+                    None => {
+                        until(
+                            end,
+                            table::run(
+                                bus,
+                                &table,
+                                hardware.world(&table, seed.seed)?,
+                                pace,
+                                journals,
+                            ),
+                        )
+                        .await
+                    }
+                }
+            }
+            Role::Calibrate { table, out } => {
+                let work = async {
+                    calibrate::keep(&calibrate::on_bus([bus; 2], &table.read()?).await?, &out.out)
+                };
+                until(end, work).await
             }
             Role::Referee(r) => until(end, referee::run(bus, &files::game(&r.rules)?.game)).await,
             &Role::Observer { ref table, out: Out { ref out }, use_sim_time } => {
@@ -282,12 +321,6 @@ impl Part {
             }
             Role::Operator(operator) => until(end, operator.run(bus)).await,
         }
-    }
-}
-
-impl Table {
-    pub fn read(&self) -> Result<kibitz_table::Table> {
-        files::table(&self.table)
     }
 }
 

@@ -15,7 +15,7 @@ const MAX_LINE: u64 = 16 << 20;
     after_help = "Example:\n  echo '{\"board\": \"xx./oo./...\", \"to_move\": \"x\"}' | kibitz query tictactoe\n\nAsk {} for the initial position."
 )]
 pub struct Query {
-    /// A built-in game, or a Prolog file
+    /// A built-in game, or a rules file
     rules: PathBuf,
 }
 
@@ -29,16 +29,24 @@ struct Question {
 }
 
 #[derive(Serialize)]
-struct Answer {
+pub(super) struct Answer {
     board: Board,
     to_move: Player,
-    moves: Vec<Board>,
-    outcome: Option<Outcome>,
+    pub moves: Vec<Board>,
+    pub outcome: Option<Outcome>,
+}
+
+impl Answer {
+    pub fn new(game: &BoardGame, position: Position) -> Self {
+        let outcome = game.outcome(&position);
+        let moves = if outcome.is_none() { game.moves(&position) } else { Vec::new() };
+        Self { board: position.board, to_move: position.to_move, moves, outcome }
+    }
 }
 
 impl Query {
     pub fn run(self) -> Result<()> {
-        let game = files::game(&self.rules)?.with_warnings().game;
+        let named = files::game(&self.rules)?.with_warnings();
         let (mut input, mut output, mut line) =
             (io::stdin().lock(), io::stdout().lock(), String::new());
         for number in 1.. {
@@ -55,8 +63,10 @@ impl Query {
             );
             if !without_bom(&line).trim().is_empty() {
                 let position =
-                    position(&game, without_bom(&line), number).context("standard input")?;
-                writeln!(output, "{}", serde_json::to_string(&answer(&game, position))?)?;
+                    position(&named.game, without_bom(&line), number).context("standard input")?;
+                let answer = Answer::new(&named.game, position);
+                named.check()?;
+                writeln!(output, "{}", serde_json::to_string(&answer)?)?;
             }
         }
         Ok(())
@@ -78,11 +88,5 @@ fn position(game: &BoardGame, line: &str, number: usize) -> Result<Position, Fau
         }
         _ => "a question needs both \"board\" and \"to_move\", or is {}".to_owned(),
     };
-    Err(Fault { line: Some(number), cause })
-}
-
-fn answer(game: &BoardGame, position: Position) -> Answer {
-    let outcome = game.outcome(&position);
-    let moves = if outcome.is_none() { game.moves(&position) } else { Vec::new() };
-    Answer { board: position.board, to_move: position.to_move, moves, outcome }
+    Err(Fault::new(number, cause))
 }

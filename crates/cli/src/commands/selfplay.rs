@@ -9,8 +9,10 @@ use kibitz_rules::Outcome;
 use crate::files;
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Example:
+  kibitz selfplay connect-four --games 10 -o connect-four.jsonl")]
 pub struct Selfplay {
-    /// A built-in game, or a Prolog file
+    /// A built-in game, or a rules file
     rules: PathBuf,
     /// How many decisive games to play; draws and unfinished games are logged too
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=100_000))]
@@ -37,7 +39,8 @@ fn share(text: &str) -> Result<f64> {
 
 impl Selfplay {
     pub fn run(self) -> Result<()> {
-        let game = files::game(&self.rules)?.with_warnings().game;
+        self.output.iter().try_for_each(|path| files::spare(&self.rules, path))?;
+        let named = files::game(&self.rules)?.with_warnings();
         let selfplay = kibitz_play::Selfplay {
             dice: Dice { seed: self.seed },
             like_people: self.like_people,
@@ -45,7 +48,8 @@ impl Selfplay {
         };
         let (mut log, mut played, mut won) = (Vec::new(), 0, 0);
         let sink: &mut dyn Write = if self.output.is_some() { &mut log } else { &mut io::stdout() };
-        for record in selfplay.games(&game, self.games) {
+        for record in selfplay.games(&named.game, self.games) {
+            named.check()?;
             sink.write_all(record.to_line().as_bytes())?;
             (played, won) =
                 (played + 1, won + u32::from(record.outcome.is_some_and(Outcome::is_decisive)));

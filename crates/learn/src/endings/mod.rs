@@ -10,6 +10,7 @@ use kibitz_rules::form::Axis;
 use self::language::{Ending, Fate, Feat, Standings, Subject};
 use crate::Bits;
 use crate::setting::Setting;
+use crate::shortlist::shortlist;
 
 /// A position that the endings label wrongly. It is dearer than a simple ending, which one game
 /// can therefore teach, and cheaper than an elaborate one.
@@ -124,15 +125,10 @@ impl<'a> Search<'a> {
             Some((WRONG_LABEL * count(Says::Right) - harm, harm, candidate))
                 .filter(|&(gain, ..)| gain > 0.0)
         };
-        let mut helpful = Vec::from_iter(
+        let helpful = Vec::from_iter(
             self.candidates.iter().filter(|_| list.len() < MAX_CLAUSES).filter_map(weigh),
         );
-        helpful.sort_by(|a, b| b.0.total_cmp(&a.0));
-        // The broadest ending may have to come last, so half the places go to the least harmful.
-        if let Some(rest) = helpful.get_mut(BRANCHES / 2..) {
-            rest.sort_by(|a, b| a.1.total_cmp(&b.1));
-        }
-        for (_, harm, candidate) in helpful.into_iter().take(BRANCHES) {
+        for (_, harm, candidate) in shortlist(helpful, BRANCHES) {
             if cost + harm < self.best.0 {
                 let rest = open.iter().copied().filter(|&end| candidate.says[end] == Says::Nothing);
                 list.push(candidate);

@@ -26,6 +26,8 @@ use crate::theory::{Pass, Theory};
 
 /// The rules nearly always stop changing after two rounds.
 const MAX_ROUNDS: usize = 5;
+/// A clause that allows a pass, with the choice of its kind.
+const PASSING: Bits = CLAUSE + 2.0;
 
 /// A move that was seen.
 pub(crate) struct Example {
@@ -142,7 +144,7 @@ fn learn_passing(theory: &mut Theory, examples: &[Example]) -> Bits {
         .into_iter()
         .filter(|pass| theory.setting.permits(|| vec![pass.literal()]))
     {
-        if best.0 > CLAUSE + 2.0 {
+        if best.0 > PASSING {
             let one_more = |e: &Example| {
                 e.weight * (1.0 + 1.0 / theory.plays(&e.position).count().max(1) as f64).log2()
             };
@@ -152,9 +154,7 @@ fn learn_passing(theory: &mut Theory, examples: &[Example]) -> Bits {
                 }
                 Pass::Free => examples.iter().map(one_more).sum(),
             };
-            best = std::cmp::min_by(best, (CLAUSE + 2.0 + rest, Some(pass)), |a, b| {
-                a.0.total_cmp(&b.0)
-            });
+            best = std::cmp::min_by(best, (PASSING + rest, Some(pass)), |a, b| a.0.total_cmp(&b.0));
         }
     }
     theory.pass = best.1;

@@ -15,6 +15,8 @@ use crate::setting::Setting;
 
 /// About this many options are counted. A longer log is sampled evenly, and scaled up.
 const MAX_OPTIONS: usize = 300_000;
+/// So many turns, spread over the log, tell how many options a turn has.
+const TYPICAL_TURNS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Kind {
@@ -57,7 +59,7 @@ pub(super) fn survey(
         }
     }
     seen.retain(|verb, _| setting.permits(|| verb.literals(setting)));
-    let typical = examples.iter().step_by(examples.len() / 8 + 1);
+    let typical = examples.iter().step_by(examples.len() / TYPICAL_TURNS + 1);
     let offered =
         typical.map(|e| seen.keys().map(|verb| verb.plays(&e.position).count()).sum::<usize>());
     // An odd stride, so that both players are sampled.

@@ -5,6 +5,7 @@ use super::condition::{CLAUSE, Condition, MoveRule};
 use super::options::Options;
 use crate::Bits;
 use crate::change::Verb;
+use crate::shortlist::shortlist;
 
 /// More clauses for one verb, or conditions in one clause, would be a table of cases, not a rule.
 const MAX_CLAUSES: usize = 5;
@@ -161,13 +162,6 @@ impl Search<'_> {
         };
         let affordable = self.candidates.iter().take_while(|c| c.harm() < self.best.0);
         let allowing = affordable.enumerate().filter(|(_, c)| c.kinds.binary_search(&kind).is_ok());
-        let mut helpful = Vec::from_iter(allowing.filter_map(weigh));
-        // The broadest clause may be too broad, so half the places go to the least harmful.
-        helpful.sort_by(|a, b| b.0.total_cmp(&a.0));
-        if let Some(rest) = helpful.get_mut(BRANCHES / 2..) {
-            rest.sort_by(|a, b| a.1.total_cmp(&b.1));
-        }
-        helpful.truncate(BRANCHES);
-        helpful
+        shortlist(Vec::from_iter(allowing.filter_map(weigh)), BRANCHES)
     }
 }

@@ -44,6 +44,8 @@ pub fn assert_learns(truth: &Rules, games: &[Record]) -> Rules {
     let printed = prolog::read(&prolog::print(&learned)).unwrap().rules;
     let [truth, game] = [truth, &printed].map(|rules| BoardGame::compile(rules).unwrap());
     assert_eq!(disagreement(&truth, &game, 6000), None, "{text}");
+    let from_english = BoardGame::compile(&english::read(&text).unwrap()).unwrap();
+    assert_eq!(disagreement(&truth, &from_english, 500), None, "{text}");
     learned
 }
 

@@ -29,6 +29,7 @@ async fn the_main_job_gives_the_games_and_rules_that_it_gives_on_zenoh_through_k
     let mut turns = Inbox::of(&bus, topics::turn()).unwrap();
     NODES.into_iter().chain(["operator"]).for_each(|node| nodes.start(node, &[]));
     timeout(PATIENCE, rviz::sees_everything(&bus)).await.unwrap();
+    timeout(PATIENCE, rviz::sees_the_camera_pan(&bus)).await.unwrap();
     for (game, node) in (2..).zip(["arm", "wannabe", "conductor"]) {
         while timeout(PATIENCE, turns.next()).await.unwrap().id.game < game {}
         nodes.kill(node).await;
@@ -104,7 +105,15 @@ async fn a_node_refuses_to_start_beside_another_of_its_name() {
     timeout(PATIENCE, nodes.join().wait_for(&["vision"])).await.unwrap().unwrap();
     let mut twin = tokio::process::Command::new(installed("lib/kibitz/vision"));
     twin.args(["--ros-args", "-r", &format!("__ns:={}", nodes.namespace)]).kill_on_drop(true);
-    let said = timeout(PATIENCE, twin.output()).await.unwrap().unwrap().stderr;
+    // It listens only briefly, and on a busy machine DDS may take longer to find the first.
+    let refusal = async {
+        loop {
+            if let Ok(output) = timeout(Duration::from_secs(20), twin.output()).await {
+                break output.unwrap().stderr;
+            }
+        }
+    };
+    let said = timeout(PATIENCE, refusal).await.unwrap();
     assert!(String::from_utf8_lossy(&said).contains("another vision node is running"));
     nodes.interrupt().await;
 }

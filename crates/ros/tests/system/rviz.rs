@@ -4,9 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::process::Command;
 
-use kibitz_bus::msg::{CameraInfo, Image, Marker, MarkerArray, StringMessage, TFMessage};
-use kibitz_bus::{Bus, Inbox, decode, topics};
-use kibitz_table::Table;
+use kibitz_bus::msg::{
+    CameraInfo, Image, JointState, Marker, MarkerArray, StringMessage, TFMessage,
+};
+use kibitz_bus::{Bus, Delivery, Inbox, Topic, decode, topics};
+use kibitz_table::{Eye, Table};
+use nalgebra::{Quaternion, UnitQuaternion, Vector3};
 use serde_json::Value;
 
 use crate::support::{installed, stdout};
@@ -72,20 +75,50 @@ pub async fn sees_everything(bus: &Bus) {
             }
             _ => {
                 for placed in decode::<TFMessage>(&bytes).unwrap().transforms {
-                    if placed.child_frame_id == "camera_optical_frame" {
-                        let turn =
-                            Table::built_in("so101").unwrap().pendulum.camera_pose(0.0).rotation;
-                        let q = &placed.transform.rotation;
-                        let overlap = turn.i * q.x + turn.j * q.y + turn.k * q.z + turn.w * q.w;
-                        assert!(overlap.abs() > 1.0 - 1e-9, "{placed:?}");
-                    }
                     parents.insert(placed.child_frame_id, placed.header.frame_id);
                 }
             }
         }
         unheard.remove(&topic);
     }
-    assert!(["tool", "jaw_link", "pendulum_link"].iter().all(|link| frames.contains(*link)));
+    assert!(
+        ["tool", "jaw_link", "pendulum_link", "second_camera_optical_frame", "palm_camera"]
+            .iter()
+            .all(|link| frames.contains(*link))
+    );
+}
+
+/// Comes when a frame that pans has been compared with the motor's report of the same moment.
+pub async fn sees_the_camera_pan(bus: &Bus) {
+    enum Heard {
+        Motors(JointState),
+        Frames(TFMessage),
+    }
+    let mut inbox = Inbox::default();
+    // The nodes under test have this topic remapped.
+    inbox.listen(bus, Topic::new("/swing", Delivery::Sensor), Heard::Motors).unwrap();
+    inbox.listen(bus, topics::tf(), Heard::Frames).unwrap();
+    let mount = Table::built_in("so101").unwrap().pendulum.unwrap().mount(Eye::Main, 0.0).rotation;
+    let (mut expected, mut shown) = (BTreeMap::new(), BTreeMap::new());
+    loop {
+        match inbox.next().await {
+            Heard::Motors(state) => {
+                let pan = state.name.iter().position(|name| name == "camera_pan").unwrap();
+                let turn = UnitQuaternion::from_axis_angle(&Vector3::y_axis(), state.position[pan]);
+                expected.insert((state.header.stamp.sec, state.header.stamp.nanosec), mount * turn);
+            }
+            Heard::Frames(frames) => {
+                let pan = frames.transforms.iter().find(|t| t.child_frame_id == "camera_pan_link");
+                shown.extend(pan.map(|placed| {
+                    let (stamp, q) = (placed.header.stamp, &placed.transform.rotation);
+                    ((stamp.sec, stamp.nanosec), Quaternion::new(q.w, q.x, q.y, q.z))
+                }));
+            }
+        }
+        if let Some((turn, q)) = shown.iter().find_map(|(at, q)| Some((expected.get(at)?, q))) {
+            return assert!(turn.quaternion().dot(q).abs() > 1.0 - 1e-9, "{q} is not {turn}");
+        }
+    }
 }
 
 /// The links below the root, as urdfdom's `check_urdf` finds them.

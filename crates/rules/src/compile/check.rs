@@ -5,6 +5,12 @@ use std::collections::HashMap;
 use crate::form::{Clause, Literal, Predicate, Term, Type, Value, When};
 use crate::{Fault, Size};
 
+/// What is wrong with an argument. Only a slip would be wrong in plain Prolog too.
+enum Misfit {
+    Slip(String),
+    Untyped(String),
+}
+
 /// A clause in which every argument is an index into `domains`.
 pub(super) struct Checked {
     /// What each slot can hold. A constant's slot has one value.
@@ -21,7 +27,7 @@ pub(super) fn check(clause: &Clause, head: &Predicate, size: Size) -> Result<Che
     let mut boards: Vec<&Term> = boards.map(|(term, _)| term).collect();
     boards.extend(board_before_sequel(clause)?);
     for (term, when) in boards.iter().zip([When::Before, When::After, When::After]) {
-        slots.name_board(term, when).map_err(|cause| Fault::new(clause.head.line, cause))?;
+        slots.name_board(term, when).map_err(|cause| Fault::untyped(clause.head.line, cause))?;
     }
     let (head, mut body) = (slots.of_literal(&clause.head)?, Vec::new());
     for literal @ Literal { predicate, args, line } in &clause.body {
@@ -29,7 +35,7 @@ pub(super) fn check(clause: &Clause, head: &Predicate, size: Size) -> Result<Che
         use Predicate::{AtLeast, AtMost, Encloses, HasMore, Helper};
         let is_of_later = args.iter().any(|arg| boards.iter().skip(1).any(|later| *later == arg));
         if is_of_later && matches!(predicate, AtLeast | AtMost | Encloses | HasMore | Helper(_)) {
-            return Err(Fault::new(
+            return Err(Fault::untyped(
                 *line,
                 format!("{predicate} speaks only of the board before the move"),
             ));
@@ -52,7 +58,7 @@ fn board_before_sequel(clause: &Clause) -> Result<Option<&Term>, Fault> {
         {
             Ok(Some(between))
         }
-        _ => Err(Fault::new(
+        _ => Err(Fault::untyped(
             *line,
             format!(
                 "{predicate} must come last, name its direction, and lead from the action's board to the next"
@@ -63,7 +69,7 @@ fn board_before_sequel(clause: &Clause) -> Result<Option<&Term>, Fault> {
 
 fn check_shape(clause: &Clause, head: &Predicate) -> Result<(), Fault> {
     if clause.head.predicate != *head {
-        return Err(Fault::new(clause.head.line, format!("expected a clause of {head}")));
+        return Err(Fault::untyped(clause.head.line, format!("expected a clause of {head}")));
     }
     let is_move = *head == Predicate::LegalMove;
     for Literal { predicate, args, line } in &clause.body {
@@ -73,10 +79,13 @@ fn check_shape(clause: &Clause, head: &Predicate) -> Result<(), Fault> {
             other => (other.is_action() || other.is_sequel()) && !is_move,
         };
         if misplaced {
-            return Err(Fault::new(*line, format!("{predicate} cannot be a condition of {head}")));
+            return Err(Fault::untyped(
+                *line,
+                format!("{predicate} cannot be a condition of {head}"),
+            ));
         }
         if predicate.is_action() && matches!(&args[..], [.., one, other] if one == other) {
-            return Err(Fault::new(*line, format!("{predicate} needs two different boards")));
+            return Err(Fault::untyped(*line, format!("{predicate} needs two different boards")));
         }
     }
     let actions = clause.body.iter().filter(|literal| literal.predicate.is_action()).count();
@@ -86,7 +95,7 @@ fn check_shape(clause: &Clause, head: &Predicate) -> Result<(), Fault> {
         let cause = format!(
             "a move must say what it changes exactly once, not {actions} times, by one of {names}"
         );
-        return Err(Fault::new(clause.head.line, cause));
+        return Err(Fault::untyped(clause.head.line, cause));
     }
     Ok(())
 }
@@ -116,40 +125,46 @@ impl<'a> Slots<'a> {
 
     fn of_literal(&mut self, literal: &'a Literal) -> Result<Vec<usize>, Fault> {
         let Literal { predicate, args, line } = literal;
-        self.of_terms(args, predicate.types())
-            .map_err(|cause| Fault::new(*line, format!("in {predicate}, {cause}")))
+        self.of_terms(args, predicate.types()).map_err(|misfit| {
+            let is_untyped = matches!(misfit, Misfit::Untyped(_));
+            let (Misfit::Slip(cause) | Misfit::Untyped(cause)) = misfit;
+            Fault { is_untyped, ..Fault::new(*line, format!("in {predicate}, {cause}")) }
+        })
     }
 
-    fn of_terms(&mut self, terms: &'a [Term], types: &[Type]) -> Result<Vec<usize>, String> {
+    fn of_terms(&mut self, terms: &'a [Term], types: &[Type]) -> Result<Vec<usize>, Misfit> {
         if terms.len() != types.len() {
-            return Err(format!("there are {} arguments", terms.len()));
+            return Err(Misfit::Slip(format!("there are {} arguments", terms.len())));
         }
         let slots = terms.iter().zip(types).map(|(term, &wanted)| self.of_term(term, wanted));
         Ok(slots.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
-    fn of_term(&mut self, term: &'a Term, wanted: Type) -> Result<Vec<usize>, String> {
+    fn of_term(&mut self, term: &'a Term, wanted: Type) -> Result<Vec<usize>, Misfit> {
         match term {
             Term::Constant(value) if wanted.constants(self.size).contains(value) => {
                 Ok(vec![self.add(vec![*value])])
             }
-            Term::Constant(value) => Err(format!("{value} is not {wanted}")),
+            Term::Constant(value) => Err(Misfit::Slip(format!("{value} is not {wanted}"))),
             Term::Placement(parts) if wanted == Type::Placement => {
                 self.of_terms(&parts[..], &Type::PLACEMENT)
             }
-            Term::Placement(_) => Err(format!("a list is not {wanted}")),
+            Term::Placement(_) => Err(Misfit::Slip(format!("a list is not {wanted}"))),
             Term::Variable(name) => self.of_variable(name, wanted),
         }
     }
 
-    fn of_variable(&mut self, name: &'a str, wanted: Type) -> Result<Vec<usize>, String> {
+    fn of_variable(&mut self, name: &'a str, wanted: Type) -> Result<Vec<usize>, Misfit> {
         let parts = match (self.variables.get(name), wanted) {
             (Some((known, slots)), _) if *known == wanted => return Ok(slots.clone()),
-            (Some((known, _)), _) => {
-                return Err(format!("{name} must be {wanted}, but elsewhere it is {known}"));
+            (Some(&(known, _)), _) => {
+                let cause = format!("{name} must be {wanted}, but elsewhere it is {known}");
+                let values = wanted.constants(self.size);
+                let may_be_both = known.constants(self.size).iter().any(|v| values.contains(v));
+                return Err(if may_be_both { Misfit::Untyped(cause) } else { Misfit::Slip(cause) });
             }
             (None, Type::Board) => {
-                return Err(format!("{name} is not a board of the clause's head"));
+                return Err(Misfit::Untyped(format!("{name} is not a board of the clause's head")));
             }
             (None, Type::Placement) => Type::PLACEMENT.to_vec(),
             (None, _) => vec![wanted],

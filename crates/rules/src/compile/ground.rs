@@ -59,7 +59,7 @@ impl Grounder {
                 "the rules up to this clause have too many cases on a {size} board: \
                  the limit is {MAX_TRIES} values tried"
             );
-            Fault::new(clause.head.line, cause)
+            Fault::untyped(clause.head.line, cause)
         })
     }
 
@@ -135,7 +135,12 @@ impl Search<'_, '_> {
     fn run(&mut self, steps: &[Step]) -> Result<(), TooLarge> {
         // An instance is kept in memory, so it counts for as much as many failed tries.
         const TRIES_PER_INSTANCE: usize = 16;
-        let cost = if steps.is_empty() { TRIES_PER_INSTANCE } else { 1 };
+        // So do needs, which helpers that call helpers can multiply.
+        let needs = self.needs.len();
+        let cost = match steps {
+            [] => TRIES_PER_INSTANCE.max(needs),
+            _ => 1 + needs / TRIES_PER_INSTANCE,
+        };
         self.grounder.tries_left = self.grounder.tries_left.checked_sub(cost).ok_or(TooLarge)?;
         match *steps {
             [] => {

@@ -1,18 +1,10 @@
-//! A clause whose variables all have values, as bit masks to hold against a board.
+//! A clause whose variables all have values.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::meaning::Need;
 use crate::form::When;
-use crate::{Board, Piece, Player, Size, Square};
-
-/// What up to 64 squares must hold.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Mask {
-    word: usize,
-    squares: u64,
-    pieces: [u64; 2],
-}
+use crate::{Board, Piece, Player, Square};
 
 /// The opponent's pieces that a piece of `player` on `square` encloses.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,12 +14,6 @@ pub(super) struct Enclosure {
     pub strides: Vec<(i32, i32)>,
 }
 
-impl Enclosure {
-    fn on(&self, board: &Board) -> Vec<Square> {
-        board.enclosed(self.player, self.square, &self.strides)
-    }
-}
-
 /// A condition on the board that no mask can state.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Test {
@@ -35,6 +21,21 @@ pub(super) enum Test {
     Count(Player, i32, i32),
     More(Player),
     Encloses(Enclosure),
+}
+
+impl Test {
+    #[inline]
+    pub fn passes(
+        &self,
+        count: impl Fn(Player) -> usize,
+        encloses: impl Fn(&Enclosure) -> bool,
+    ) -> bool {
+        match *self {
+            Self::Count(player, least, most) => (least..=most).contains(&(count(player) as i32)),
+            Self::More(player) => count(player) > count(player.opponent()),
+            Self::Encloses(ref enclosure) => encloses(enclosure),
+        }
+    }
 }
 
 /// A condition on which moves there are.
@@ -47,17 +48,18 @@ pub(super) enum Mobility {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Instance {
-    masks: Vec<Mask>,
-    tests: Vec<Test>,
+    /// What some squares must hold.
+    pub holds: Vec<(Square, Piece)>,
+    pub tests: Vec<Test>,
     /// What a move leaves on the squares that it changes.
-    writes: Vec<(Square, Piece)>,
-    sequel: Option<(Enclosure, Piece)>,
+    pub writes: Vec<(Square, Piece)>,
+    pub sequel: Option<(Enclosure, Piece)>,
     pub mobility: Vec<Mobility>,
 }
 
 impl Instance {
     /// None if the needs contradict each other; several if they leave a changed square open.
-    pub fn all_meeting(needs: &[Need], size: Size) -> Vec<Self> {
+    pub fn all_meeting(needs: &[Need]) -> Vec<Self> {
         let (mut pieces, mut changed, mut base) =
             (BTreeMap::new(), BTreeSet::new(), Self::default());
         for need in needs {
@@ -76,7 +78,9 @@ impl Instance {
                 }
             }
         }
-        let mut instances = vec![Self { masks: masks(&pieces, size), ..base }];
+        let before = pieces.iter().filter(|((when, _), _)| *when == When::Before);
+        let holds = before.map(|(&(_, square), &piece)| (square, piece)).collect();
+        let mut instances = vec![Self { holds, ..base }];
         for square in changed {
             let options = match pieces.get(&(When::After, square)) {
                 Some(&piece) => vec![piece],
@@ -95,37 +99,18 @@ impl Instance {
 
     /// Whether all but its [`Mobility`] holds.
     pub fn matches(&self, board: &Board) -> bool {
-        let holds = |m: &Mask| {
-            let [x, o] = board.word(m.word);
-            [x & m.squares, o & m.squares] == m.pieces
-        };
-        let passes = |test: &Test| match *test {
-            Test::Count(player, least, most) => {
-                (least..=most).contains(&(board.count(player) as i32))
-            }
-            Test::More(player) => board.count(player) > board.count(player.opponent()),
-            Test::Encloses(ref enclosure) => !enclosure.on(board).is_empty(),
-        };
-        self.masks.iter().all(holds) && self.tests.iter().all(passes)
+        let encloses = |e: &Enclosure| !board.enclosed(e.player, e.square, &e.strides).is_empty();
+        self.holds.iter().all(|&(square, piece)| board.at(square) == piece)
+            && self.tests.iter().all(|test| test.passes(|player| board.count(player), encloses))
     }
 
-    pub fn apply(&self, board: &Board) -> Board {
-        let moved =
-            self.writes.iter().fold(*board, |board, &(square, piece)| board.with(square, piece));
-        let Some((enclosure, piece)) = &self.sequel else { return moved };
-        enclosure.on(&moved).into_iter().fold(moved, |board, square| board.with(square, *piece))
+    /// Whether its writes are exactly the difference between the boards before and after it.
+    pub fn shows_in_full(&self) -> bool {
+        let changes = |&(square, piece): &(Square, Piece)| {
+            self.holds.iter().any(|&(known, before)| known == square && before != piece)
+        };
+        // A pass with conditions may hold at several anchors.
+        let is_anchored = !self.writes.is_empty() || self.holds.is_empty();
+        is_anchored && self.sequel.is_none() && self.writes.iter().all(changes)
     }
-}
-
-fn masks(pieces: &BTreeMap<(When, Square), Piece>, size: Size) -> Vec<Mask> {
-    let mut masks = BTreeMap::new();
-    for (&(_, square), piece) in pieces.iter().filter(|((when, _), _)| *when == When::Before) {
-        let (word, bit) = Board::locate(size, square);
-        let mask = masks.entry(word).or_insert(Mask { word, squares: 0, pieces: [0; 2] });
-        mask.squares |= bit;
-        if let Some(player) = piece {
-            mask.pieces[player.index()] |= bit;
-        }
-    }
-    masks.into_values().collect()
 }

@@ -18,10 +18,7 @@ impl Probe {
         let Predicate::Helper(helper) = predicate else { return Ok(None) };
         let mut grounder = Grounder::new(size, facing);
         let solutions = grounder.solve(helper)?.iter().map(|(args, ways)| {
-            (
-                args.clone(),
-                ways.iter().flat_map(|needs| Instance::all_meeting(needs, size)).collect(),
-            )
+            (args.clone(), ways.iter().flat_map(|needs| Instance::all_meeting(needs)).collect())
         });
         let count = |kind| helper.types.iter().filter(|&&t| t == kind).count();
         let counts = [Type::Player, Type::Board, Type::Square].map(count);

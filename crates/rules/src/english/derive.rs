@@ -1,25 +1,15 @@
 //! Runs the grammar from a clause to its words.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-use super::grammar::{self, PRODUCTIONS};
+use super::grammar;
+use crate::Size;
 use crate::form::{Clause, Literal, Predicate, Term, Type, Value};
-use crate::{Size, prolog};
-
-/// Each production's meaning. None names a square, so they serve a board of any size.
-static MEANINGS: LazyLock<Vec<Vec<Literal>>> = LazyLock::new(|| {
-    let meaning = |p: &grammar::Production| prolog::literals(p.meaning, Size::new(1, 1)?).ok();
-    PRODUCTIONS
-        .iter()
-        .map(|p| meaning(p).expect("the grammar's meanings are in the typed form"))
-        .collect()
-});
 
 /// The first phrase for `symbol` that means exactly `clause`.
 pub(super) fn words(clause: &Clause, symbol: &str, size: Size) -> Option<String> {
-    // A board that is not square has no side, and no line has length 0.
-    let side = if size.rows() == size.cols() { size.rows().into() } else { 0 };
+    // A board that is not square has no side, and no clause has this number.
+    let side = if size.rows() == size.cols() { size.rows().into() } else { i32::MIN };
     let mut names = BTreeMap::from([("Side".to_owned(), Value::Number(side).into())]);
     // The action leads to Next, and a sequel from there to Last. Without one they are the same.
     if symbol == "move" && !clause.body.iter().any(|literal| literal.predicate.is_sequel()) {
@@ -30,8 +20,9 @@ pub(super) fn words(clause: &Clause, symbol: &str, size: Size) -> Option<String>
                 .zip(clause.head.args.last().into_iter().cloned().cycle()),
         );
     }
-    let start = Draft { unsaid: clause.literals().collect(), names, words: String::new() };
-    start.phrase(symbol).into_iter().find(|draft| draft.unsaid.is_empty()).map(|draft| draft.words)
+    let (unsaid, spelt) = (clause.literals().collect(), vec!["Side"]);
+    let start = Draft { unsaid, names, spelt, words: String::new() };
+    start.phrase(symbol).into_iter().find(Draft::is_whole).map(|draft| draft.words)
 }
 
 /// A sentence under way.
@@ -40,19 +31,26 @@ struct Draft<'a> {
     unsaid: Vec<&'a Literal>,
     /// What each variable of the grammar stands for in the clause.
     names: BTreeMap<String, Term>,
+    /// Those whose constants the words have given.
+    spelt: Vec<&'static str>,
     words: String,
 }
 
 impl Draft<'_> {
+    fn is_whole(&self) -> bool {
+        let is_told = |(name, term): (&String, &Term)| {
+            matches!(term, Term::Variable(_)) || self.spelt.contains(&name.as_str())
+        };
+        self.unsaid.is_empty() && self.names.iter().all(is_told)
+    }
+
     /// Every way to go on with a phrase for `symbol`.
     fn phrase(&self, symbol: &str) -> Vec<Self> {
         if symbol == "helper" {
             return Vec::from_iter(self.helper());
         }
         let mut all = Vec::new();
-        for (production, meaning) in
-            PRODUCTIONS.iter().zip(&*MEANINGS).filter(|(p, _)| p.symbol == symbol)
-        {
+        for (production, meaning) in grammar::productions(symbol).filter(|(p, _)| !p.is_either) {
             let mut drafts = vec![self.clone()];
             for pattern in meaning {
                 drafts = drafts.iter().flat_map(|draft| draft.meaning(pattern)).collect();
@@ -78,7 +76,12 @@ impl Draft<'_> {
             let mut args = pattern.args.iter().zip(&literal.args).zip(pattern.predicate.types());
             args.all(|((ours, theirs), &kind)| draft.name(ours, theirs, kind)).then_some(draft)
         };
-        let alike = |&i: &usize| self.unsaid[i].predicate == pattern.predicate;
+        // Of equal literals only the first is tried, or every order of them would be.
+        let alike = |&i: &usize| {
+            let Literal { predicate, args, .. } = &self.unsaid[i];
+            let is_equal = |other: &&Literal| (&other.predicate, &other.args) == (predicate, args);
+            *predicate == pattern.predicate && !self.unsaid[..i].iter().any(is_equal)
+        };
         (0..self.unsaid.len()).filter(alike).filter_map(attempt).collect()
     }
 
@@ -97,13 +100,15 @@ impl Draft<'_> {
         fits
     }
 
-    fn constant(self, name: &str) -> Option<Self> {
+    fn constant(mut self, name: &'static str) -> Option<Self> {
+        self.spelt.push(name.trim_start_matches('-'));
         let Term::Constant(value) = *self.names.get(name.trim_start_matches('-'))? else {
             return None;
         };
         match value {
             Value::Number(n) if (n < 0) == name.starts_with('-') => {
-                Some(self.saying(&n.abs().to_string()))
+                let is_readable = grammar::range(name.trim_start_matches('-')).contains(&n.abs());
+                is_readable.then(|| self.saying(&n.abs().to_string()))
             }
             Value::Direction(direction) => Some(self.saying(grammar::direction(direction))),
             Value::Way(way) => Some(self.saying(grammar::way(way))),

@@ -1,7 +1,11 @@
 //! The grammar. Each production pairs words with the literals that they mean, so it can be run
 //! either way: a clause's literals choose the words, or the words collect the literals.
 
-use crate::form::{Direction, Facing};
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use crate::form::{Direction, Facing, Literal};
+use crate::{Size, prolog};
 
 pub(super) struct Production {
     pub symbol: &'static str,
@@ -9,16 +13,49 @@ pub(super) struct Production {
     /// stands for a direction, a way or a number that is not negative, and `{-Name}` for the size
     /// of one that is.
     pub words: &'static str,
-    /// Variables are shared by the whole sentence. `Side` is the side of a square board.
-    pub meaning: &'static str,
+    /// Variables are shared by the whole sentence. `Side` is the length of a whole line.
+    meaning: &'static str,
+    /// Whether each literal makes a rule of its own. Such words are read, and never printed.
+    pub is_either: bool,
 }
 
 const fn say(symbol: &'static str, words: &'static str, meaning: &'static str) -> Production {
-    Production { symbol, words, meaning }
+    Production { symbol, words, meaning, is_either: false }
+}
+
+const fn either(symbol: &'static str, words: &'static str, meaning: &'static str) -> Production {
+    Production { symbol, words, meaning, is_either: true }
+}
+
+/// The productions of `symbol`, each with its meaning.
+pub(super) fn productions(
+    symbol: &str,
+) -> impl Iterator<Item = (&'static Production, &'static Vec<Literal>)> {
+    // No meaning names a square, so they serve a board of any size.
+    static MEANINGS: LazyLock<Vec<Vec<Literal>>> = LazyLock::new(|| {
+        let meaning = |p: &Production| prolog::literals(p.meaning, Size::new(1, 1)?).ok();
+        PRODUCTIONS
+            .iter()
+            .map(|p| meaning(p).expect("the meanings are in the typed form"))
+            .collect()
+    });
+    PRODUCTIONS.iter().zip(&*MEANINGS).filter(move |(production, _)| production.symbol == symbol)
 }
 
 #[rustfmt::skip]
-pub(super) const PRODUCTIONS: &[Production] = &[
+const PRODUCTIONS: &[Production] = &[
+    say("sentence", "{move}", ""),
+    say("sentence", "{ending}", ""),
+    say("sentence", "The board has {Rows} rows and {Columns} columns.", ""),
+    say("sentence", "The board in the initial state is {Start}, row by row.", ""),
+    say("sentence", "Forward is toward the far row: the {Edge} for player x, and the {Opposite} for player o.", ""),
+    say("sentence", "Player {First} moves first.", ""),
+    say("sentence", START_IN_CACHES, ""),
+    say("sentence", START_ON_HOME_ROWS, ""),
+    say("sentence", FIRST_ENDING_COUNTS, ""),
+    say("sentence", DRAW, ""),
+    say("sentence", ENCLOSING, ""),
+
     say("move", "A player moves by moving {action}{sequel}{phase}{proviso}.",
         "legal_move(Player, Board, Last)"),
     say("move", "A player may pass.", "legal_move(Player, Board, Next), pass(Board, Next)"),
@@ -72,6 +109,7 @@ pub(super) const PRODUCTIONS: &[Production] = &[
     say("footing", "", ""),
     say("footing", " with a piece or the edge just {Down}{footing}", "supported(Board, Down, To)"),
     say("footing", " where it encloses some run{footing}", "encloses(Player, Around, Board, To)"),
+    say("footing", " where it encloses some run {Closing}{footing}", "encloses(Player, Closing, Board, To)"),
 
     say("square", "board square", ""),
     say("square", "square in the home row of that player", "home_row(Player, To)"),
@@ -88,6 +126,9 @@ pub(super) const PRODUCTIONS: &[Production] = &[
     say("way", " {-Ahead} steps backward", "leap(Player, Ahead, 0, From, To)"),
     say("way", " {Ahead} forward and {Aside} sideways", "leap(Player, Ahead, Aside, From, To)"),
     say("way", " {-Ahead} backward and {Aside} sideways", "leap(Player, Ahead, Aside, From, To)"),
+    either("way", " one step {Way} or {Second}", "step(Player, Way, From, To), step(Player, Second, From, To)"),
+    either("way", " any number of steps {Way} or {Second} over empty squares",
+        "slide(Player, Way, Board, From, To), slide(Player, Second, Board, From, To)"),
 
     say("ending", "A player {result} when {fact}.", "outcome(Anyone, Board, Outcome)"),
     say("ending", "A player {result} when {fact} and the player to move has no move.",
@@ -121,6 +162,11 @@ pub(super) const PRODUCTIONS: &[Production] = &[
     say("line", "run of {Length} along a row", "line(Player, Board, Length, row)"),
     say("line", "run of {Length} along a column", "line(Player, Board, Length, column)"),
     say("line", "run of {Length} along a diagonal", "line(Player, Board, Length, diagonal)"),
+    either("line", "row or column", "line(Player, Board, Side, row), line(Player, Board, Side, column)"),
+    either("line", "row or diagonal", "line(Player, Board, Side, row), line(Player, Board, Side, diagonal)"),
+    either("line", "column or diagonal", "line(Player, Board, Side, column), line(Player, Board, Side, diagonal)"),
+    either("line", "run of {Length} along a row or column",
+        "line(Player, Board, Length, row), line(Player, Board, Length, column)"),
 ];
 
 pub(super) const START_IN_CACHES: &str =
@@ -129,6 +175,24 @@ pub(super) const START_ON_HOME_ROWS: &str = "Every square in the home row of eve
 pub(super) const FIRST_ENDING_COUNTS: &str = "When several of these hold, the first one counts.";
 pub(super) const DRAW: &str = "A player draws when no player wins and that player has no move.";
 pub(super) const ENCLOSING: &str = "A piece encloses a straight run of the opponent's pieces that lies between it and another piece of its player.";
+
+/// The rest of a text after this line is Prolog.
+pub(super) const HELPERS: &str = "The names in quotes are defined in Prolog:";
+
+/// The numbers that can be written for a placeholder.
+pub(super) fn range(name: &str) -> RangeInclusive<i32> {
+    let side = i32::from(Size::MAX_SIDE);
+    match name {
+        "Most" | "Least" => 0..=side * side,
+        "Rows" | "Columns" | "Length" => 1..=side,
+        _ => 0..=side,
+    }
+}
+
+/// The edge that lies that way.
+pub(super) fn edge(way: Facing) -> &'static str {
+    ["last row", "first row", "last column", "first column"][way as usize]
+}
 
 pub(super) fn direction(direction: Direction) -> &'static str {
     match direction {

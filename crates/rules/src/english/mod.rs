@@ -2,6 +2,11 @@
 
 mod derive;
 mod grammar;
+mod parse;
+mod read;
+mod tokens;
+
+pub use read::read;
 
 use crate::form::{Clause, Direction, Facing, Literal, Predicate, Rules, Term, Value};
 use crate::{Board, Fault, Player, Size, prolog};
@@ -22,15 +27,17 @@ pub fn print(rules: &Rules) -> Result<String, Fault> {
     if !rules.endings.iter().any(decides_whenever_stuck) {
         endings.push(grammar::DRAW.to_owned());
     }
-    let paragraphs = [setting(rules), moves, endings];
-    Ok(paragraphs.map(|sentences| sentences.join("\n")).join("\n\n") + "\n")
+    let mut paragraphs = Vec::from([setting(rules), moves, endings].map(|all| all.join("\n")));
+    let helpers = prolog::helpers(rules);
+    paragraphs.extend((!helpers.is_empty()).then(|| grammar::HELPERS.to_owned()));
+    Ok([paragraphs, helpers].concat().join("\n\n") + "\n")
 }
 
 /// One clause in English, on a board of `size`.
 pub fn sentence(clause: &Clause, size: Size) -> Result<String, Fault> {
     let symbol = if clause.head.predicate == Predicate::LegalMove { "move" } else { "ending" };
     derive::words(clause, symbol, size)
-        .ok_or_else(|| Fault::new(clause.head.line, "kibitz has no English for this clause"))
+        .ok_or_else(|| Fault::untyped(clause.head.line, "kibitz has no English for this clause"))
 }
 
 /// A direction as the sentences have it, as in "one step diagonally forward".
@@ -55,18 +62,17 @@ fn setting(rules: &Rules) -> Vec<String> {
     let has_facing =
         prolog::uses_facing(rules) && rules.clauses().flat_map(|c| &c.body).any(is_directed);
     if has_facing {
-        let [x, o] = Player::BOTH.map(|player| edge_ahead(rules.facing, player));
+        let [x, o] = [rules.facing, rules.facing.opposite()].map(grammar::edge);
         sentences.push(format!(
             "Forward is toward the far row: the {x} for player x, and the {o} for player o."
         ));
     }
-    let on_home_rows = Board::from_fn(board.size(), |square| {
-        let behind = |p: &Player| board.size().shift(square, rules.facing.heading(p.opponent()));
-        Player::BOTH.into_iter().find(|player| behind(player).is_none())
-    });
     sentences.push(if board == Board::empty(board.size()) {
         grammar::START_IN_CACHES.to_owned()
-    } else if has_facing && board == on_home_rows && board.count(Player::O) > 0 {
+    } else if has_facing
+        && board == on_home_rows(board.size(), rules.facing)
+        && board.count(Player::O) > 0
+    {
         grammar::START_ON_HOME_ROWS.to_owned()
     } else {
         format!("The board in the initial state is \"{board}\", row by row.")
@@ -75,13 +81,11 @@ fn setting(rules: &Rules) -> Vec<String> {
     sentences
 }
 
-fn edge_ahead(facing: Facing, player: Player) -> &'static str {
-    match facing.heading(player) {
-        (1, _) => "last row",
-        (-1, _) => "first row",
-        (_, 1) => "last column",
-        _ => "first column",
-    }
+fn on_home_rows(size: Size, facing: Facing) -> Board {
+    Board::from_fn(size, |square| {
+        let behind = |player: &Player| size.shift(square, facing.heading(player.opponent()));
+        Player::BOTH.into_iter().find(|player| behind(player).is_none())
+    })
 }
 
 /// Whether the literal could mean something else if the players faced another way.

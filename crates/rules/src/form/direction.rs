@@ -23,6 +23,11 @@ impl Facing {
         ["down", "up", "right", "left"][self as usize]
     }
 
+    /// The other way.
+    pub fn opposite(self) -> Self {
+        Self::ALL[self as usize ^ 1]
+    }
+
     /// The rows and columns that a step forward by `player` adds.
     #[inline]
     pub fn heading(self, player: Player) -> (i32, i32) {
@@ -35,11 +40,8 @@ impl Facing {
 
     /// Whether `stride`, in rows and columns, is a step in `direction` for `player`.
     #[inline]
-    pub fn is_step(self, player: Player, direction: Direction, (rows, cols): (i32, i32)) -> bool {
-        let (down, across) = self.heading(player);
-        direction
-            .steps()
-            .contains(&(rows * down + cols * across, (rows * across - cols * down).abs()))
+    pub fn is_step(self, player: Player, direction: Direction, stride: (i32, i32)) -> bool {
+        direction.steps().contains(&self.ahead_and_aside(player, stride))
     }
 
     /// The rows and columns of each step in `direction` for `player`.
@@ -51,7 +53,12 @@ impl Facing {
     /// How far `to` is ahead of `from` for `player`, and how far to either side.
     #[inline]
     pub fn leap(self, player: Player, from: Square, to: Square) -> (i32, i32) {
-        let ((down, across), (rows, cols)) = (self.heading(player), from.offset_to(to));
+        self.ahead_and_aside(player, from.offset_to(to))
+    }
+
+    #[inline]
+    fn ahead_and_aside(self, player: Player, (rows, cols): (i32, i32)) -> (i32, i32) {
+        let (down, across) = self.heading(player);
         (rows * down + cols * across, (rows * across - cols * down).abs())
     }
 }

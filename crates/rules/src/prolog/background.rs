@@ -20,7 +20,7 @@ static DEFINITIONS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
         let (name, args) = clauses.first()?.as_clause().0.as_call()?;
         Some(Definition { name: name.to_owned(), arity: args.len(), text: text.trim(), clauses })
     };
-    let paragraphs = include_str!("background.pl").split("\n\n");
+    let paragraphs = super::BACKGROUND.split("\n\n");
     paragraphs.map(|text| definition(text).expect("each paragraph defines a predicate")).collect()
 });
 

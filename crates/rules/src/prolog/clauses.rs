@@ -53,7 +53,7 @@ impl<'a> Reader<'a> {
     }
 
     fn literal(&mut self, tree: &'a Tree) -> Result<Literal, Fault> {
-        let refuse = |cause: String| Fault::new(tree.line, cause);
+        let refuse = |cause: String| Fault::untyped(tree.line, cause);
         let (name, args) =
             tree.as_call().ok_or_else(|| refuse(format!("`{tree}` is no condition")))?;
         let predicate = match Predicate::find(name, args.len()) {
@@ -71,7 +71,7 @@ impl<'a> Reader<'a> {
             return Ok(known.clone());
         }
         let trees = self.own[&key].clone();
-        let refuse = |cause: &str| Fault::new(trees[0].line, format!("{name}/{arity} {cause}"));
+        let refuse = |cause: &str| Fault::untyped(trees[0].line, format!("{name}/{arity} {cause}"));
         let is_plain = name.starts_with(char::is_lowercase)
             && name.chars().all(|c| c.is_alphanumeric() || c == '_');
         if arity == 0 || !is_plain {
@@ -96,7 +96,10 @@ impl<'a> Reader<'a> {
         let types = types.filter(|types| types.iter().filter(|&&t| t == Type::Board).count() <= 1);
         let types = types
             .ok_or_else(|| refuse("needs arguments whose types show, and at most one board"))?;
-        let clauses = clauses.into_iter().map(|(head, body)| Ok((self.terms(head, &types)?, body)));
+        // The types are a guess from the first clauses, so one that does not fit them is no slip.
+        let misfit = |fault| Fault { is_untyped: true, ..fault };
+        let clauses = (clauses.into_iter())
+            .map(|(head, body)| Ok((self.terms(head, &types).map_err(misfit)?, body)));
         let helper = Helper {
             name: name.to_owned(),
             clauses: clauses.collect::<Result<_, Fault>>()?,
@@ -146,7 +149,7 @@ fn unknown(name: &str, arity: usize) -> String {
     } else if name.starts_with(char::is_alphabetic) && name != "is" {
         format!("unknown predicate {name}/{arity}")
     } else {
-        format!("`{name}` does not fit kibitz's rules, which join background predicates by commas")
+        format!("`{name}` does not fit the typed form, which joins background predicates by commas")
     }
 }
 
@@ -167,5 +170,7 @@ pub(super) fn one_of<T: Copy>(
         names.splice(2..names.len() - 1, ["...".to_owned()]);
     }
     let expected = if names.is_empty() { "a variable".to_owned() } else { names.join(", ") };
-    Err(Fault::new(tree.line, format!("`{written}` is not {kind}: expected {expected}")))
+    let fault = Fault::new(tree.line, format!("`{written}` is not {kind}: expected {expected}"));
+    // A word that is none of the options is a slip, but `Row-Column` may well be meant.
+    Err(Fault { is_untyped: !tree.children().is_empty(), ..fault })
 }

@@ -31,7 +31,7 @@ pub(super) fn tokens(text: &str) -> Result<Vec<(Token, usize)>, Fault> {
     let (mut rest, mut line, mut tokens) = (text, 1, Vec::new());
     while !rest.is_empty() {
         let (token, length) =
-            next(rest).map_err(|cause| Fault::new(line, format!("syntax error: {cause}")))?;
+            next(rest).map_err(|cause| Fault::untyped(line, format!("syntax error: {cause}")))?;
         tokens.extend(token.map(|token| (token, line)));
         line += rest[..length].matches('\n').count();
         rest = &rest[length..];

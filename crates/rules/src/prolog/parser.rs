@@ -253,6 +253,6 @@ impl Parser {
     }
 
     fn unexpected(&self, wanted: &str, found: &str) -> Fault {
-        Fault::new(self.line, format!("syntax error: expected {wanted}, but found {found}"))
+        Fault::untyped(self.line, format!("syntax error: expected {wanted}, but found {found}"))
     }
 }

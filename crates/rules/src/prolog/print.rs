@@ -12,6 +12,21 @@ pub fn print(rules: &Rules) -> String {
             paragraphs.push(format!(":- dynamic {name}."));
         }
     }
+    paragraphs.extend(helpers(rules));
+    paragraphs.push("%% Background".to_owned());
+    if background::uses_facing(rules) {
+        paragraphs.push(format!(
+            "% Forward for player_x: down (toward the last row), up, right or left.\n{X_FACES}({}).",
+            rules.facing.name()
+        ));
+    }
+    paragraphs.extend(background::used_by(rules).iter().map(|used| used.text.to_owned()));
+    paragraphs.join("\n\n") + "\n"
+}
+
+/// The definition of each helper that `rules` use.
+pub(crate) fn helpers(rules: &Rules) -> Vec<String> {
+    let mut paragraphs = Vec::new();
     for predicate in rules.predicates() {
         if let Predicate::Helper(helper) = predicate {
             let each = helper.clauses.iter().map(|(args, body)| {
@@ -24,15 +39,7 @@ pub fn print(rules: &Rules) -> String {
             paragraphs.push(Vec::from_iter(each).join("\n"));
         }
     }
-    paragraphs.push("%% Background".to_owned());
-    if background::uses_facing(rules) {
-        paragraphs.push(format!(
-            "% Forward for player_x: down (toward the last row), up, right or left.\n{X_FACES}({}).",
-            rules.facing.name()
-        ));
-    }
-    paragraphs.extend(background::used_by(rules).iter().map(|used| used.text.to_owned()));
-    paragraphs.join("\n\n") + "\n"
+    paragraphs
 }
 
 fn initial_board(Position { board, to_move }: &Position) -> String {

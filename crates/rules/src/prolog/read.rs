@@ -4,10 +4,10 @@ use super::clauses::{Definitions, Reader, one_of};
 use super::parser::{Node, Tree, parse};
 use super::{X_FACES, background};
 use crate::form::{Facing, Predicate, Rules, Value};
-use crate::{Board, Fault, Piece, Player, Position, Size, without_bom};
+use crate::{Board, Fault, Piece, Player, Position, Size, rules_text};
 
-/// The longest rules file, in bytes. A learned one has about 3,000.
-const MAX_BYTES: usize = 1 << 20;
+/// The ISO predicates with plain names, which SWI-Prolog lets no file define.
+const RESERVED: &str = include_str!("reserved.txt");
 
 /// What a Prolog rules file says.
 #[derive(Debug, Clone)]
@@ -63,13 +63,7 @@ pub fn read_helpers(text: &str, size: Size) -> Result<Vec<Predicate>, Fault> {
 }
 
 fn trees(text: &str) -> Result<Vec<Tree>, Fault> {
-    if text.len() > MAX_BYTES {
-        return Err(Fault::new(
-            None,
-            format!("too long for rules: the limit is {MAX_BYTES} bytes"),
-        ));
-    }
-    parse(without_bom(text))
+    parse(rules_text(text)?)
 }
 
 /// A file's clauses, by name and arity.
@@ -96,7 +90,9 @@ impl<'a> Program<'a> {
         match self.take(name, arity)[..] {
             [] => Ok(None),
             [fact] if fact.as_clause().1.is_none() => Ok(Some(fact.children())),
-            [.., last] => Err(Fault::new(last.line, format!("{name}/{arity} must be one fact"))),
+            [.., last] => {
+                Err(Fault::untyped(last.line, format!("{name}/{arity} must be one fact")))
+            }
         }
     }
 
@@ -108,13 +104,17 @@ impl<'a> Program<'a> {
             .collect();
         let is_taken =
             |name| background::mentions(name) || Predicate::ALL.iter().any(|p| p.name() == name);
-        match own.iter().find(|((name, _), _)| is_taken(name)) {
-            Some(((name, arity), trees)) => Err(Fault::new(
-                trees[0].line,
-                format!("{name}/{arity} cannot be defined here: the background uses that name"),
-            )),
-            None => Ok(own),
+        for (&(name, arity), trees) in &own {
+            let indicator = format!("{name}/{arity}");
+            if RESERVED.split_whitespace().any(|reserved| reserved == indicator) {
+                let cause = format!("{indicator} is built into Prolog: choose another name");
+                return Err(Fault::new(trees[0].line, cause));
+            } else if is_taken(name) {
+                let cause = format!("{indicator} is redefined: the background uses that name");
+                return Err(Fault::untyped(trees[0].line, cause));
+            }
         }
+        Ok(own)
     }
 
     /// Holds every clause that is left against the background.
@@ -125,11 +125,8 @@ impl<'a> Program<'a> {
             let is_kept = |our: &Tree| theirs.iter().any(|tree| tree.is_variant_of(our));
             let edited = theirs.iter().find(|tree| !is_ours(tree));
             let edited = edited.or(theirs.first().filter(|_| !ours.clauses.iter().all(is_kept)))?;
-            let cause = format!(
-                "{name}/{arity} differs from kibitz's background, which cannot be changed: \
-                 restore or remove it, and make the change in legal_move/3 or outcome/3"
-            );
-            Some(Fault::new(edited.line, cause))
+            let cause = format!("{name}/{arity} differs from kibitz's background");
+            Some(Fault::untyped(edited.line, cause))
         });
         faults.min_by_key(|fault| fault.line).map_or(Ok(()), Err)
     }
@@ -149,7 +146,7 @@ fn check_directive(directive: &Tree) -> Result<(), Fault> {
         Some(("use_module", [module])) if matches!(module.as_call(), Some(("library", _))) => {
             Ok(())
         }
-        _ => Err(Fault::new(directive.line, format!("kibitz runs no directive `{directive}`"))),
+        _ => Err(Fault::untyped(directive.line, format!("kibitz runs no directive `{directive}`"))),
     }
 }
 

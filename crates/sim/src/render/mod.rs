@@ -6,9 +6,9 @@ mod shadow;
 mod shape;
 
 use image::RgbImage;
-use kibitz_table::Camera;
-use nalgebra::{Isometry3, Vector3};
+use nalgebra::{Isometry3, Vector2, Vector3};
 
+pub(crate) use self::rays::Optics;
 use self::rays::{Ray, Rays};
 pub(crate) use self::sensor::through_sensor;
 use self::shadow::ShadowMap;
@@ -24,37 +24,49 @@ pub(crate) struct Light {
     pub toward: Vector3<f32>,
     pub lamp: Colour,
     /// The light that comes from all around.
-    pub ambient: f32,
+    pub ambient: Colour,
+    /// The lamp's reflection in a level surface, at its brightest.
+    pub glare: Colour,
 }
 
 pub(crate) struct Scene {
     pub solids: Vec<Solid>,
     /// The colour of the wooden table top, at z = 0.
     pub ground: Colour,
+    pub cloth: Option<Cloth>,
     pub light: Light,
 }
 
-/// The picture from a perfect camera at `pose`.
-pub(crate) fn picture(scene: &Scene, camera: &Camera, pose: &Isometry3<f64>) -> RgbImage {
-    let rays = Rays::perspective(camera, pose);
+/// Matt checks on the ground, all round a bare rectangle.
+pub(crate) struct Cloth {
+    pub middle: Vector2<f32>,
+    /// Half the rectangle's sides.
+    pub bare: Vector2<f32>,
+    pub check: f32,
+    pub colours: [Colour; 2],
+}
+
+/// The sharp picture through a lens at `pose`.
+pub(crate) fn picture(scene: &Scene, optics: &Optics, pose: &Isometry3<f64>) -> RgbImage {
+    let ([width, height], rays) = (optics.lens.size, Rays::perspective(optics, pose));
     let nearest = rays.nearest(&scene.solids);
     let seen_from: Vec<Rays> =
         scene.solids.iter().map(|solid| rays.in_frame(&solid.pose)).collect();
-    let shadows = ShadowMap::new(scene);
+    let shadows = ShadowMap::new(scene, height);
 
     // A row goes through each pass in turn: short loops over many pixels keep the processor busy,
     // where one long loop would wait on its own divisions.
-    let mut picture = RgbImage::new(camera.width, camera.height);
+    let mut picture = RgbImage::new(width, height);
     let (mut hits, mut lamplight) = (Vec::new(), Vec::new());
-    for (y, row) in (0..).zip(picture.chunks_exact_mut(3 * camera.width as usize)) {
+    for (y, row) in (0..).zip(picture.chunks_exact_mut(3 * width as usize)) {
         let on_solid = |x| {
             let index = nearest.solid(x, y)?;
             let hit = scene.solids[index].hit(&seen_from[index].at(x, y))?;
             Some(Hit { normal: scene.solids[index].pose.rotation * hit.normal, ..hit })
         };
-        let hit = |x| on_solid(x).unwrap_or_else(|| on_ground(&rays.at(x, y), scene.ground));
+        let hit = |x| on_solid(x).unwrap_or_else(|| on_ground(&rays.at(x, y), scene));
         hits.clear();
-        hits.extend((0..camera.width).map(hit));
+        hits.extend((0..width).map(hit));
 
         let lit =
             |(x, hit): (u32, &Hit)| shadows.light_at(&rays.at(x, y).at(hit.distance), &hit.normal);
@@ -76,21 +88,42 @@ impl Light {
     fn shade(&self, hit: &Hit, lit: f32, ray: &Ray) -> Colour {
         // The corners of a picture get less light, by this much of the lens's cos² falloff.
         const VIGNETTE: f32 = 0.6;
+        /// The standard deviation of the lamp's reflection, in radians.
+        const GLOSS: f32 = 0.05;
         let direct = self.lamp * (hit.normal.dot(&self.toward).max(0.0) * lit);
         // Upright faces see only half of the ceiling.
-        let light = direct.add_scalar(self.ambient * (0.75 + 0.25 * hit.normal.z));
-        let falloff = 1.0 - VIGNETTE + VIGNETTE / ray.direction.norm_squared();
-        // A screen's gamma is close to 2, so light enters by its square root.
-        hit.colour.component_mul(&(light * falloff).map(f32::sqrt))
+        let light = direct + self.ambient * (0.75 + 0.25 * hit.normal.z);
+        let cosine_squared = ray.direction.norm_squared().recip();
+        let mirrored = Vector3::new(ray.direction.x, ray.direction.y, -ray.direction.z);
+        let off_lamp = (1.0 - mirrored.dot(&self.toward) * cosine_squared.sqrt()) / (GLOSS * GLOSS);
+        // This is close to a Gaussian, and much quicker.
+        let shine =
+            if hit.normal.z > 0.99 { (1.0 - off_lamp / 4.0).max(0.0).powi(4) * lit } else { 0.0 };
+        // A screen's gamma is close to 2, so a colour is the square root of its light.
+        let sent = hit.colour.component_mul(&hit.colour).component_mul(&light) + self.glare * shine;
+        (sent * (1.0 - VIGNETTE + VIGNETTE * cosine_squared)).map(f32::sqrt)
     }
 }
 
-fn on_ground(ray: &Ray, colour: Colour) -> Hit {
+fn on_ground(ray: &Ray, scene: &Scene) -> Hit {
     const HORIZON: f32 = 100.0;
     let distance = if ray.direction.z < 0.0 { -ray.origin.z / ray.direction.z } else { HORIZON };
     let point = ray.at(distance);
+    if let Some(cloth) = &scene.cloth
+        && let way = point.xy() - cloth.middle
+        && (way.abs() - cloth.bare).max() > 0.0
+    {
+        // Only what is quite level shines.
+        const MATT: f32 = 0.98;
+        let checks = way.map(|along| (along / cloth.check).floor() as i32).sum();
+        return Hit {
+            distance,
+            normal: Vector3::z() * MATT,
+            colour: cloth.colours[checks as usize % 2],
+        };
+    }
     let ripple = |phase: f32| ((phase - (phase as i32) as f32).abs() - 0.5).abs();
     let across = point.x + 0.012 * ripple(point.y * 3.1 + point.x * 5.0);
     let grain = 0.93 + 0.1 * ripple(across * 37.0) + 0.07 * ripple(across * 163.0);
-    Hit { distance, normal: Vector3::z(), colour: colour * grain }
+    Hit { distance, normal: Vector3::z(), colour: scene.ground * grain }
 }

@@ -3,28 +3,42 @@
 use image::RgbImage;
 use rand::Rng;
 
-/// `sharp`, softened by about half a pixel, with noise of the standard deviation `noise`.
-pub(crate) fn through_sensor(sharp: &RgbImage, noise: f64, rng: &mut impl Rng) -> RgbImage {
-    // The set bits of a random byte are binomial: nearly normal, with mean 4 and variance 2.
-    let grain: [i16; 256] = std::array::from_fn(|byte| {
-        (8.0 * noise * (f64::from(byte.count_ones()) - 4.0) / 2.0_f64.sqrt()).round() as i16
-    });
-    let (pixels, row) = (sharp.as_raw(), 3 * sharp.width() as usize);
-    let mut picture = RgbImage::new(sharp.width(), sharp.height());
-    rng.fill_bytes(&mut picture);
-    for (y, out) in picture.chunks_exact_mut(row).enumerate() {
-        let line = |y: usize| &pixels[y.min(sharp.height() as usize - 1) * row..][..row];
-        let (above, here, below) = (line(y.saturating_sub(1)), line(y), line(y + 1));
-        for (i, byte) in out.iter_mut().enumerate() {
-            let (left, right) =
-                (if i < 3 { i } else { i - 3 }, if i + 3 < row { i + 3 } else { i });
-            let around = i16::from(above[i])
-                + i16::from(below[i])
-                + i16::from(here[left])
-                + i16::from(here[right]);
-            let eighths = 4 * i16::from(here[i]) + around + grain[usize::from(*byte)];
-            *byte = ((eighths + 4) / 8).clamp(0, 255) as u8;
+/// The variance of the softness that even a sharp lens has, in square pixels.
+const SOFTNESS: f64 = 0.25;
+/// The most variance that one pass of a three-pixel filter can add.
+const MOST_IN_A_PASS: f64 = 2.0 / 3.0;
+
+/// `picture`, smeared over `blur` pixels across and down, with noise of the standard deviation `noise`.
+pub(crate) fn through_sensor(
+    mut picture: RgbImage,
+    blur: [f64; 2],
+    noise: f64,
+    rng: &mut impl Rng,
+) -> RgbImage {
+    let mut spare = picture.clone();
+    for (length, step) in blur.into_iter().zip([3, 3 * picture.width() as usize]) {
+        let variance = SOFTNESS + length * length / 12.0;
+        let passes = (variance / MOST_IN_A_PASS).ceil();
+        for _ in 0..passes as usize {
+            smear(&picture, &mut spare, step, (variance / passes * 128.0) as u16);
+            std::mem::swap(&mut picture, &mut spare);
         }
     }
+    // The set bits of a random byte are binomial: nearly normal, with mean 4 and variance 2.
+    let per_bit = (16.0 * noise / 2.0_f64.sqrt()).round() as i16;
+    rng.fill_bytes(&mut spare);
+    for (value, random) in picture.iter_mut().zip(spare.iter()) {
+        let grain = (per_bit * (random.count_ones() as i16 - 4) + 8) >> 4;
+        *value = (i16::from(*value) + grain).clamp(0, 255) as u8;
+    }
     picture
+}
+
+/// Gives each byte `share` 256ths of each of those `step` before and after it.
+fn smear(from: &[u8], to: &mut [u8], step: usize, share: u16) {
+    let around = from.iter().zip(&from[step..]).zip(&from[2 * step..]);
+    for (out, ((&before, &here), &after)) in to[step..].iter_mut().zip(around) {
+        let sides = share * (u16::from(before) + u16::from(after));
+        *out = ((sides + (256 - 2 * share) * u16::from(here) + 128) >> 8) as u8;
+    }
 }

@@ -5,8 +5,6 @@ use nalgebra::{Isometry3, Matrix3, Point3, Translation3, Vector3};
 use super::rays::{Nearest, Rays};
 use super::{Scene, Solid};
 
-/// The map's longer side. On a desk-sized table a cell is then about as large as a pixel.
-const CELLS: f32 = 480.0;
 /// A point is tested this many cells off its surface, which would otherwise shade itself.
 const LIFT: f32 = 1.5;
 
@@ -19,7 +17,8 @@ pub(super) struct ShadowMap {
 }
 
 impl ShadowMap {
-    pub fn new(scene: &Scene) -> Self {
+    /// A map with `cells` along its longer side.
+    pub fn new(scene: &Scene, cells: u32) -> Self {
         let facing =
             Isometry3::face_towards(&scene.light.toward.into(), &Point3::origin(), &Vector3::x());
         let corners = scene.solids.iter().flat_map(Solid::corners);
@@ -28,7 +27,7 @@ impl ShadowMap {
             .fold((Vector3::repeat(f32::MAX), Vector3::repeat(f32::MIN)), |(low, high), corner| {
                 (low.inf(&corner), high.sup(&corner))
             });
-        let pitch = (high - low).xy().max() / CELLS;
+        let pitch = (high - low).xy().max() / cells as f32;
         let pose = facing * Translation3::from(low.add_scalar(-2.0 * pitch));
         let size = [0, 1].map(|axis| ((high[axis] - low[axis]) / pitch) as u32 + 5);
 

@@ -1,5 +1,6 @@
 //! Solids, and where a ray meets one.
 
+use kibitz_table::Pattern;
 use nalgebra::{Isometry3, Point3, Vector2, Vector3};
 
 use super::Colour;
@@ -9,6 +10,9 @@ use super::rays::Ray;
 #[derive(Debug, Clone)]
 pub(crate) enum Shape {
     Cuboid {
+        half: Vector3<f32>,
+    },
+    Ellipsoid {
         half: Vector3<f32>,
     },
     /// A cylinder along z, hollow if `bore`, its inner radius, is above 0.
@@ -24,6 +28,14 @@ pub(crate) enum Shape {
         radius: f32,
         depth: f32,
         insert: Colour,
+    },
+    /// A cuboid with a grid in `ink` on its top, from `corner` to the opposite one.
+    Printed {
+        half: Vector3<f32>,
+        corner: Vector2<f32>,
+        pitch: f32,
+        pattern: Pattern,
+        ink: Colour,
     },
 }
 
@@ -44,7 +56,10 @@ impl Solid {
     /// The corners of a box around it.
     pub(super) fn corners(&self) -> impl Iterator<Item = Point3<f32>> {
         let half = match self.shape {
-            Shape::Cuboid { half } | Shape::Tray { half, .. } => half,
+            Shape::Cuboid { half }
+            | Shape::Ellipsoid { half }
+            | Shape::Tray { half, .. }
+            | Shape::Printed { half, .. } => half,
             Shape::Tube { radius, half_length, .. } => Vector3::new(radius, radius, half_length),
         };
         let signs =
@@ -58,8 +73,16 @@ impl Solid {
         let plain = |(distance, normal)| Hit { distance, normal, colour: self.colour };
         let hit = match self.shape {
             Shape::Cuboid { half } => plain(enter_box(ray, &half)?),
+            Shape::Ellipsoid { half } => plain(enter_ellipsoid(ray, &half)?),
             Shape::Tube { radius, bore, half_length } => {
                 plain(enter_tube(ray, radius, bore, half_length)?)
+            }
+            Shape::Printed { half, corner, pitch, pattern, ink } => {
+                let hit = plain(enter_box(ray, &half)?);
+                let point = ray.at(hit.distance).xy();
+                let is_inked = point.abs() < -corner
+                    && is_inked((point - corner) / pitch, -2.0 * corner / pitch, pattern);
+                if is_inked { Hit { colour: ink, ..hit } } else { hit }
             }
             Shape::Tray { half, ref holes, radius, depth, insert } => {
                 let (distance, normal) = enter_box(ray, &half)?;
@@ -77,6 +100,19 @@ impl Solid {
             }
         };
         (hit.distance > 0.0).then_some(hit)
+    }
+}
+
+/// Whether a point, in squares from the grid's corner, has ink on it. The grid has `size` squares.
+fn is_inked(point: Vector2<f32>, size: Vector2<f32>, pattern: Pattern) -> bool {
+    const HALF_LINE: f32 = 0.03;
+    match pattern {
+        Pattern::Lines => point.iter().any(|along| (along - along.round()).abs() < HALF_LINE),
+        Pattern::Goban => {
+            let from_edge = point.inf(&(size - point)).min();
+            from_edge > 0.5 - HALF_LINE && is_inked(point.add_scalar(0.5), size, Pattern::Lines)
+        }
+        Pattern::Checks => (point.x as u32 + point.y as u32).is_multiple_of(2),
     }
 }
 
@@ -118,6 +154,16 @@ fn enter_box(ray: &Ray, half: &Vector3<f32>) -> Option<Entry> {
     let (enter, axis) = if x.0 > y.0 { (x.0, Vector3::x()) } else { (y.0, Vector3::y()) };
     let (enter, axis) = if enter > z.0 { (enter, axis) } else { (z.0, Vector3::z()) };
     (enter <= x.1 && enter <= y.1 && enter <= z.1).then(|| (enter, facing_ray(ray, axis)))
+}
+
+fn enter_ellipsoid(ray: &Ray, half: &Vector3<f32>) -> Option<Entry> {
+    let (origin, direction) = (ray.origin.component_div(half), ray.direction.component_div(half));
+    let square = direction.norm_squared();
+    let spare = square - origin.cross(&direction).norm_squared();
+    (spare >= 0.0).then(|| {
+        let distance = (-origin.dot(&direction) - spare.sqrt()) / square;
+        (distance, (origin + direction * distance).component_div(half).normalize())
+    })
 }
 
 fn enter_tube(ray: &Ray, radius: f32, bore: f32, half_length: f32) -> Option<Entry> {

@@ -55,9 +55,10 @@ pub fn read(
         (_, true) => parts(&bag.with_file_name("."))?,
         _ => vec![bag.to_owned()],
     };
-    if files.is_empty() {
-        return Err(Error::Bag("no .mcap or .db3 file is in this folder".into()));
-    }
+    let first = files
+        .first()
+        .ok_or_else(|| Error::Bag("no .mcap or .db3 file is in this folder".into()))?;
+    super::metadata::check_version(&first.with_file_name("."))?;
     let (mut sieve, mut ending) =
         (Sieve { topics, namespace: None, visit: &mut visit }, Ending::Whole);
     for file in files {

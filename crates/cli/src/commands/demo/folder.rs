@@ -37,6 +37,7 @@ impl Folder {
     pub fn finish(self) -> Result<PathBuf> {
         if let Some(staging) = &self.staging {
             let failure = || format!("cannot move the results out of {}", staging.display());
+            clear_bag(&self.results.join(output::BAG)).with_context(failure)?;
             move_into(staging, &self.results).with_context(failure)?;
         }
         Ok(self.results)
@@ -53,6 +54,12 @@ fn create_fresh(parent: &Path, name: &str) -> io::Result<PathBuf> {
         }
         path = parent.join(format!("{name}-{number}"));
     }
+}
+
+/// An earlier bag may have more parts than the new one, and they would be read as its own.
+fn clear_bag(bag: &Path) -> io::Result<()> {
+    let files = fs::read_dir(bag).into_iter().flatten().flatten().map(|file| file.path());
+    files.filter(|file| file.extension() == Some("mcap".as_ref())).try_for_each(fs::remove_file)
 }
 
 fn move_into(from: &Path, to: &Path) -> io::Result<()> {

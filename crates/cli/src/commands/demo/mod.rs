@@ -1,4 +1,4 @@
-//! The main job, on the simulated table.
+//! The main job, on the simulated table or on a real one.
 
 mod folder;
 
@@ -6,14 +6,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use kibitz_bus::topics::NODES;
+use kibitz_bus::topics::{GUARD, NODES};
 use kibitz_bus::{Bus, Enforcement, Policy, Router};
 
 use self::folder::Folder;
-use super::Interrupted;
+use super::hardware::Table;
 use super::job::Job;
 use super::operator::progress::{self, Progress};
 use super::operator::{fit, summary};
+use super::{Interrupted, calibrate};
 use crate::launch::{Launch, Plan};
 use crate::{files, signals};
 
@@ -21,30 +22,41 @@ use crate::{files, signals};
 const STALL: Duration = Duration::from_secs(120);
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  kibitz demo
+  kibitz demo tictactoe --faults realistic --seed 3 --out tictactoe-run")]
 pub struct Demo {
-    /// The game that the two robots play: a built-in game, or a Prolog file
+    /// The game that the two robots play: a built-in game, or a rules file
     #[arg(default_value = "hexapawn")]
     rules: PathBuf,
     #[command(flatten)]
     job: Job,
-    /// What goes wrong on the table
-    #[arg(long, default_value = "none", value_parser = ["none"])]
-    faults: String,
     /// A built-in table, or a table's file [default: the first built-in one that fits]
     #[arg(long)]
     table: Option<PathBuf>,
+    /// The folder from `kibitz calibrate` [default: with realistic faults, calibrate first]
+    #[arg(long, value_name = "DIR")]
+    calibration: Option<PathBuf>,
     /// The folder for the results [default: a new kibitz-demo, kibitz-demo-2, ...]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// End when standard input closes
+    #[arg(long)]
+    lifeline: bool,
 }
 
 impl Demo {
     pub async fn run(self) -> Result<()> {
         let game = files::game(&self.rules)?.with_warnings().game;
-        let table = fit::choose_table(&game, self.table)
+        let hardware = &self.job.hardware;
+        let name = fit::choose_table(&game, self.table.or_else(|| hardware.usual_table()))
             .with_context(|| self.rules.display().to_string())?;
-        let interruption = signals::interruption()?;
+        let mut table = Table { table: name, calibration: self.calibration, person: false };
+        let config = table.read()?;
+        hardware.check(&config)?;
         let folder = Folder::new(self.out)?;
+        calibrate::if_needed(&mut table, hardware, self.job.seed, folder.working()).await?;
+        let interruption = signals::end(self.lifeline)?;
         let plan = self.job.plan(self.rules, table, folder.working().to_owned())?;
         let result = perform(&plan, interruption).await;
         // The table has gone, so no node can go on.
@@ -69,10 +81,14 @@ async fn perform(plan: &Plan, interruption: impl Future<Output = ()>) -> Result<
     let bus = Bus::connect(&router.address("operator")).await?;
     let mut progress = Progress::new(&bus, &plan.out)?;
     let mut launch = Launch::new(plan.clone(), progress::warn);
-    NODES.into_iter().for_each(|node| launch.start(router.address(node)));
+    let nodes = NODES.into_iter().filter(|node| plan.without.iter().all(|other| other != node));
+    nodes
+        .chain(plan.table.read()?.guard().map(|_| GUARD))
+        .for_each(|node| launch.start(router.address(node)));
     let job = async {
         let slowness = if plan.pace > 0.0 { plan.pace.recip().max(1.0) } else { 1.0 };
-        progress.follow(Some(STALL.mul_f64(slowness))).await?;
+        // A real robot may wait long for a person.
+        progress.follow(plan.hardware.robot.is_none().then(|| STALL.mul_f64(slowness))).await?;
         progress.wait_for_report().await;
         Ok(())
     };

@@ -42,6 +42,7 @@ fn misfit(game: &BoardGame, table: &Table) -> Result<Option<String>> {
     }
     let mut known = reachable(game, POSITIONS_SEARCHED);
     let is_won = |position: &Position| game.outcome(position).is_some_and(Outcome::is_decisive);
+    game.check()?;
     ensure!(
         !known.is_complete || known.states.iter().any(is_won),
         "no one can ever win, so there is no decisive game to watch"
@@ -49,6 +50,7 @@ fn misfit(game: &BoardGame, table: &Table) -> Result<Option<String>> {
     for number in (0..GAMES_SAMPLED).filter(|_| !known.is_complete) {
         known.states.extend(random_game(game, Dice { seed: 0 }, number, PLIES_SAMPLED).positions());
     }
+    game.check()?;
     Ok(Player::BOTH.into_iter().find_map(|player| {
         let needed = known.states.iter().map(|position| position.board.count(player)).max()?;
         let owned = table.cache(player).len();

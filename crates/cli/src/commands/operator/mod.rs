@@ -1,5 +1,6 @@
 //! What stands for the person during a run: it checks the job, and shows the progress and the result.
 
+mod commentary;
 pub mod fit;
 pub mod progress;
 pub mod summary;
@@ -10,7 +11,7 @@ use anyhow::{Context, Result};
 use kibitz_bus::Bus;
 
 use self::progress::Progress;
-use super::node::Table;
+use super::hardware::Table;
 use crate::files;
 
 #[derive(Debug, clap::Args)]

@@ -2,10 +2,10 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Result, bail};
-use kibitz_bus::msg::{Label, Turn, View};
+use anyhow::{Error, Result, anyhow};
+use kibitz_bus::msg::{Help, Label, RequestId, Turn, View};
 use kibitz_bus::{Bus, Inbox, Roster, topics};
 use kibitz_learn::Question;
 use kibitz_nodes::conductor::WANNABES_GAMES;
@@ -13,8 +13,9 @@ use kibitz_nodes::convert::game::{is_sound, outcome, seen_board};
 use kibitz_nodes::{name_nodes, output};
 use kibitz_rules::{Board, Outcome};
 use kibitz_table::Viewer;
-use tokio::time::{Instant, sleep, timeout_at};
+use tokio::time::{sleep, timeout_at};
 
+use super::commentary::{Commentary, Moment, Remark, moment};
 use super::summary;
 use crate::files;
 
@@ -24,8 +25,10 @@ const POLL: Duration = Duration::from_millis(50);
 
 enum Event {
     Turn(Turn),
-    View(View),
+    /// A view, with the board if it is sure of one.
+    Board(RequestId, Option<Board>),
     Label(Label),
+    Help(Help),
 }
 
 pub struct Progress<'a> {
@@ -34,63 +37,78 @@ pub struct Progress<'a> {
     start: SystemTime,
     roster: Roster,
     inbox: Inbox<Event>,
-    turn: Option<Turn>,
-    /// The game and the turn that were last shown, with their board.
-    shown: Option<((u32, u32), Board)>,
-    label: Label,
+    commentary: Commentary,
     games_watched: u32,
     question: Option<Question>,
+    /// The last request to a person that was shown.
+    plea: Option<RequestId>,
 }
 
 impl<'a> Progress<'a> {
     pub fn new(bus: &Bus, out: &'a Path) -> Result<Self> {
         let mut inbox = Inbox::default();
         inbox.listen(bus, topics::turn(), Event::Turn)?;
-        inbox.listen(bus, topics::view(Viewer::Wannabe), Event::View)?;
-        inbox.listen(bus, topics::view(Viewer::Protagonist), Event::View)?;
+        for viewer in [Viewer::Wannabe, Viewer::Protagonist] {
+            let board = |view: View| Event::Board(view.id, seen_board(&view).ok());
+            inbox.listen(bus, topics::view(viewer), board)?;
+        }
         for player in topics::PLAYERS {
             inbox.listen(bus, topics::outcome(player), Event::Label)?;
+        }
+        for viewer in Viewer::ALL {
+            inbox.listen(bus, topics::help(viewer), Event::Help)?;
         }
         Ok(Self {
             out,
             start: SystemTime::now(),
             roster: Roster::new(bus)?,
             inbox,
-            turn: None,
-            shown: None,
-            label: Label::default(),
+            commentary: Commentary::default(),
             games_watched: 0,
             question: None,
+            plea: None,
         })
     }
 
     /// Shows the run until it is finished, or until a turn has taken longer than `patience`.
     pub async fn follow(&mut self, patience: Option<Duration>) -> Result<()> {
         let mut since = Instant::now();
-        while self.turn.as_ref().is_none_or(|turn| turn.phase != Turn::FINISHED) {
-            let event = match patience {
-                Some(patience) => timeout_at(since + patience, self.inbox.next()).await.ok(),
+        loop {
+            let held = self.commentary.deadline();
+            let event = match held.or(patience.map(|patience| since + patience)) {
+                Some(deadline) => timeout_at(deadline.into(), self.inbox.next()).await.ok(),
                 None => Some(self.inbox.next().await),
             };
-            let Some(event) = event else {
-                let (silent, time) =
-                    (self.roster.silent(&topics::NODES, Roster::LOST), since.elapsed());
-                if silent.is_empty() {
-                    bail!("no turn has ended for {time:.0?}");
-                }
-                bail!("the run has waited {time:.0?} for {}", name_nodes(&silent));
-            };
+            let now = Instant::now();
             match event {
-                Event::Turn(turn) if is_sound(&turn) && self.turn.as_ref() != Some(&turn) => {
-                    since = Instant::now();
-                    self.show_turn(turn)?;
+                Some(Event::Turn(turn)) if is_sound(&turn) => {
+                    let is_news = self.commentary.turn(turn, now);
+                    since = if is_news { now } else { since };
                 }
-                Event::Turn(_) => {}
-                Event::View(view) => self.show_view(&view),
-                Event::Label(label) => self.label = label,
+                Some(Event::Board(id, Some(board))) => self.commentary.board(id, board),
+                Some(Event::Label(label)) => self.commentary.label(label),
+                Some(Event::Help(help)) if self.plea.replace(help.id) != Some(help.id) => {
+                    say(&format!("Please help. {}", help.words.replace(char::is_control, " ")));
+                }
+                None if held.is_none() => return Err(self.stall(now - since)),
+                _ => {}
+            }
+            while let Some(remark) = self.commentary.next(now) {
+                match remark {
+                    Remark::Phase(Turn { phase: Turn::FINISHED, .. }) => return Ok(()),
+                    Remark::Phase(turn) => self.show_phase(&turn)?,
+                    Remark::Board(when, board) => self.show_board(when, board),
+                    Remark::Closed(turn, board, label) => self.show_result(&turn, board, label),
+                }
             }
         }
-        Ok(())
+    }
+
+    fn stall(&self, time: Duration) -> Error {
+        match &self.roster.silent(&topics::NODES, Roster::LOST)[..] {
+            [] => anyhow!("no turn has ended for {time:.0?}"),
+            silent => anyhow!("the run has waited {time:.0?} for {}", name_nodes(silent)),
+        }
     }
 
     /// Waits a while for the report of the whole run, which is the observer's last file.
@@ -107,33 +125,22 @@ impl<'a> Progress<'a> {
         }
     }
 
-    fn show_turn(&mut self, turn: Turn) -> Result<()> {
-        if self.turn.replace(turn.clone()).is_none_or(|last| last.phase != turn.phase) {
-            match turn.phase {
-                Turn::TRAINING if turn.id.game > 1 => self.show_question(),
-                Turn::CALIBRATING => say("Calibrating vision from each viewpoint."),
-                Turn::TRAINING => say("The wannabe watches."),
-                Turn::PLAYING => {
-                    self.games_watched = turn.id.game.saturating_sub(1);
-                    if let Ok(rules) = files::text(&self.out.join(output::ENGLISH)) {
-                        say("It has learned these rules:\n");
-                        io::stdout().write_all(rules.as_bytes())?;
-                    }
-                    say(&format!(
-                        "\nNow it plays {WANNABES_GAMES} games as o, against the protagonist."
-                    ));
+    fn show_phase(&mut self, turn: &Turn) -> Result<()> {
+        match turn.phase {
+            Turn::TRAINING if turn.id.game > 1 => self.show_question(),
+            Turn::CALIBRATING => say("Calibrating vision from each viewpoint."),
+            Turn::TRAINING => say("The wannabe watches."),
+            Turn::PLAYING => {
+                self.games_watched = turn.id.game.saturating_sub(1);
+                if let Ok(rules) = files::text(&self.out.join(output::ENGLISH)) {
+                    say("It has learned these rules:\n");
+                    io::stdout().write_all(rules.as_bytes())?;
                 }
-                _ => {}
+                say(&format!(
+                    "\nNow it plays {WANNABES_GAMES} games as o, against the protagonist."
+                ));
             }
-        }
-        if let (Turn::CLOSE | Turn::ABANDON, Some((when, board))) = (turn.task, self.shown) {
-            let result = match outcome(&self.label) {
-                Some(Outcome::Win(side)) if turn.task == Turn::CLOSE => format!("{side} wins"),
-                Some(Outcome::Draw) if turn.task == Turn::CLOSE => "a draw".to_owned(),
-                _ if self.label.outcome == Label::ILLEGAL => "an illegal move".to_owned(),
-                _ => "unfinished".to_owned(),
-            };
-            say(&format!("{}  {result}", self.line(when, &board)));
+            _ => {}
         }
         Ok(())
     }
@@ -150,19 +157,27 @@ impl<'a> Progress<'a> {
         }
     }
 
-    fn show_view(&mut self, view: &View) {
-        let when = (view.id.game, view.id.turn);
-        if let Ok(board) = seen_board(view)
-            && view.id.game > 0
-            && self.shown.replace((when, board)).is_none_or(|(last, _)| last != when)
-        {
-            // On a terminal the next line takes this one's place.
-            write(&self.line(when, &board), if io::stderr().is_terminal() { "" } else { "\n" });
-        }
+    fn show_board(&self, when: Moment, board: Board) {
+        // On a terminal the next line takes this one's place.
+        write(&self.line(when, Some(board)), if io::stderr().is_terminal() { "" } else { "\n" });
     }
 
-    fn line(&self, (game, turn): (u32, u32), board: &Board) -> String {
-        format!("  game {:>2}, turn {turn:>2}  {board}", game.saturating_sub(self.games_watched))
+    fn show_result(&self, turn: &Turn, board: Option<Board>, label: Option<Label>) {
+        let result = match label.as_ref().and_then(outcome) {
+            Some(Outcome::Win(side)) => format!("{side} wins"),
+            Some(Outcome::Draw) => "a draw".to_owned(),
+            None if label.is_some_and(|label| label.outcome == Label::ILLEGAL) => {
+                "an illegal move".to_owned()
+            }
+            None if turn.task == Turn::CLOSE => "over".to_owned(),
+            None => "unfinished".to_owned(),
+        };
+        say(&format!("{}  {result}", self.line(moment(turn.id), board)));
+    }
+
+    fn line(&self, (game, turn): Moment, board: Option<Board>) -> String {
+        let board = board.map(|board| format!("  {board}")).unwrap_or_default();
+        format!("  game {:>2}, turn {turn:>2}{board}", game.saturating_sub(self.games_watched))
     }
 }
 

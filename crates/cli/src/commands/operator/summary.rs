@@ -50,23 +50,24 @@ pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
             format!("The learned rules match the true ones in all {} positions tried.", near + far)
         }
     };
+    truth.check()?;
     let questions = open_questions(&questions(out)?);
     let Report {
         readings,
         misreadings,
         manipulations,
         retries,
+        interventions,
         games_watched,
         games_played_by_wannabe,
         illegal_moves_by_wannabe,
-        ..
     } = report(out)?;
     let mut stdout = io::stdout().lock();
     writeln!(
         stdout,
         "{questions}\n{verdict}\n\
          Games watched: {games_watched}. Games played: {games_played_by_wannabe}. Illegal moves: {illegal_moves_by_wannabe}.\n\
-         Boards read: {readings}. Misread: {misreadings}. Picks and puts: {manipulations}. Retries: {retries}.\n\n\
+         Boards read: {readings}. Misread: {misreadings}. Picks and puts: {manipulations}. Retries: {retries}. Helped by a person: {interventions}.\n\n\
          The files are in {}:",
         out.display()
     )?;
@@ -86,7 +87,7 @@ pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
 /// What a run that ended early has left in `out`.
 pub fn kept(out: &Path) -> String {
     let log = out.join(output::GAMES);
-    match files::text(&log).map_or(0, |text| text.lines().count()) {
+    match files::log_text(&log).map_or(0, |text| text.lines().count()) {
         0 => "no game had finished".to_owned(),
         1 => format!("1 finished game is in {}", log.display()),
         games => format!("{games} finished games are in {}", log.display()),

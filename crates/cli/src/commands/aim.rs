@@ -1,0 +1,77 @@
+//! How a person can help to find a Go board.
+
+use anyhow::{Context, Result};
+use image::{RgbImage, imageops};
+use kibitz_vision::goban::{Hints, Unseen};
+use nalgebra::Point2;
+
+#[derive(Debug, Clone, clap::Args)]
+pub struct Aim {
+    /// The board's lines each way [default: whichever of 9, 13, 15 and 19 it has]
+    #[arg(long, value_name = "N", value_parser = lines)]
+    pub size: Option<u8>,
+    /// The pixels of the grid's four corner points, in any order, as a viewer shows the picture
+    #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", value_parser = corners, allow_hyphen_values = true)]
+    corners: Option<[Point2<f64>; 4]>,
+    /// Turn the pictures clockwise, and so the board: by 90, 180 or 270
+    #[arg(long, value_name = "DEGREES", value_parser = quarters, default_value = "0", allow_hyphen_values = true)]
+    rotate: u8,
+}
+
+fn lines(text: &str) -> Result<u8> {
+    let sides = Vec::from_iter(text.split(['x', 'X', '×']).map(|side| side.trim().parse().ok()));
+    let lines = sides[0]
+        .filter(|lines| (5..=20).contains(lines) && sides.iter().all(|&side| side == sides[0]));
+    lines.context("it must be one number, from 5 to 20")
+}
+
+fn corners(text: &str) -> Result<[Point2<f64>; 4]> {
+    let fields = text.split([',', ';', ' ', '(', ')', '[', ']']).filter(|field| !field.is_empty());
+    let number = |field: &str| field.parse::<f64>().ok().filter(|pixels| pixels.abs() < 1e6);
+    let numbers: Option<[f64; 8]> =
+        fields.map(number).collect::<Option<Vec<_>>>().and_then(|all| all.try_into().ok());
+    let numbers = numbers.context("it must be eight numbers: x and y of each corner")?;
+    Ok(std::array::from_fn(|corner| Point2::new(numbers[2 * corner], numbers[2 * corner + 1])))
+}
+
+fn quarters(text: &str) -> Result<u8> {
+    let degrees = text.parse::<i32>().ok().filter(|degrees| degrees % 90 == 0);
+    Ok((degrees.context("it must be 0, 90, 180 or 270")? / 90).rem_euclid(4) as u8)
+}
+
+impl Aim {
+    pub fn turn(&self, picture: RgbImage) -> RgbImage {
+        match self.rotate {
+            1 => imageops::rotate90(&picture),
+            2 => imageops::rotate180(&picture),
+            3 => imageops::rotate270(&picture),
+            _ => picture,
+        }
+    }
+
+    /// For a picture that has been turned, and is `scale` times the size of its original.
+    pub fn hints(&self, turned: &RgbImage, scale: f64) -> Hints {
+        let [right, bottom] = [turned.width(), turned.height()].map(|side| f64::from(side) - 1.0);
+        let turn = |corner: Point2<f64>| match (self.rotate, corner.x * scale, corner.y * scale) {
+            (1, x, y) => Point2::new(right - y, x),
+            (2, x, y) => Point2::new(right - x, bottom - y),
+            (3, x, y) => Point2::new(y, bottom - x),
+            (_, x, y) => Point2::new(x, y),
+        };
+        Hints { lines: self.size, corners: self.corners.map(|corners| corners.map(turn)) }
+    }
+
+    /// Why no board was found, and what may help.
+    pub fn advice(&self, unseen: &Unseen) -> String {
+        match unseen {
+            Unseen::NoBoard => format!("{unseen}; if one is, give --corners"),
+            Unseen::NoEdges(_) if self.size.is_none() => {
+                format!("{unseen}; get the whole board in the picture, or give --size or --corners")
+            }
+            Unseen::NoEdges(_) => {
+                format!("{unseen}; get the whole board in the picture, or give --corners")
+            }
+            _ => unseen.to_string(),
+        }
+    }
+}

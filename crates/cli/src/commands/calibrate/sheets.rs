@@ -1,0 +1,148 @@
+//! The mat and the card, drawn to be printed at full size.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::Result;
+use kibitz_nodes::output;
+use kibitz_table::{Table, Trays, card};
+use nalgebra::{Point2, Vector2};
+
+/// Metres of paper around a drawing, and the length of the bar by which to check the printer.
+const MARGIN: f64 = 0.018;
+const BAR: f64 = 0.05;
+const TRAY: &str = "#404040";
+
+/// A drawing as seen from above, with x up the page and y to its left, in metres.
+struct Sheet {
+    /// The top left corner, and the width and the height.
+    corner: Point2<f64>,
+    size: Vector2<f64>,
+    shapes: String,
+}
+
+impl Sheet {
+    fn new([low, high]: [Point2<f64>; 2], title: &str) -> Self {
+        let (corner, size) =
+            (high + Vector2::repeat(MARGIN), (high - low).yx().add_scalar(2.0 * MARGIN));
+        let mut sheet = Self { corner, size, shapes: String::new() };
+        let start = Point2::new(low.x - MARGIN / 2.0, high.y);
+        sheet.outline(&[start, start - Vector2::y() * BAR], "none");
+        sheet.label(
+            start + Vector2::new(0.002, -BAR / 2.0),
+            &format!("{title}. This line is 50 mm."),
+        );
+        sheet
+    }
+
+    fn on_page(&self, point: Point2<f64>) -> [String; 2] {
+        [self.corner.y - point.y, self.corner.x - point.x].map(millimetres)
+    }
+
+    fn disc(&mut self, centre: Point2<f64>, radius: f64, fill: &str) {
+        let ([x, y], radius) = (self.on_page(centre), millimetres(radius));
+        self.shapes += &format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"{fill}\"/>\n");
+    }
+
+    fn outline(&mut self, points: &[Point2<f64>], fill: &str) {
+        let points =
+            Vec::from_iter(points.iter().map(|&point| self.on_page(point).join(","))).join(" ");
+        self.shapes += &format!(
+            "<polygon points=\"{points}\" fill=\"{fill}\" stroke=\"gray\" stroke-width=\"0.3\"/>\n"
+        );
+    }
+
+    fn rectangle(&mut self, centre: Point2<f64>, half: Vector2<f64>, fill: &str) {
+        let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [-1.0, 1.0]];
+        self.outline(
+            &corners.map(|signs| centre + half.component_mul(&Vector2::from(signs))),
+            fill,
+        );
+    }
+
+    fn label(&mut self, middle: Point2<f64>, text: &str) {
+        let [x, y] = self.on_page(middle);
+        self.shapes += &format!(
+            "<text x=\"{x}\" y=\"{y}\" font-size=\"3\" font-family=\"sans-serif\" text-anchor=\"middle\" fill=\"gray\">{text}</text>\n"
+        );
+    }
+
+    fn to_svg(&self) -> String {
+        let [width, height] = [self.size.x, self.size.y].map(millimetres);
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}mm\" height=\"{height}mm\" viewBox=\"0 0 {width} {height}\">\n\
+             <rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{}</svg>\n",
+            self.shapes
+        )
+    }
+}
+
+fn millimetres(metres: f64) -> String {
+    format!("{:.2}", metres * 1e3)
+}
+
+fn mat(table: &Table) -> Sheet {
+    let [low, high] = table.extent();
+    let reach = Vector2::new(0.0, table.squares.radius);
+    let mut sheet = Sheet::new([low - reach, high + reach], "The mat");
+    let [board, caches @ ..] = Trays::new(table, &table.nominal_board_pose()).0;
+    sheet.rectangle(board.pose.translation.vector.into(), board.half_size, "none");
+    sheet.label(board.pose.translation.vector.into(), "The board");
+    for (cache, side) in caches.iter().zip(["x", "o"]) {
+        let centre = Point2::from(cache.pose.translation.vector);
+        sheet.rectangle(centre, cache.half_size, TRAY);
+        sheet.label(centre + Vector2::x() * (cache.half_size.x + 0.002), side);
+        cache
+            .holes
+            .iter()
+            .for_each(|hole| sheet.disc(cache.pose * hole, table.squares.radius, "white"));
+    }
+    table
+        .marks
+        .places
+        .iter()
+        .for_each(|&mark| sheet.disc(mark.into(), table.marks.dot_radius, "black"));
+    // The arm's base frame is hard to find on the arm, but the first joint's axis is not.
+    if let Ok(arm) = kibitz_motion::Arm::nominal(table) {
+        let axis = arm.first_axis().xy();
+        sheet.outline(&[axis - Vector2::y() * 0.08, axis + Vector2::y() * 0.08], "none");
+        sheet.outline(
+            &[axis, Point2::new(board.pose.translation.x - board.half_size.x, axis.y)],
+            "none",
+        );
+        sheet.label(
+            axis + Vector2::new(0.002, 0.0),
+            "The arm's first joint turns above this crossing.",
+        );
+    }
+    sheet
+}
+
+fn card() -> Sheet {
+    let [length, width] = card::SIZE;
+    let mut sheet = Sheet::new(
+        [Point2::new(-card::TAB, -width / 2.0), Point2::new(length, width / 2.0)],
+        "The card",
+    );
+    sheet.rectangle(Point2::new(length / 2.0, 0.0), Vector2::new(length, width) / 2.0, "none");
+    sheet.rectangle(Point2::new(-card::TAB / 2.0, 0.0), Vector2::repeat(card::TAB / 2.0), "none");
+    sheet.label(Point2::new(-card::TAB / 2.0, 0.0), "tab");
+    card::dots().iter().for_each(|dot| sheet.disc(dot.xy(), card::DOT_RADIUS, "black"));
+    sheet
+}
+
+pub(super) fn write(table: &Table, folder: &Path) -> Result<()> {
+    output::create_folder(folder)?;
+    for (name, sheet) in [("mat.svg", mat(table)), ("card.svg", card())] {
+        let path = folder.join(name);
+        output::write(&path, sheet.to_svg())?;
+        writeln!(
+            io::stdout(),
+            "{}: {:.0} × {:.0} mm. Print it at 100%.",
+            path.display(),
+            sheet.size.x * 1e3,
+            sheet.size.y * 1e3
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! `kibitz convert`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow};
+use kibitz_interpret::Language;
+use kibitz_learn::{Restated, restate};
+use kibitz_nodes::output;
+use kibitz_play::Comparison;
+
+use crate::files::{self, NamedGame};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  kibitz convert hexapawn -o hexapawn.txt
+  kibitz convert connect-four.kif -o connect-four.pl")]
+pub struct Convert {
+    /// A built-in game, or a rules file
+    rules: PathBuf,
+    /// A file of Prolog (.pl), English (.txt), Scheme (.scm) or GDL (.kif) [default: English on
+    /// standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Convert {
+    pub fn run(self) -> Result<()> {
+        let language = match &self.output {
+            None => Language::English,
+            Some(path) => {
+                files::spare(&self.rules, path)?;
+                Language::of(path).with_context(|| {
+                    format!("{}: the name must end in {}", path.display(), Language::EXTENSIONS)
+                })?
+            }
+        };
+        let named = files::game(&self.rules)?.with_warnings();
+        let text = match named.rules.as_ref().and_then(|rules| language.print(rules).ok()) {
+            Some(text) => text,
+            None => language.print(&self.restated(&named)?.rules)?,
+        };
+        match &self.output {
+            Some(path) => output::write(path, text),
+            None => super::say(text.trim_end()),
+        }
+    }
+
+    fn restated(&self, named: &NamedGame) -> Result<Restated> {
+        let (name, restated) = (self.rules.display(), restate(&named.game));
+        named.check()?;
+        let restated = restated.map_err(|cause| {
+            anyhow!("{name}: these rules cannot be translated clause by clause, and kibitz cannot learn them from their play: {cause}")
+        })?;
+        match restated.comparison {
+            Comparison::SameSoFar(near, far) => eprintln!(
+                "warning: {name}: learned from the game's play, and checked in only {} positions; `kibitz compare` can try more",
+                near + far
+            ),
+            Comparison::Same(count) => {
+                eprintln!("Learned from the game's play, and checked in all {count} positions.")
+            }
+            Comparison::Differ(_) => {}
+        }
+        Ok(restated)
+    }
+}

@@ -1,0 +1,69 @@
+//! `kibitz look`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, ensure};
+use kibitz_vision::Belief;
+use kibitz_vision::goban::{self, Sighted};
+
+use super::aim::Aim;
+use super::say;
+use crate::files;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  kibitz look board.jpg
+  kibitz look board.heic --overlay seen.png
+  kibitz look board.jpg --size 19 --corners 210,95,1380,110,1520,1090,80,1070")]
+pub struct Look {
+    /// A JPEG, PNG or HEIC file
+    photo: PathBuf,
+    /// Print the board, its corners and a belief for each point, as JSON
+    #[arg(long)]
+    json: bool,
+    /// Draw what was seen on the photo, in a .png or .jpg file, even if the board is in doubt
+    #[arg(long, value_name = "FILE")]
+    overlay: Option<PathBuf>,
+    #[command(flatten)]
+    aim: Aim,
+}
+
+impl Look {
+    pub fn run(self) -> Result<()> {
+        let (picture, name) =
+            (self.aim.turn(kibitz_footage::photo(&self.photo)?), self.photo.display());
+        let sighted = goban::look(&picture, &self.aim.hints(&picture, 1.0))
+            .map_err(|unseen| anyhow!("{name}: {}", self.aim.advice(&unseen)))?;
+        if let Some(path) = &self.overlay {
+            files::spare(&self.photo, path)?;
+            files::write_picture(path, &sighted.overlay(&picture))?;
+        }
+        let Sighted { reading, grid } = sighted;
+        let points = reading.size.squares().zip(&reading.beliefs);
+        let doubtful = Vec::from_iter(
+            points.filter(|(_, belief)| belief.is_doubtful()).map(|(point, _)| point),
+        );
+        ensure!(
+            reading.risk() <= goban::MOST_WRONG,
+            "{name}: the board is in doubt, with {} points hidden or unclear; --overlay shows them",
+            doubtful.len()
+        );
+        if !doubtful.is_empty() {
+            eprintln!("warning: {name}: hidden or unclear: {}", super::squares(&doubtful));
+        }
+        let board = reading.most_probable();
+        if !self.json {
+            return say(board.to_string().replace('/', "\n"));
+        }
+        let rounded =
+            |belief: &Belief| belief.0.map(|probability| (probability * 1e4).round() / 1e4);
+        let rows = reading.beliefs.chunks(grid.lines().into());
+        let json = serde_json::json!({
+            "board": board,
+            "size": grid.lines(),
+            "corners": grid.corners().map(|pixel| [pixel.x, pixel.y].map(|at| at.round() as i64)),
+            "beliefs": Vec::from_iter(rows.map(|row| Vec::from_iter(row.iter().map(rounded)))),
+        });
+        say(json)
+    }
+}

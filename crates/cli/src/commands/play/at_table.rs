@@ -1,0 +1,90 @@
+//! A game against a person at a table.
+
+use anyhow::Result;
+use kibitz_people::{Ruling, judge, mending};
+use kibitz_rules::Position;
+
+use super::board::OnBoard;
+use super::session::{Contest, ENDINGS, Session};
+use crate::commands::say;
+use crate::commands::tabletop::typed::{HANDS, by_hand};
+use crate::commands::tabletop::{Event, Tabletop};
+
+const COMMANDS: &str = "You can type hint, undo, new or quit.";
+
+pub async fn play(
+    session: &Session,
+    contest: &mut OnBoard,
+    start: Position,
+    table: &mut Tabletop<'_>,
+) -> Result<()> {
+    let person = session.person;
+    say(format!("You are {person}. After each move, take your hand away. {COMMANDS}"))?;
+    if table.is_simulated {
+        say(format!("{HANDS} A square alone gets your own piece."))?;
+    }
+    let (mut positions, mut games, mut is_new) = (vec![start], 0, true);
+    // Whether the last of the positions is still to appear on the table.
+    let mut is_awaited = false;
+    loop {
+        let turns = positions.len() - 1;
+        let (position, seed) = (positions[turns], session.dice.first(games, turns as u32));
+        let outcome = contest.outcome(&position)?;
+        if std::mem::take(&mut is_new) {
+            is_awaited = table.board != position.board;
+            if is_awaited {
+                table.lay_out(&position.board).await?;
+            } else if outcome.is_none() && position.to_move != person {
+                let (next, name, _) = contest.choose(&position, session.level, seed)?;
+                say(format!("kibitz plays {name}."))?;
+                positions.push(next);
+                is_new = true;
+                continue;
+            } else {
+                say(format!(
+                    "\n{}\n",
+                    contest.show(&position, &positions[turns.saturating_sub(1)])
+                ))?;
+                say(outcome.map_or("Your move.".into(), |outcome| {
+                    format!("{}. Type new, undo or quit.", session.verdict(outcome, ENDINGS))
+                }))?;
+            }
+        }
+        match table.next().await? {
+            Event::End => return Ok(()),
+            Event::Board(seen) => match judge(contest.game(), &position, &seen) {
+                Ruling::Unchanged => is_new = is_awaited,
+                Ruling::Moved(next) if outcome.is_none() && position.to_move == person => {
+                    positions.push(next);
+                    is_new = true;
+                }
+                _ if is_awaited => say(mending(&seen, &position.board))?,
+                Ruling::Request(words) if outcome.is_none() => say(words)?,
+                _ => {}
+            },
+            Event::Line(line) => match line.as_str() {
+                "" => {}
+                "quit" | "exit" | "q" => return Ok(()),
+                "new" => (positions, games, is_new) = (vec![start], games + 1, true),
+                "undo" => match (0..turns).rfind(|&turn| positions[turn].to_move == person) {
+                    Some(turn) => {
+                        positions.truncate(turn + 1);
+                        is_new = true;
+                    }
+                    None => say("You have not moved yet.")?,
+                },
+                "hint" if outcome.is_none() => say(session.hint(contest, &position, seed)?)?,
+                _ if table.is_simulated => {
+                    let is_due = table.board == position.board && outcome.is_none();
+                    let legal = contest.typed(&position, &line).filter(|_| is_due);
+                    let done = legal.map(|next| next.board);
+                    match done.or_else(|| by_hand(&line, &table.board, Some(person))) {
+                        Some(board) => table.play_by_hand(&board).await?,
+                        None => say(format!("{HANDS} {COMMANDS}"))?,
+                    }
+                }
+                _ => say(COMMANDS)?,
+            },
+        }
+    }
+}

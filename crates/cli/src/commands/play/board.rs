@@ -1,0 +1,170 @@
+//! A board game in the terminal.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use kibitz_gomoku::{Model, Rule, Searcher, heaviest};
+use kibitz_play::{Budget, Dice, Method, Thinker, move_names, random_move, thinker};
+use kibitz_rules::{Board, BoardGame, Game, Outcome, Position, Square, english};
+
+use super::session::{Contest, bare};
+use crate::files::NamedGame;
+
+/// For levels 2 to 4: enough to see a win in one, and then a beginner's and a club player's thought.
+const LEVELS: [(Method, u64); 3] =
+    [(Method::AlphaBeta(1), u64::MAX), (Method::Mcts, 2_000), (Method::Mcts, 60_000)];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Search {
+    /// Solve a small game; in Gomoku, its own search; and else use both of the next two
+    #[value(alias = "search")]
+    Best,
+    /// Alpha-beta, with an evaluation fitted to random games
+    AlphaBeta,
+    /// Monte Carlo tree search
+    Mcts,
+    /// In Gomoku, the greatest weighting value
+    Weights,
+}
+
+pub struct OnBoard {
+    named: NamedGame,
+    thinker: Box<dyn Thinker>,
+    search: Search,
+    /// If the game is Gomoku.
+    searcher: Option<Searcher>,
+    time: Duration,
+}
+
+impl OnBoard {
+    pub fn new(named: NamedGame, search: Search, time: Duration) -> Result<Self> {
+        let gomoku = kibitz_games::find("gomoku").map(|game| game.rules());
+        let is_gomoku = named.rules.as_ref().zip(gomoku).is_some_and(|(rules, gomoku)| {
+            let size = rules.initial.board.size();
+            size.rows().min(size.cols()) >= 5 && rules.clauses().eq(gomoku.clauses())
+        });
+        ensure!(is_gomoku || search != Search::Weights, "--method weights is for gomoku");
+        let searcher = is_gomoku
+            .then(|| Searcher::new(&Model::trained(), Rule::FiveOrMore, Searcher::USUAL_BYTES));
+        Ok(Self { thinker: thinker(&named.game), named, search, searcher, time })
+    }
+
+    pub fn game(&self) -> &BoardGame {
+        &self.named.game
+    }
+
+    /// The board after the move of a `level`, and how the game will end if that is proved.
+    fn think(
+        &mut self,
+        position: &Position,
+        level: u8,
+        seed: u64,
+    ) -> Option<(Board, Option<Outcome>)> {
+        let (&Position { board, to_move }, time) = (position, self.time);
+        let Some(index) = usize::from(level).checked_sub(2) else {
+            return Some((
+                random_move(self.game(), position, &mut Dice { seed }.roll(0, 0))?,
+                None,
+            ));
+        };
+        let (method, steps) = match (LEVELS.get(index), self.search, &mut self.searcher) {
+            (Some(&level), ..) => level,
+            (_, Search::Weights, _) => {
+                return Some((
+                    board.with(heaviest(position, Rule::FiveOrMore)?, Some(to_move)),
+                    None,
+                ));
+            }
+            (_, Search::Best, Some(searcher)) => {
+                let choice = searcher.choose(position, Budget::time(time))?;
+                let winner = choice.forced_end.map(|turns| to_move.after(usize::from(turns < 0)));
+                return Some((board.with(choice.square, Some(to_move)), winner.map(Outcome::Win)));
+            }
+            (_, Search::Best, None) => (Method::Best, u64::MAX),
+            (_, Search::AlphaBeta, _) => (Method::AlphaBeta(u32::MAX), u64::MAX),
+            (_, Search::Mcts, _) => (Method::Mcts, u64::MAX),
+        };
+        let advice = self.thinker.advise(position, method, Budget { steps, time }, seed)?;
+        Some((advice.board, advice.value.map(|value| value.outcome())))
+    }
+}
+
+/// `board` with its rows and columns named, and the `marked` squares in brackets.
+pub fn picture(board: &Board, marked: &[Square]) -> String {
+    let size = board.size();
+    let cell = |square: Square| {
+        let piece = board.at(square).map_or(".".into(), |side| side.to_string());
+        if marked.contains(&square) { format!("[{piece}]") } else { format!(" {piece} ") }
+    };
+    let row = |row| {
+        let cells = String::from_iter((0..size.cols()).map(|col| cell(Square { row, col })));
+        format!("\n{:>3} {}", row + 1, cells.trim_end())
+    };
+    let letters =
+        String::from_iter((0..size.cols()).map(|col| format!("  {}", char::from(b'a' + col))));
+    format!("   {letters}{}", String::from_iter((0..size.rows()).map(row)))
+}
+
+impl Contest for OnBoard {
+    type State = Position;
+
+    fn help(&self, start: &Position) -> String {
+        let rules = self.named.rules.as_ref().and_then(|rules| english::print(rules).ok());
+        let example = self.moves(start).next().map_or("b2".into(), |(_, name)| name);
+        format!(
+            "{}Type a move such as {example}.",
+            rules.map_or(String::new(), |rules| rules + "\n")
+        )
+    }
+
+    /// The squares that the last move changed are in brackets.
+    fn show(&self, Position { board, .. }: &Position, before: &Position) -> String {
+        picture(board, &board.differences(&before.board))
+    }
+
+    fn outcome(&self, position: &Position) -> Result<Option<Outcome>> {
+        let outcome = self.named.game.outcome(position);
+        self.named.check().map(|()| outcome)
+    }
+
+    fn moves(&self, position: &Position) -> impl Iterator<Item = (Position, String)> {
+        let (game, boards) = (&self.named.game, self.named.game.moves(position));
+        let mut all = Vec::from_iter(
+            boards
+                .iter()
+                .map(|board| game.play(position, board))
+                .zip(move_names(position, &boards)),
+        );
+        all.sort_by(|a, b| a.1.cmp(&b.1));
+        all.into_iter()
+    }
+
+    /// A column's letter, or the square moved to, does if only one move has it.
+    fn guess(&self, position: &Position, typed: &str) -> Option<Position> {
+        let fits = |name: &str| {
+            let last = name.rsplit('-').next().unwrap_or(name);
+            last == bare(typed) || last.trim_end_matches(|c: char| c.is_ascii_digit()) == typed
+        };
+        match Vec::from_iter(self.moves(position).filter(|(_, name)| fits(name)))[..] {
+            [(next, _)] => Some(next),
+            _ => None,
+        }
+    }
+
+    fn choose(
+        &mut self,
+        position: &Position,
+        level: u8,
+        seed: u64,
+    ) -> Result<(Position, String, Option<Outcome>)> {
+        let choice = self.think(position, level, seed);
+        let named = |(board, end)| {
+            self.moves(position)
+                .find(|(next, _)| next.board == board)
+                .map(|(next, name)| (next, name, end))
+        };
+        let choice = choice.and_then(named);
+        self.named.check()?;
+        choice.context("the rules allow no move")
+    }
+}

@@ -1,0 +1,149 @@
+//! The talk with the person, for any game.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use kibitz_play::Dice;
+use kibitz_rules::{Outcome, Player};
+
+use crate::commands::say;
+use crate::commands::tabletop::typed;
+
+pub const TOP_LEVEL: u8 = 5;
+pub const ENDINGS: [&str; 3] = ["You win", "kibitz wins", "It is a draw"];
+/// `moves` lists at most so many.
+const MOVES_LISTED: usize = 400;
+/// After an illegal move, so many legal ones fit a line.
+const MOVES_OFFERED: usize = 12;
+const COMMANDS: &str = "You can also type hint, undo, moves, level 1 to 5, new, help or quit.";
+
+/// A game, as a person sees it and types it.
+pub trait Contest {
+    type State: Clone;
+
+    /// The rules, and how to type a move.
+    fn help(&self, start: &Self::State) -> String;
+    fn show(&self, state: &Self::State, before: &Self::State) -> String;
+    fn outcome(&self, state: &Self::State) -> Result<Option<Outcome>>;
+    /// The state after each move, and the move's name.
+    fn moves(&self, state: &Self::State) -> impl Iterator<Item = (Self::State, String)>;
+    /// The state after a move that is typed otherwise than by its name.
+    fn guess(&self, state: &Self::State, typed: &str) -> Option<Self::State>;
+    /// The state after kibitz's move, its name, and how the game will end if that is proved.
+    fn choose(
+        &mut self,
+        state: &Self::State,
+        level: u8,
+        seed: u64,
+    ) -> Result<(Self::State, String, Option<Outcome>)>;
+
+    /// The state after the legal move that `line` stands for.
+    fn typed(&self, state: &Self::State, line: &str) -> Option<Self::State> {
+        let named = || self.moves(state).find(|(_, name)| bare(name) == bare(line));
+        self.guess(state, line).or_else(|| named().map(|(next, _)| next))
+    }
+}
+
+pub struct Session {
+    pub person: Player,
+    pub first: Player,
+    pub level: u8,
+    pub dice: Dice,
+}
+
+/// Without the marks that people put between the parts of a move.
+pub fn bare(text: &str) -> String {
+    text.to_lowercase().replace(" to ", "").replace([' ', '-', ',', '=', '>'], "")
+}
+
+impl Session {
+    pub fn run<C: Contest>(mut self, mut contest: C, start: C::State) -> Result<()> {
+        let help = format!("{}\n{COMMANDS}", contest.help(&start));
+        say(format!("{help}\nYou are {}, and kibitz is at level {}.", self.person, self.level))?;
+        let (mut states, mut games, mut is_new) = (vec![start], 0, true);
+        loop {
+            let turns = states.len() - 1;
+            let (state, seed) = (states[turns].clone(), self.dice.first(games, turns as u32));
+            let outcome = contest.outcome(&state)?;
+            if outcome.is_none() && self.first.after(turns) != self.person {
+                let (next, name, _) = contest.choose(&state, self.level, seed)?;
+                say(format!("kibitz plays {name}."))?;
+                states.push(next);
+                continue;
+            }
+            if std::mem::take(&mut is_new) {
+                say(format!("\n{}\n", contest.show(&state, &states[turns.saturating_sub(1)])))?;
+                if let Some(outcome) = outcome {
+                    say(format!("{}. Type new, undo or quit.", self.verdict(outcome, ENDINGS)))?;
+                }
+            }
+            let Some(line) = self.prompt()? else { return say("") };
+            match &Vec::from_iter(line.split_whitespace())[..] {
+                [] => {}
+                ["quit" | "exit" | "q"] => return Ok(()),
+                ["help" | "?"] => say(&help)?,
+                ["new"] => {
+                    states.truncate(1);
+                    (games, is_new) = (games + 1, true);
+                }
+                ["undo"] => match (0..turns).rfind(|&turn| self.first.after(turn) == self.person) {
+                    Some(turn) => {
+                        states.truncate(turn + 1);
+                        is_new = true;
+                    }
+                    None => say("You have not moved yet.")?,
+                },
+                ["level", level] => {
+                    self.level = level
+                        .parse()
+                        .ok()
+                        .filter(|level| (1..=TOP_LEVEL).contains(level))
+                        .unwrap_or(self.level);
+                    say(format!("kibitz is at level {}, of 1 to {TOP_LEVEL}.", self.level))?;
+                }
+                _ if outcome.is_some() => say("The game is over. Type new, undo or quit.")?,
+                ["moves"] => say(listed(&contest, &state, MOVES_LISTED))?,
+                ["hint"] => say(self.hint(&mut contest, &state, seed)?)?,
+                _ => match contest.typed(&state, line.trim()) {
+                    Some(next) => {
+                        states.push(next);
+                        is_new = true;
+                    }
+                    None => say(format!(
+                        "That is not a legal move. {}",
+                        listed(&contest, &state, MOVES_OFFERED)
+                    ))?,
+                },
+            }
+        }
+    }
+
+    pub fn hint<C: Contest>(&self, contest: &mut C, state: &C::State, seed: u64) -> Result<String> {
+        let (_, name, end) = contest.choose(state, TOP_LEVEL, seed)?;
+        let endings =
+            [" You can force a win.", " kibitz can force a win.", " Perfect play is a draw."];
+        Ok(format!("Try {name}.{}", end.map_or("", |end| self.verdict(end, endings))))
+    }
+
+    /// The words for a win of the person's, for one of kibitz's, or for a draw.
+    pub fn verdict(&self, outcome: Outcome, [won, lost, drawn]: [&'static str; 3]) -> &'static str {
+        match outcome {
+            Outcome::Win(side) if side == self.person => won,
+            Outcome::Win(_) => lost,
+            Outcome::Draw => drawn,
+        }
+    }
+
+    /// `None` when the input ends.
+    fn prompt(&self) -> Result<Option<String>> {
+        write!(io::stdout(), "{}> ", self.person)?;
+        io::stdout().flush()?;
+        Ok(typed::line()?)
+    }
+}
+
+fn listed<C: Contest>(contest: &C, state: &C::State, most: usize) -> String {
+    let mut names = Vec::from_iter(contest.moves(state).map(|(_, name)| name).take(most + 1));
+    let more = if names.split_off(most.min(names.len())).is_empty() { "." } else { ", and more." };
+    format!("You can play {}{more}", names.join(", "))
+}

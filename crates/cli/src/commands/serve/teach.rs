@@ -1,0 +1,108 @@
+//! Learning from the games that a person has clicked, and playing by the result. The browser keeps the lesson.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use axum::routing::post;
+use axum::{Json, Router};
+use kibitz_interpret::Language;
+use kibitz_learn::{Learner, Question, Watched};
+use kibitz_people::way_to;
+use kibitz_play::move_names;
+use kibitz_rules::log::{self, Record};
+use kibitz_rules::{Board, BoardGame, Player, Position, english};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Answer, aside};
+use crate::commands::play::{Contest, OnBoard, Search, TOP_LEVEL};
+use crate::commands::query;
+use crate::files::NamedGame;
+
+const LEARNING_TIME: Duration = Duration::from_secs(20);
+const THINKING_TIME: Duration = Duration::from_millis(700);
+/// The page gets so many questions, some to spare for those that are dismissed, and so many oddities.
+const MOST_SHOWN: usize = 8;
+
+pub fn routes() -> Router {
+    Router::new()
+        .route(
+            "/open",
+            post(async |text: String| aside(move || Ok(json!(log::read(&text)?))).await),
+        )
+        .route("/learn", post(async |Json(games)| aside(move || learn(games)).await))
+        .route("/print", post(print))
+        .route("/moves", post(moves))
+        .route("/reply", post(reply))
+}
+
+fn learn(games: Vec<Record>) -> Result<Value> {
+    let learner = Learner { timeout: Some(LEARNING_TIME), ..Learner::default() };
+    let learned = learner.learn(&Vec::from_iter(games.iter().cloned().map(Watched::from)))?;
+    let game = BoardGame::compile(&learned.rules)?;
+    let question = |Question { position, text }: &Question| {
+        let way = way_to(&game, &games, position);
+        json!({"board": position.board, "to_move": position.to_move, "text": text, "way": way})
+    };
+    let oddities = (learned.doubts.iter().map(ToString::to_string)).chain(
+        learned.unexplained.iter().map(|turn| format!("{turn}, which these rules do not explain")),
+    );
+    Ok(json!({
+        "english": english::print(&learned.rules)?,
+        "questions": Vec::from_iter(learned.questions.iter().take(MOST_SHOWN).map(question)),
+        "oddities": Vec::from_iter(oddities.take(MOST_SHOWN)),
+    }))
+}
+
+/// Rules come as English, which no interpreter runs.
+#[derive(Deserialize)]
+struct Printing {
+    english: String,
+    file: String,
+}
+
+async fn print(Json(Printing { english, file }): Json<Printing>) -> Answer {
+    aside(move || {
+        let language = Language::of(Path::new(&file)).context("kibitz has no such language")?;
+        Ok(language.print(&english::read(&english)?)?.into())
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+struct Situation {
+    english: String,
+    board: Board,
+    to_move: Player,
+    level: u8,
+}
+
+impl Situation {
+    fn read(&self) -> Result<(NamedGame, Position)> {
+        let named = NamedGame::new("the rules", &english::read(&self.english)?)?;
+        let (ours, theirs) = (self.board.size(), named.game.size());
+        ensure!(ours == theirs, "the board is {ours}, but the game's is {theirs}");
+        Ok((named, Position { board: self.board, to_move: self.to_move }))
+    }
+}
+
+async fn moves(Json(situation): Json<Situation>) -> Answer {
+    aside(move || {
+        let (NamedGame { game, .. }, position) = situation.read()?;
+        let query::Answer { moves: boards, outcome, .. } = query::Answer::new(&game, position);
+        let named = move_names(&position, &boards).into_iter().zip(boards);
+        let moves = named.map(|(name, board)| json!({"name": name, "board": board}));
+        Ok(json!({"outcome": outcome, "moves": Vec::from_iter(moves)}))
+    })
+    .await
+}
+
+async fn reply(Json(situation): Json<Situation>) -> Answer {
+    aside(move || {
+        let ((named, position), level) = (situation.read()?, situation.level.clamp(1, TOP_LEVEL));
+        let mut contest = OnBoard::new(named, Search::Best, THINKING_TIME)?;
+        Ok(json!(contest.choose(&position, level, rand::random())?.0.board))
+    })
+    .await
+}

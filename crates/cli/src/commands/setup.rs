@@ -1,0 +1,243 @@
+//! `kibitz setup`.
+
+use std::io::{self, Write};
+use std::path::{self, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use image::{RgbImage, imageops};
+use kibitz_drivers::{Robot, Webcam};
+use kibitz_nodes::output;
+use kibitz_rules::{Player, Size};
+use kibitz_table::{Table, Viewer};
+use kibitz_vision::{Lesson, Shot, Taught, overlay, teach};
+
+use super::hardware::{self, PLAIN_TABLE};
+use crate::files;
+
+const TABLE: &str = "table.toml";
+const APPEARANCE: &str = "appearance.json";
+const FOUND: &str = "found.png";
+/// A larger picture is scaled down to this many pixels, which are plenty.
+const MAX_SIDE: u32 = 1280;
+/// The first three pictures: a name, and what to do for it.
+const STEPS: [(&str, &str); 3] = [
+    ("empty.png", "Take every piece off the board and the mat."),
+    ("x.png", "Put a piece of x in the middle of each corner square."),
+    ("o.png", "Change those four for pieces of o."),
+];
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  kibitz setup --size 4x4 --robot robot.toml --calibration calibration
+  kibitz setup --size 4x4 empty.jpg x.jpg o.jpg a-game.jpg")]
+pub struct Setup {
+    /// The board's rows and columns; a row lies across the arm's front
+    #[arg(long, value_name = "RxC", value_parser = size)]
+    size: Size,
+    /// From a camera that does not move: the empty board; x in its four corner squares; o in
+    /// them; and any more, which are read as a test
+    #[arg(value_name = "PICTURE", required_unless_present = "robot")]
+    pictures: Vec<PathBuf>,
+    /// A robot's file: take the three pictures with its camera
+    #[arg(long, value_name = "FILE", conflicts_with = "pictures")]
+    robot: Option<PathBuf>,
+    /// The table whose arm, marks, caches and camera to keep
+    #[arg(long, default_value = PLAIN_TABLE)]
+    table: PathBuf,
+    /// The folder from `kibitz calibrate`; needed if the pictures show the marks
+    #[arg(long, value_name = "DIR")]
+    calibration: Option<PathBuf>,
+    /// How thick the board is [default: as on the table]
+    #[arg(long, value_name = "MM", value_parser = millimetres)]
+    thickness: Option<f64>,
+    /// How high a piece is [default: as on the table]
+    #[arg(long, value_name = "MM", value_parser = millimetres)]
+    piece_height: Option<f64>,
+    /// The folder for the new table
+    #[arg(short, long, value_name = "DIR", default_value = "my-table")]
+    out: PathBuf,
+}
+
+fn size(text: &str) -> Result<Size> {
+    let size = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(rows, cols)| Size::new(rows.trim().parse().ok()?, cols.trim().parse().ok()?));
+    size.filter(|size| size.rows().min(size.cols()) >= 2)
+        .context("it must be like 3x3, from 2x2 to 20x20")
+}
+
+fn millimetres(text: &str) -> Result<f64> {
+    let millimetres: f64 = text.parse()?;
+    ensure!(
+        millimetres == 0.0 || (0.1..=200.0).contains(&millimetres),
+        "it must be in millimetres, at most 200"
+    );
+    Ok(millimetres / 1e3)
+}
+
+impl Setup {
+    pub fn run(self) -> Result<()> {
+        let (table, calibration) = (self.table.clone(), self.calibration.clone());
+        let base = hardware::Table { table, calibration, person: false }.read()?;
+        let pictures = match &self.robot {
+            Some(robot) => self.take_pictures(&Robot::read(robot)?, &base)?,
+            None => self.read_pictures(&base)?,
+        };
+        let [(_, empty), (_, x), (_, o), ..] = pictures.as_slice() else {
+            return Err(anyhow!(
+                "it takes three pictures: the empty board, x in its corner squares, and o in them"
+            ));
+        };
+        let given = self.given(&base, empty.dimensions().into())?;
+        let table = Table { calibration: base.calibration.clone(), ..self.parse(&given)? };
+        let taught = teach(&table, &Lesson { empty: shot(&table, empty)?, corners: [x, o] })?;
+        ensure!(
+            table.pendulum.is_none() || !taught.table.marks.places.is_empty(),
+            "the marks are not in sight, and a camera on a pendulum needs them"
+        );
+        let text = Table::amend(&given, &measured(&taught))?;
+        let table = Table { calibration: taught.table.calibration.clone(), ..self.parse(&text)? };
+
+        let (mut account, mut found) =
+            (summary(&table), RgbImage::new(empty.width(), empty.height() * pictures.len() as u32));
+        for (row, (name, picture)) in (0..).zip(&pictures) {
+            let shot = shot(&table, picture)?;
+            let scan = taught.appearance.read(&table, &shot);
+            let drawn =
+                scan.as_ref().map_or_else(|_| picture.clone(), |scan| overlay(&table, &shot, scan));
+            imageops::replace(&mut found, &drawn, 0, row * i64::from(empty.height()));
+            let read = scan.map_or_else(|error| error.to_string(), |scan| scan.reading.to_string());
+            account += &format!("  {read}  {name}\n");
+        }
+        for side in Player::BOTH.into_iter().filter(|&side| {
+            !table.marks.places.is_empty() && !taught.appearance.shows_in_cache(side)
+        }) {
+            eprintln!(
+                "warning: the arm cannot tell a piece of {side} from an empty cache: colour the caches' squares, and teach it again"
+            );
+        }
+        output::create_folder(&self.out)?;
+        let settings = [(APPEARANCE, taught.appearance.to_json()), (TABLE, text)];
+        output::write_all(settings.map(|(name, text)| (self.out.join(name), text)))?;
+        files::write_picture(&self.out.join(FOUND), &found)?;
+        let [table, found] = [TABLE, FOUND].map(|name| self.out.join(name));
+        Ok(writeln!(
+            io::stdout(),
+            "{account}Look at {}, and use the table with --table {}.",
+            found.display(),
+            table.display()
+        )?)
+    }
+
+    fn take_pictures(&self, robot: &Robot, table: &Table) -> Result<Vec<(String, RgbImage)>> {
+        let webcam = Webcam::open(&robot.camera, [table.camera.width, table.camera.height])?;
+        let take = |(name, step): (&str, _)| {
+            eprintln!("{step} Then take your hand away, and press Enter.");
+            ensure!(io::stdin().read_line(&mut String::new())? > 0, "no one answered");
+            Ok((name.to_owned(), webcam.wait_for_frame(SystemTime::now())?.picture.clone()))
+        };
+        STEPS.into_iter().map(take).collect()
+    }
+
+    fn read_pictures(&self, table: &Table) -> Result<Vec<(String, RgbImage)>> {
+        let mut first = None;
+        let read = |path: &PathBuf| {
+            let picture = kibitz_footage::photo(path)?;
+            let (name, (width, height)) = (path.display().to_string(), picture.dimensions());
+            ensure!(
+                *first.get_or_insert((width, height)) == (width, height),
+                "{name}: its size is not that of the first picture"
+            );
+            if [width, height] == [table.camera.width, table.camera.height] {
+                return Ok((name, picture));
+            }
+            ensure!(
+                table.calibration.is_none(),
+                "{name}: it is {width}×{height}, and the calibration is of another camera"
+            );
+            let scaled = |side: u32| {
+                (u64::from(side) * u64::from(MAX_SIDE) / u64::from(width.max(height).max(MAX_SIDE)))
+                    as u32
+            };
+            Ok((name, imageops::thumbnail(&picture, scaled(width), scaled(height))))
+        };
+        self.pictures.iter().map(read).collect()
+    }
+
+    /// The first table's file, with what the person has said of the board.
+    fn given(&self, base: &Table, [width, height]: [u32; 2]) -> Result<String> {
+        let own = match self.table.to_str().filter(|name| Table::built_in_text(name).is_some()) {
+            Some(name) => format!("based_on = \"{name}\""),
+            None => files::text(&self.table)?,
+        };
+        let thickness = self.thickness.unwrap_or(base.squares.floor + base.squares.depth);
+        let focal_length =
+            base.camera.focal_length * f64::from(width.max(height)) / f64::from(base.camera.width);
+        let changes = format!(
+            "board = {{ rows = {}, cols = {} }}\nsquares = {{ floor = {thickness:?}, depth = 0.0 }}\npieces.height = {:?}\n\
+             caches.floor = {:?}\ncamera = {{ width = {width}, height = {height}, focal_length = {focal_length:?} }}\n",
+            self.size.rows(),
+            self.size.cols(),
+            self.piece_height.unwrap_or(base.pieces.height),
+            base.cache_floor(),
+        );
+        // The new file is in another folder, so a URDF beside the first one needs its whole path.
+        let urdf = path::absolute(self.table.with_file_name(&base.arm.urdf))
+            .ok()
+            .filter(|path| path.is_file());
+        let urdf = urdf
+            .map(|path| format!("arm.urdf = {}", serde_json::Value::from(path.to_string_lossy())));
+        Ok(Table::amend(&own, &(changes + &urdf.unwrap_or_default()))?)
+    }
+
+    /// The table without its appearance, which is not written yet.
+    fn parse(&self, text: &str) -> Result<Table> {
+        let read = |name: &str| {
+            if name == APPEARANCE {
+                Ok(String::new())
+            } else {
+                files::short_text(&self.table.with_file_name(name))
+            }
+        };
+        Table::parse(text, read).context("the new table")
+    }
+}
+
+/// A picture from the table's camera, at rest.
+pub(super) fn shot<'a>(table: &Table, picture: &'a RgbImage) -> Result<Shot<'a>> {
+    let (eye, stance) = table.stance(Viewer::Wannabe, 0);
+    let lens = table.lens(eye).with_context(|| format!("the table has no {eye}"))?;
+    Ok(Shot { picture, lens, nominal_pose: table.camera_pose(eye, &stance) })
+}
+
+/// The settings that the pictures have given.
+fn measured(Taught { table, .. }: &Taught) -> String {
+    let ([x, y], pitch, radius, width) =
+        (table.board.centre, table.board.pitch, table.squares.radius, table.pieces.width);
+    let unmarked =
+        format!("marks.places = []\ncamera.focal_length = {:?}\n", table.camera.focal_length);
+    format!(
+        "board = {{ centre = [{x:.4}, {y:.4}], pitch = {pitch:.4} }}\nsquares.radius = {radius:.4}\npieces.width = {width:.4}\n\
+         vision = {{ method = \"templates\", taught = \"{APPEARANCE}\" }}\n{}",
+        if table.marks.places.is_empty() { &unmarked } else { "" }
+    )
+}
+
+fn summary(table: &Table) -> String {
+    let (size, [x, y]) = (table.size(), table.board.centre.map(|metres| metres * 1e3));
+    let [pitch, width] = [table.board.pitch, table.pieces.width].map(|metres| metres * 1e3);
+    if table.marks.places.is_empty() {
+        let share = 100.0 * width / pitch;
+        return format!(
+            "A {size} board, with pieces {share:.0}% as wide as a square. The marks are not in sight, so this table \
+             serves for reading, and not for the arm.\nThe pictures read as:\n"
+        );
+    }
+    let reach = kibitz_nodes::arm::grasper(table)
+        .map_or_else(|cause| format!("But {cause:#}"), |_| "The arm reaches every square".into());
+    format!(
+        "A {size} board with squares of {pitch:.1} mm, its middle at x = {x:.0} mm and y = {y:.0} mm, and pieces \
+         {width:.1} mm wide. {reach}.\nThe pictures read as:\n"
+    )
+}

@@ -1,0 +1,64 @@
+//! Runs a robot's nodes, with the guard, for as long as a person is at its table.
+
+use anyhow::{Context, Result};
+use kibitz_bus::{Bus, Enforcement, Policy, Router, topics};
+use kibitz_nodes::companion::{self, Companion};
+use kibitz_nodes::{arm, guard};
+
+use super::{Eyes, Seating, typed};
+use crate::commands::hardware::Table;
+use crate::commands::{calibrate, say};
+use crate::launch::{Launch, Plan};
+
+pub(super) async fn with_nodes(
+    seating: &Seating,
+    mut table: Table,
+    seed: u64,
+    work: impl AsyncFnOnce(Eyes<'_>) -> Result<()>,
+) -> Result<()> {
+    let (config, hardware, folder) = (table.read()?, &seating.hardware, tempfile::tempdir()?);
+    let name = || table.table.display().to_string();
+    hardware.check(&config)?;
+    arm::grasper(&config).with_context(name)?;
+    guard::watch(&config).with_context(name)?;
+    calibrate::if_needed(&mut table, hardware, seed, folder.path()).await?;
+    if hardware.robot.is_some() {
+        say(
+            "The arm first goes slowly to its park, without the guard. Stand clear, and press Enter.",
+        )?;
+        typed::line()?.context("no one has said that they stand clear")?;
+    }
+    let plan = Plan {
+        program: std::env::current_exe().context("cannot find the kibitz binary")?,
+        // No node that knows rules, or counts games, takes part.
+        rules: Default::default(),
+        games: 0,
+        watch_on: false,
+        without: Vec::new(),
+        table,
+        hardware: hardware.clone(),
+        seed,
+        pace: seating.pace,
+        out: folder.path().to_owned(),
+    };
+    let router = Router::start(&Policy::built_in(), Enforcement::On).await;
+    let router = router.context("cannot start the router")?;
+    let mut launch = Launch::new(plan, |warning| eprintln!("warning: {warning}"));
+    let nodes = companion::NODES.into_iter().chain([topics::GUARD]);
+    nodes.for_each(|node| launch.start(router.address(node)));
+    let job = async {
+        let connect = async |role| Bus::connect(&router.address(role)).await;
+        let buses = [
+            connect("conductor").await?,
+            connect("protagonist").await?,
+            connect("operator").await?,
+        ];
+        let tell = |words: &str| drop(say(words));
+        work(Eyes::Robot(Companion::new(buses.each_ref(), &tell).await?.into())).await
+    };
+    let outcome = tokio::select! {
+        result = job => result,
+        failure = launch.failure() => Err(failure),
+    };
+    outcome.and(launch.end().await)
+}

@@ -1,0 +1,15 @@
+//! Watches for hands, and says whether the arm may move. It is not a certified safety device.
+//!
+//! Any one of three cues stops the arm: motion, skin, and something over the black and white checks
+//! along the picture's edges. No colour can hide on both kinds of check, and whoever reaches in must
+//! cross them. The arm is left out by its joints' positions, and shadows by how little they change.
+
+mod change;
+mod checks;
+mod coverage;
+mod mask;
+mod skin;
+mod watch;
+
+pub use coverage::Uncovered;
+pub use watch::{Alarm, Watch};

@@ -1,0 +1,25 @@
+//! Rules files in any language, and the interpreters that run those outside the typed form.
+//!
+//! Prolog runs in SWI-Prolog and Scheme in GNU Guile, each in its own sandbox. GDL is translated to
+//! Prolog that can do nothing but reason.
+//!
+//! ```
+//! use kibitz_interpret::Language;
+//! use kibitz_rules::Game;
+//!
+//! let loaded = Language::Prolog.load(
+//!     "initial_board([[none, none]], player_x).
+//!      legal_move(P, [Row], [Next]) :- owns(P, Piece), select(none, Row, Piece, Next).",
+//! )?;
+//! assert!(loaded.rules.is_none());
+//! assert_eq!(loaded.game.moves(&loaded.game.initial()).len(), 2);
+//! # Ok::<(), kibitz_rules::Fault>(())
+//! ```
+
+mod gdl;
+mod language;
+mod memory;
+mod process;
+mod program;
+
+pub use language::{Language, Loaded};

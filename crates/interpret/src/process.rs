@@ -1,0 +1,138 @@
+//! An interpreter that answers each line with a line.
+
+use std::fs;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::time::Duration;
+
+use kibitz_rules::Fault;
+use tempfile::TempDir;
+
+/// How long a program may take to load, and to answer for one position.
+const TIME_LIMIT: Duration = Duration::from_secs(10);
+/// The longest answer: 40,000 moves on the largest board.
+const MAX_BYTES: u64 = 16 << 20;
+/// An error may quote a whole term, so it is cut to this many characters.
+const LONGEST_CAUSE: usize = 300;
+
+pub(crate) struct Interpreter {
+    program: &'static str,
+    args: &'static [&'static str],
+    debian: &'static str,
+    brew: &'static str,
+}
+
+pub(crate) const SWIPL: Interpreter = Interpreter {
+    program: "swipl",
+    args: &[
+        "-q",
+        "-f",
+        "none",
+        "--no-packs",
+        "--no-tty",
+        "--stack-limit=256m",
+        "--table-space=256m",
+        "-g",
+        "serve",
+        "-t",
+        "halt",
+    ],
+    debian: "swi-prolog-nox",
+    brew: "swi-prolog",
+};
+
+pub(crate) const GUILE: Interpreter = Interpreter {
+    program: "guile",
+    args: &["--no-auto-compile", "-s"],
+    debian: "guile-3.0",
+    brew: "guile",
+};
+
+/// The interpreter ends when this is dropped.
+#[derive(Debug)]
+pub(crate) struct Process {
+    child: Child,
+    questions: ChildStdin,
+    answers: Receiver<String>,
+    _folder: TempDir,
+}
+
+impl Interpreter {
+    /// Runs the first of `files`, in a folder that has only them.
+    pub fn start(&self, files: &[(&str, &str)]) -> Result<Process, Fault> {
+        let Self { program, debian, brew, .. } = self;
+        self.spawn(files).map_err(|error| {
+            let cause = match error.kind() {
+                ErrorKind::NotFound => format!(
+                    "these rules take the program {program}: install it, as with `sudo apt install {debian}` or `brew install {brew}`"
+                ),
+                _ => format!("{program} does not start: {error}"),
+            };
+            Fault::new(None, cause)
+        })
+    }
+
+    fn spawn(&self, files: &[(&str, &str)]) -> io::Result<Process> {
+        let folder = tempfile::tempdir().map_err(io::Error::other)?;
+        files.iter().try_for_each(|(name, text)| fs::write(folder.path().join(name), text))?;
+        let mut command = Command::new(self.program);
+        command.args(self.args).arg(files[0].0).current_dir(&folder);
+        // Guile's own limit on memory is checked only after an allocation.
+        command.env("GC_MAXIMUM_HEAP_SIZE", "512M");
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let (questions, output) =
+            child.stdin.take().zip(child.stdout.take()).ok_or(ErrorKind::BrokenPipe)?;
+        let (sender, answers) = sync_channel(0);
+        std::thread::spawn(move || {
+            let (mut output, mut line) = (BufReader::new(output), String::new());
+            while output.by_ref().take(MAX_BYTES).read_line(&mut line).is_ok()
+                && line.pop() == Some('\n')
+                && sender.send(std::mem::take(&mut line)).is_ok()
+            {}
+        });
+        Ok(Process { child, questions, answers, _folder: folder })
+    }
+}
+
+impl Process {
+    pub fn ask(&mut self, question: &str) -> Result<String, Fault> {
+        // If it has ended, there is no answer, and that is reported.
+        let _ = self.questions.write_all(format!("{question}\n").as_bytes());
+        self.answer()
+    }
+
+    /// An answer is `ok` and its words, or `error`, a line's number or 0, and the cause.
+    pub fn answer(&mut self) -> Result<String, Fault> {
+        let line = self.answers.recv_timeout(TIME_LIMIT).map_err(|error| {
+            drop(self.child.kill());
+            Fault::new(
+                None,
+                match error {
+                    RecvTimeoutError::Timeout => {
+                        format!("the rules give no answer within the limit of {TIME_LIMIT:?}")
+                    }
+                    RecvTimeoutError::Disconnected => {
+                        "the interpreter has given up, as when its memory runs out".into()
+                    }
+                },
+            )
+        })?;
+        if let Some(words) = line.strip_prefix("ok") {
+            return Ok(words.trim().to_owned());
+        }
+        let (number, cause) =
+            line.trim_start_matches("error ").split_once(' ').unwrap_or(("0", &line));
+        // The cause may quote the program, which must not get to steer a terminal.
+        let cause =
+            String::from_iter(cause.chars().filter(|c| !c.is_control()).take(LONGEST_CAUSE));
+        Err(Fault::new(number.parse().ok().filter(|&line: &usize| line > 0), cause))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        drop(self.child.kill().and_then(|()| self.child.wait()));
+    }
+}

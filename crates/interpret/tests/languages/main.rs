@@ -1,0 +1,51 @@
+//! Rules in every language: printed, read back, and run by others.
+
+mod descriptions;
+mod printing;
+mod programs;
+
+use kibitz_play::{Dice, random_states};
+use kibitz_rules::form::{Facing, Rules};
+use kibitz_rules::{BoardGame, Game, Position, prolog};
+
+/// The built-in games, and two that use every higher predicate, facing each way.
+fn all_rules() -> Vec<(String, Rules)> {
+    let mut all =
+        Vec::from_iter(kibitz_games::ALL.iter().map(|game| (game.name.to_owned(), game.rules())));
+    let odd = [
+        ("enclosing", include_str!("../../../games/tests/programs/enclosing.pl").to_owned()),
+        // A condition on the next board has no Scheme and no GDL.
+        (
+            "high-level",
+            include_str!("../../../games/tests/programs/high-level.pl")
+                .replace("line(P, N,", "line(P, B,"),
+        ),
+    ];
+    for ((name, text), facing) in odd.iter().flat_map(|odd| Facing::ALL.map(|facing| (odd, facing)))
+    {
+        all.push((
+            format!("{name}, {facing:?}"),
+            Rules { facing, ..prolog::read(text).unwrap().rules },
+        ));
+    }
+    all
+}
+
+fn built_in(name: &str) -> BoardGame {
+    BoardGame::compile(&kibitz_games::find(name).unwrap().rules()).unwrap()
+}
+
+/// So many positions, spread over several random games, with those in which the games end.
+fn positions(game: &BoardGame, count: usize) -> Vec<Position> {
+    let all = random_states(game, Dice { seed: 3 }, 300);
+    let ends = all.iter().filter(|position| game.outcome(position).is_some()).take(count / 3);
+    ends.chain(all.iter().step_by(300 / count + 1)).copied().collect()
+}
+
+fn assert_alike(truth: &BoardGame, other: &BoardGame, count: usize, name: &str) {
+    assert_eq!(other.initial(), truth.initial(), "{name}");
+    for position in positions(truth, count) {
+        let says = |game: &BoardGame| game.outcome(&position).ok_or_else(|| game.moves(&position));
+        assert_eq!((says(other), other.check()), (says(truth), Ok(())), "{name}: {position}");
+    }
+}

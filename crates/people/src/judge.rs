@@ -1,0 +1,88 @@
+//! What a person has done on their turn.
+
+use kibitz_play::square_name;
+use kibitz_rules::{Board, BoardGame, Game, Player, Position, Square};
+
+/// A board that is further than so many steps from the right one is not described step by step.
+const MOST_STEPS: usize = 6;
+
+/// What a board means, on a person's turn.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Ruling {
+    /// They have not moved yet.
+    Unchanged,
+    /// They have made the legal move that leads here.
+    Moved(Position),
+    /// They are to do this.
+    Request(String),
+}
+
+/// What has happened, if the board of `position` has become `seen`.
+pub fn judge(game: &BoardGame, position: &Position, seen: &Board) -> Ruling {
+    let (before, moves) = (&position.board, game.moves(position));
+    let changed = before.differences(seen);
+    if changed.is_empty() {
+        return Ruling::Unchanged;
+    } else if moves.contains(seen) {
+        return Ruling::Moved(game.play(position, seen));
+    }
+    // The legal moves that have been made, among other things.
+    let is_made = |next: &&Board| {
+        *next != before && before.differences(next).iter().all(|&s| seen.at(s) == next.at(s))
+    };
+    let made = Vec::from_iter(moves.iter().filter(is_made));
+    let is_added = |&square: &Square| before.at(square).is_none();
+    let is_begun =
+        |next: &Board| changed.iter().all(|square| before.differences(next).contains(square));
+    Ruling::Request(match made[..] {
+        [next] if steps(seen, next).len() < steps(seen, before).len() => mending(seen, next),
+        [_, _, ..] if made.len() == changed.len() && changed.iter().all(is_added) => {
+            let names = Vec::from_iter(changed.iter().copied().map(square_name));
+            format!("That is {} moves: {}. Take back all but one.", names.len(), listed(&names))
+        }
+        [] if moves.iter().any(is_begun) && changed.iter().all(|&s| seen.at(s).is_none()) => {
+            format!("Finish your move, or {}.", listed(&steps(seen, before)))
+        }
+        _ => format!("That is not a legal move. {}", mending(seen, before)),
+    })
+}
+
+/// Asks a person to make `seen` into `wanted`.
+pub fn mending(seen: &Board, wanted: &Board) -> String {
+    match steps(seen, wanted) {
+        steps if steps.len() > MOST_STEPS => {
+            format!("Please lay the board out so:\n{}", wanted.to_string().replace('/', "\n"))
+        }
+        steps => format!("Please {}.", listed(&steps)),
+    }
+}
+
+/// Pieces come off first, and new ones go on last.
+fn steps(seen: &Board, wanted: &Board) -> Vec<String> {
+    let (changed, mut steps) = (seen.differences(wanted), [Vec::new(), Vec::new(), Vec::new()]);
+    for side in Player::BOTH {
+        let on = |board: &Board| {
+            let own = changed.iter().copied().filter(|&square| board.at(square) == Some(side));
+            Vec::from_iter(own.map(square_name)).into_iter()
+        };
+        let (mut spare, mut bare) = (on(seen), on(wanted));
+        loop {
+            match (spare.next(), bare.next()) {
+                (Some(from), None) => steps[0].push(format!("take the {side} off {from}")),
+                (Some(from), Some(to)) => {
+                    steps[1].push(format!("move the {side} from {from} to {to}"))
+                }
+                (None, Some(to)) => steps[2].push(format!("put an {side} on {to}")),
+                (None, None) => break,
+            }
+        }
+    }
+    steps.concat()
+}
+
+fn listed(items: &[String]) -> String {
+    match items {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => items.concat(),
+    }
+}

@@ -1,0 +1,50 @@
+use std::fmt;
+
+use kibitz_rules::{Outcome, Player};
+
+/// How a game ends if both sides play perfectly.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Value {
+    /// This side wins within so many more turns, of both sides together.
+    Win(Player, u32),
+    /// Neither can force a win. Play may go on for ever.
+    Draw,
+}
+
+impl Value {
+    pub(crate) fn of(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Win(side) => Self::Win(side, 0),
+            Outcome::Draw => Self::Draw,
+        }
+    }
+
+    /// Who wins.
+    pub fn outcome(self) -> Outcome {
+        match self {
+            Self::Win(side, _) => Outcome::Win(side),
+            Self::Draw => Outcome::Draw,
+        }
+    }
+
+    /// The more, the better for `side`: a quick win, or a slow loss.
+    pub fn worth(self, side: Player) -> i64 {
+        match self {
+            Self::Win(winner, turns) => {
+                (i64::MAX - i64::from(turns)) * if winner == side { 1 } else { -1 }
+            }
+            Self::Draw => 0,
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Win(side, 0) => write!(f, "{side} has won"),
+            Self::Win(side, 1) => write!(f, "{side} wins in 1 turn"),
+            Self::Win(side, turns) => write!(f, "{side} wins within {turns} turns"),
+            Self::Draw => f.write_str("it is a draw"),
+        }
+    }
+}

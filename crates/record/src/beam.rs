@@ -1,0 +1,143 @@
+//! The likeliest games so far, and how a frame extends them by any number of moves.
+
+use std::rc::Rc;
+
+use kibitz_rules::{Board, Player, Position, Size};
+
+use crate::frame::cheapest;
+use crate::growth::{Branch, Growth, Present, Root};
+use crate::point::{LEFT_ASTRAY, MOVE, Point};
+use crate::pool::{CLOSE, Pool};
+use crate::trail::{Step, Trail};
+use crate::{Cost, Recordable};
+
+/// Up to so many pieces in the first frame are taken for the first moves, since their order is plain.
+const FIRST_MOVES: usize = 2;
+/// To start in mid-game, and to do so with no more pieces than that.
+const SET_UP: Cost = MOVE;
+const SLIGHT_SET_UP: Cost = 4.0 * MOVE;
+/// Each of so many squares, on which the first frame and the next ones disagree, is tried both ways.
+const SECOND_THOUGHTS: usize = 12;
+/// The first frame's weight when the next ones are to have the say.
+const DOUBTED: Cost = 0.1;
+/// Moves that no frame shows are many, so they are tried only in so many of the best games.
+const THOROUGH: usize = 8;
+
+#[derive(Clone)]
+pub(crate) struct Beam<'a, G: Recordable> {
+    game: &'a G,
+    /// The most promising first; never empty.
+    games: Vec<Hypothesis<G>>,
+}
+
+/// A game, as of the last frame.
+#[derive(Clone)]
+pub(crate) struct Hypothesis<G: Recordable> {
+    state: G::State,
+    pub trail: Trail,
+    pub points: Vec<Point>,
+    cost: Cost,
+    /// If the recording ended here.
+    final_cost: Cost,
+}
+
+impl<'a, G: Recordable> Beam<'a, G> {
+    /// The game's own start, and what the first frame shows with either side to move.
+    pub fn new(game: &'a G, first: &Present) -> Self {
+        let initial = game.initial();
+        let (usual, boards) =
+            (game.board(&initial), first_boards(game.board(&initial).size(), first));
+        let set_ups = boards.into_iter().flat_map(|board| {
+            let cost =
+                if board.differences(&usual).len() > FIRST_MOVES { SET_UP } else { SLIGHT_SET_UP };
+            Player::BOTH.map(|to_move| (game.set_up(Position { board, to_move }), cost))
+        });
+        let start = |(state, cost)| {
+            let board = game.board(&state);
+            let trail = Rc::new(Step {
+                before: None,
+                number: 0,
+                board,
+                to_move: game.to_move(&state),
+                square: None,
+                frame: (first.number, first.frame.name.clone()),
+                is_unseen: false,
+                is_told: false,
+                contested: Vec::new(),
+            });
+            let points =
+                board.size().squares().map(|square| Point::holding(board.at(square))).collect();
+            Hypothesis { state, trail, points, cost, final_cost: cost }
+        };
+        Self { game, games: [(initial, 0.0)].into_iter().chain(set_ups).map(start).collect() }
+    }
+
+    /// The best game if the recording ended here.
+    pub fn leader(&self) -> &Hypothesis<G> {
+        self.games
+            .iter()
+            .min_by(|a, b| a.final_cost.total_cmp(&b.final_cost))
+            .unwrap_or(&self.games[0])
+    }
+
+    /// The other games that are about as good.
+    pub fn rivals(&self) -> Vec<Trail> {
+        let limit = self.leader().final_cost + CLOSE;
+        self.games
+            .iter()
+            .filter(|game| game.final_cost < limit)
+            .map(|game| game.trail.clone())
+            .collect()
+    }
+
+    /// Adds one move after another to the most promising games, for as long as the frame calls for more.
+    pub fn advance(&mut self, present: &Present) {
+        let roots = Vec::from_iter(self.games.iter().map(|game| Root::new(&game.points, present)));
+        let stay = |(index, game): (usize, &Hypothesis<G>)| Branch {
+            state: game.state.clone(),
+            trail: game.trail.clone(),
+            root: index,
+            moves_cost: 0.0,
+            promise: game.cost + roots[index].cost(&game.trail.board),
+        };
+        let (growth, mut pool) =
+            (Growth { game: self.game, present, roots: &roots }, Pool::default());
+        let stays = self.games.iter().enumerate().map(stay).collect();
+        let mut layer = pool.admit(growth.as_told(stays).into_iter());
+        while !layer.is_empty() {
+            let grow = |(rank, branch)| growth.of(branch, rank < THOROUGH);
+            layer = pool.admit(layer.iter().enumerate().flat_map(grow));
+        }
+        let settle = |branch: Branch<G>| {
+            let (root, board) = (&self.games[branch.root], branch.trail.board);
+            let mut cost = root.cost + branch.moves_cost - pool.best;
+            let points = board.size().squares().zip(&root.points).zip(&present.frame.costs);
+            let points = Vec::from_iter(points.map(|((square, point), &evidence)| {
+                let (point, more) = point.next(board.at(square), evidence);
+                cost += more;
+                point
+            }));
+            let astray = points.iter().filter(|point| point.is_astray()).count();
+            let final_cost = cost + LEFT_ASTRAY * astray as Cost;
+            Hypothesis { state: branch.state, trail: branch.trail, points, cost, final_cost }
+        };
+        self.games = pool.survivors().into_iter().map(settle).collect();
+    }
+}
+
+/// What the first frame shows; the same without the pieces that the next frames lack; and with one
+/// square at a time as the next frames have it.
+fn first_boards(size: Size, first: &Present) -> Vec<Board> {
+    let trusting = |weight: f32| {
+        Board::from_fn(size, |square| {
+            let (now, later) =
+                (first.frame.costs[size.index(square)], first.outlook[size.index(square)]);
+            cheapest(std::array::from_fn(|piece| weight * now[piece] + later[piece]))
+        })
+    };
+    let (now, later) = (trusting(1.0), trusting(DOUBTED));
+    let lasting = Board::from_fn(size, |square| now.at(square).and(later.at(square)));
+    let amended =
+        now.differences(&later).into_iter().map(|square| now.with(square, later.at(square)));
+    [now, lasting].into_iter().chain(amended.take(SECOND_THOUGHTS)).collect()
+}

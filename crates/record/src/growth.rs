@@ -1,0 +1,190 @@
+//! The moves that are worth trying in a frame, and what they cost.
+
+use std::rc::Rc;
+
+use kibitz_rules::{Board, Square};
+
+use crate::frame::{Frame, PIECES, Told, index, least};
+use crate::point::{MOVE, Point};
+use crate::trail::{Step, Trail};
+use crate::{Cost, Recordable};
+
+/// A move that no frame shows, such as a stone that was taken at once.
+const UNSEEN: Cost = 2.0 * MOVE;
+/// A pass in the middle of a game, which is rarer still, and one that is no surprise.
+const PASS: Cost = UNSEEN + 1.0;
+const EXPECTED_PASS: Cost = 2.2;
+/// Players tend to answer nearby, which is all that orders moves that come in one frame. A move
+/// costs this much less for each square that it is nearer than `FAR` to the last.
+const NEARER: Cost = 0.12;
+const FAR: usize = 7;
+/// The frames call for a piece on a square if it saves this much there.
+const CALLED_FOR: Cost = 1.0;
+
+/// The present frame.
+pub(crate) struct Present<'a> {
+    pub number: usize,
+    pub frame: &'a Frame,
+    pub outlook: &'a [[Cost; 3]],
+}
+
+/// A game, while moves are added to it for the present frame.
+#[derive(Clone)]
+pub(crate) struct Branch<G: Recordable> {
+    pub state: G::State,
+    pub trail: Trail,
+    /// The hypothesis that it grew from.
+    pub root: usize,
+    /// Of the moves that have been added.
+    pub moves_cost: Cost,
+    /// With this frame and the outlook.
+    pub promise: Cost,
+}
+
+/// For one hypothesis, what each piece on each square would cost in this frame and later.
+pub(crate) struct Root(Vec<[Cost; 3]>);
+
+impl Root {
+    pub fn new(points: &[Point], present: &Present) -> Self {
+        let points = points.iter().zip(&present.frame.costs).zip(present.outlook);
+        let costs = points.map(|((point, &evidence), outlook)| {
+            PIECES.map(|piece| point.next(piece, evidence).1 + outlook[index(piece)])
+        });
+        Self(costs.collect())
+    }
+
+    fn at(&self, board: &Board, square: Square) -> Cost {
+        self.0[board.size().index(square)][index(board.at(square))]
+    }
+
+    pub fn cost(&self, board: &Board) -> Cost {
+        board.size().squares().map(|square| self.at(board, square)).sum()
+    }
+
+    /// Whether the frames would rather have another piece there.
+    fn calls_for_change(&self, board: &Board, square: Square) -> bool {
+        self.at(board, square) > least(self.0[board.size().index(square)]) + CALLED_FOR
+    }
+}
+
+/// Finds the moves that are worth trying.
+pub(crate) struct Growth<'a, G> {
+    pub game: &'a G,
+    pub present: &'a Present<'a>,
+    pub roots: &'a [Root],
+}
+
+impl<G: Recordable> Growth<'_, G> {
+    /// Each move that the frames call for: alone, and if it `is_thorough`, after one that leaves no trace.
+    pub fn of(&self, branch: &Branch<G>, is_thorough: bool) -> Vec<Branch<G>> {
+        let (root, board) = (&self.roots[branch.root], &branch.trail.board);
+        let squares = || board.size().squares();
+        let wanted =
+            Vec::from_iter(squares().filter(|&square| root.calls_for_change(board, square)));
+        if wanted.is_empty() {
+            return Vec::new();
+        }
+        let is_near = |square: &Square| wanted.iter().any(|wanted| wanted.distance(*square) <= 1);
+        let mut grown = Vec::new();
+        for (state, changes) in
+            self.successors(&branch.state, &Vec::from_iter(squares().filter(is_near)))
+        {
+            if self.is_called_for(branch, &state, &changes) {
+                grown.push(self.extend(branch, state, &changes, false));
+            } else if changes.is_empty() || is_thorough && changes.iter().any(is_near) {
+                let unseen = self.extend(branch, state, &changes, true);
+                for (state, later) in self.successors(&unseen.state, &wanted) {
+                    let after = self.game.board(&state);
+                    let is_trace = |&square: &Square| {
+                        root.at(&after, square) > root.at(board, square) + CALLED_FOR
+                    };
+                    if self.is_called_for(branch, &state, &later) && !changes.iter().any(is_trace) {
+                        grown.push(self.extend(&unseen, state, &later, false));
+                    }
+                }
+            }
+        }
+        grown
+    }
+
+    /// The `branches` after the moves that a person has told of. A move that none allows is left out.
+    pub fn as_told(&self, branches: Vec<Branch<G>>) -> Vec<Branch<G>> {
+        self.present.frame.told.iter().fold(branches, |branches, &told| {
+            let after = Vec::from_iter(branches.iter().flat_map(|branch| self.told(branch, told)));
+            if after.is_empty() { branches } else { after }
+        })
+    }
+
+    fn told(&self, branch: &Branch<G>, (player, square): Told) -> Vec<Branch<G>> {
+        let after = |branch: &Branch<G>, square: Option<Square>, is_unseen| {
+            let successors = self.successors(&branch.state, square.as_slice()).into_iter();
+            let grown =
+                successors.map(|(state, changes)| self.extend(branch, state, &changes, is_unseen));
+            Vec::from_iter(grown.filter(|grown| grown.trail.square == square))
+        };
+        let on_turn = match branch.trail.to_move == player {
+            true => vec![branch.clone()],
+            false => after(branch, None, true),
+        };
+        let mut grown =
+            Vec::from_iter(on_turn.iter().flat_map(|branch| after(branch, square, false)));
+        grown.iter_mut().for_each(|branch| Rc::make_mut(&mut branch.trail).is_told = true);
+        grown
+    }
+
+    /// The states after the moves on `squares`, with the squares that each changes.
+    fn successors(&self, state: &G::State, squares: &[Square]) -> Vec<(G::State, Vec<Square>)> {
+        if self.game.outcome(state).is_some() {
+            return Vec::new();
+        }
+        let (board, moves) = (self.game.board(state), self.game.moves_on(state, squares));
+        let after = |chosen| {
+            let next = self.game.play(state, chosen);
+            let changes = board.differences(&self.game.board(&next));
+            (next, changes)
+        };
+        moves.iter().map(after).collect()
+    }
+
+    fn is_called_for(&self, branch: &Branch<G>, state: &G::State, changes: &[Square]) -> bool {
+        let (root, after) = (&self.roots[branch.root], self.game.board(state));
+        changes.iter().any(|&square| {
+            root.at(&after, square) + CALLED_FOR < root.at(&branch.trail.board, square)
+        })
+    }
+
+    fn extend(
+        &self,
+        branch: &Branch<G>,
+        state: G::State,
+        changes: &[Square],
+        is_unseen: bool,
+    ) -> Branch<G> {
+        let (root, last, board) =
+            (&self.roots[branch.root], &branch.trail, self.game.board(&state));
+        let square = changes.iter().copied().find(|&square| board.at(square).is_some());
+        let is_expected = changes.is_empty() && self.game.expects_pass(&branch.state);
+        let nearness =
+            square.zip(last.square).map_or(0, |(a, b)| FAR.saturating_sub(a.distance(b)));
+        let cost = match (changes.is_empty(), is_unseen) {
+            _ if is_expected => EXPECTED_PASS,
+            (true, _) => PASS,
+            (false, true) => UNSEEN,
+            (false, false) => MOVE - NEARER * nearness as Cost,
+        };
+        let change = |&square: &Square| root.at(&board, square) - root.at(&last.board, square);
+        let trail = Rc::new(Step {
+            before: Some(last.clone()),
+            number: last.number + 1,
+            board,
+            to_move: self.game.to_move(&state),
+            square,
+            frame: (self.present.number, self.present.frame.name.clone()),
+            is_unseen: is_unseen && !is_expected,
+            is_told: false,
+            contested: Vec::new(),
+        });
+        let promise = branch.promise + cost + changes.iter().map(change).sum::<Cost>();
+        Branch { state, trail, root: branch.root, moves_cost: branch.moves_cost + cost, promise }
+    }
+}

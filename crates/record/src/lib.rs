@@ -1,0 +1,43 @@
+//! From beliefs about a board over time to the most likely legal game, and its SGF.
+//!
+//! ```
+//! use kibitz_record::{Frame, Go, Recorder, sgf};
+//! use kibitz_rules::Board;
+//!
+//! let boards = [".../.../...", ".../.x./...", "o../.x./..x", "o../.x./..."]
+//!     .map(|board| board.parse::<Board>().unwrap());
+//! let go = Go::new(boards[0].size());
+//! let mut recorder = Recorder::new(&go);
+//! for board in &boards {
+//!     recorder.see(Frame::showing("a photo", board));
+//! }
+//! // The third stone was a shadow.
+//! let text = sgf::go(&recorder.games()[0], &sgf::Header::default());
+//! assert!(text.ends_with(";B[bb]\n;W[aa]\n)\n"));
+//! ```
+
+mod beam;
+mod ending;
+mod frame;
+mod go;
+mod growth;
+mod naive;
+mod point;
+mod pool;
+mod recordable;
+mod recorder;
+mod review;
+pub mod sgf;
+mod trail;
+mod transcript;
+
+pub use frame::Frame;
+pub use go::{Go, GoMove, GoState};
+pub use naive::Naive;
+pub use recordable::Recordable;
+pub use recorder::Recorder;
+pub use review::{Correction, Refusal, Review};
+pub use transcript::{Doubt, Transcript, Turn};
+
+/// Minus the natural logarithm of a probability.
+type Cost = f32;

@@ -1,0 +1,196 @@
+//! A whole recording, which a person can correct.
+//!
+//! A correction is tied to a frame and not to a move's number, so it outlasts those made before it in
+//! the game. It says which moves that frame begins with, and hides the squares that misled the search.
+
+use std::ops::Range;
+
+use kibitz_rules::{Piece, Position, Size, Square};
+
+use crate::frame::{Told, plain};
+use crate::{Frame, Recordable, Recorder, Transcript, Turn};
+
+/// What a person says of one move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Correction {
+    /// It filled this square; with none, it was a pass.
+    At(Option<Square>),
+    /// Its piece was never there.
+    NoMove,
+}
+
+/// Why a correction is not made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each case has its message")]
+pub enum Refusal {
+    #[error("the record has no such move")]
+    NoSuchMove,
+    #[error("the rules do not allow that move there")]
+    Illegal,
+    #[error(
+        "a pass has no stone to take away; say where the stone went, or correct a move beside it"
+    )]
+    NoPiece,
+}
+
+/// The frames of a recording, and the corrections so far.
+#[derive(Debug, Clone)]
+pub struct Review {
+    size: Size,
+    frames: Vec<Frame>,
+    edits: Vec<Edit>,
+}
+
+#[derive(Debug, Clone)]
+struct Edit {
+    frame: usize,
+    told: Vec<Told>,
+    hidden: Vec<(Square, Range<usize>)>,
+}
+
+impl Review {
+    /// Before the first frame.
+    pub fn new(size: Size) -> Self {
+        Self { size, frames: Vec::new(), edits: Vec::new() }
+    }
+
+    /// That of the board.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Takes the next frame, and says whether it shows anything new.
+    pub fn see(&mut self, frame: Frame) -> bool {
+        let is_new = self.frames.last().is_none_or(|last| !frame.repeats(last));
+        self.frames.push(frame);
+        is_new
+    }
+
+    /// The likeliest games that agree with the corrections.
+    pub fn games(&self, rules: &impl Recordable) -> Vec<Transcript> {
+        let mut frames = self.frames.clone();
+        for Edit { frame, told, hidden } in &self.edits {
+            frames[*frame].told.clone_from(told);
+            for (square, during) in hidden {
+                for frame in &mut frames[during.clone()] {
+                    frame.costs[self.size.index(*square)] = [0.0; 3];
+                }
+            }
+        }
+        let mut recorder = Recorder::new(rules);
+        frames.into_iter().for_each(|frame| recorder.see(frame));
+        recorder.games()
+    }
+
+    /// Corrects the turn with this `index` in one of the [`Review::games`], and gives them anew.
+    pub fn correct(
+        &mut self,
+        rules: &impl Recordable,
+        game: &Transcript,
+        index: usize,
+        correction: Correction,
+    ) -> Result<Vec<Transcript>, Refusal> {
+        let edit = self.edit(game, index, correction)?;
+        // The search would else make room for the move, by changing the game before it.
+        if let (Correction::At(Some(square)), Some(board)) = (correction, game.boards().nth(index))
+        {
+            let to_move = game.turns[index].player;
+            let before = rules.set_up(Position { board, to_move });
+            let fills =
+                |chosen| rules.board(&rules.play(&before, chosen)).at(square) == Some(to_move);
+            if board.at(square) == Some(to_move) || !rules.moves(&before).iter().any(fills) {
+                return Err(Refusal::Illegal);
+            }
+        }
+        let (frame, told) = (edit.frame, edit.told.clone());
+        self.edits.push(edit);
+        let games = self.games(rules);
+        let made = games.iter().flat_map(|game| &game.turns);
+        let made = made.filter(|turn| turn.frame_number == frame && turn.is_told);
+        if made.map(as_told).eq(told) {
+            return Ok(games);
+        }
+        self.undo();
+        Err(Refusal::Illegal)
+    }
+
+    /// The number and the name of the best frame to check a turn by: the first in which no hand hides it.
+    pub fn witness<'a>(&'a self, turn: &'a Turn) -> (usize, &'a str) {
+        let is_clear =
+            |&frame: &usize| turn.square.is_some_and(|square| self.shown(frame, square).is_some());
+        let clear = (turn.frame_number..self.frames.len()).find(is_clear);
+        clear.map_or((turn.frame_number, &turn.frame), |frame| (frame, &self.frames[frame].name))
+    }
+
+    /// How many corrections there are.
+    pub fn corrections(&self) -> usize {
+        self.edits.len()
+    }
+
+    /// Forgets the last one.
+    pub fn undo(&mut self) {
+        self.edits.pop();
+    }
+
+    fn edit(
+        &self,
+        game: &Transcript,
+        index: usize,
+        correction: Correction,
+    ) -> Result<Edit, Refusal> {
+        let turn = game.turns.get(index).filter(|turn| turn.frame_number < self.frames.len());
+        let turn = turn.ok_or(Refusal::NoSuchMove)?;
+        let (frame, piece) = (turn.frame_number, Some(turn.player));
+        // A pass that only kept the players in turn may not be needed now.
+        let is_fixed = |other: &&Turn| {
+            other.frame_number == frame && (other.square.is_some() || other.is_told)
+        };
+        let before = game.turns[..index].iter().filter(is_fixed);
+        let (told, meant) = match correction {
+            Correction::At(Some(square)) if self.size.shift(square, (0, 0)).is_none() => {
+                return Err(Refusal::Illegal);
+            }
+            Correction::At(square) => {
+                (before.map(as_told).chain([(turn.player, square)]).collect(), square)
+            }
+            Correction::NoMove if turn.square.is_none() => return Err(Refusal::NoPiece),
+            Correction::NoMove => {
+                (before.filter(|other| other.is_told).map(as_told).collect(), None)
+            }
+        };
+        let mut hidden = Vec::new();
+        if let Some(square) = meant {
+            let is_bare = |&later: &usize| self.shown(later, square).flatten().is_none();
+            hidden.push((
+                square,
+                frame..frame + (frame..self.frames.len()).take_while(is_bare).count(),
+            ));
+        }
+        if let Some(square) = turn.square {
+            let stay =
+                game.turns[index..].iter().take_while(|later| later.board.at(square) == piece);
+            let is_meant = |later: &Turn| meant.is_some() && as_told(later) == (turn.player, meant);
+            // If both pieces are in the record, only their order was wrong.
+            if !stay.clone().any(is_meant) {
+                let may_show = |&earlier: &usize| {
+                    self.shown(earlier, square).is_none_or(|shown| shown == piece)
+                };
+                let from = (0..frame).rev().take_while(may_show).last().unwrap_or(frame);
+                let capture = game.turns.get(index + stay.count());
+                hidden.push((
+                    square,
+                    from..capture.map_or(self.frames.len(), |turn| turn.frame_number),
+                ));
+            }
+        }
+        Ok(Edit { frame, told, hidden })
+    }
+
+    fn shown(&self, frame: usize, square: Square) -> Option<Piece> {
+        plain(self.frames[frame].costs[self.size.index(square)])
+    }
+}
+
+fn as_told(turn: &Turn) -> Told {
+    (turn.player, turn.square)
+}

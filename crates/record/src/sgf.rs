@@ -1,0 +1,99 @@
+//! Smart Game Format, version 4, in UTF-8. Black is x.
+
+use kibitz_rules::{Board, Outcome, Player, Square};
+
+use crate::{Transcript, Turn};
+
+/// What no camera sees.
+#[derive(Debug, Clone, Default)]
+pub struct Header {
+    /// Black's name.
+    pub black: Option<String>,
+    /// White's name.
+    pub white: Option<String>,
+    /// The points that White gets.
+    pub komi: Option<f64>,
+    /// Such as `B+R` or `W+2.5`. The rules' outcome stands in for it.
+    pub result: Option<String>,
+}
+
+/// A game of Go.
+pub fn go(game: &Transcript, header: &Header) -> String {
+    let game = game.clone().with_handicap();
+    let [black, white] = Player::BOTH.map(|side| game.start.board.count(side));
+    let is_handicap = black > 1 && white == 0 && game.start.to_move == Player::O;
+    let kind = format!("GM[1]{}", property("HA", is_handicap.then_some(black)));
+    tree(&game, &kind, header, |_, turn| placement(turn))
+}
+
+/// Any other game, as Gomoku. A move that does more than add a piece is an edit of the board.
+pub fn other(game: &Transcript, header: &Header) -> String {
+    tree(game, "GM[4]", header, |before, turn| {
+        match turn.square.map_or(*before, |square| before.with(square, Some(turn.player)))
+            == turn.board
+        {
+            true => placement(turn),
+            false => edits(before, &turn.board),
+        }
+    })
+}
+
+fn tree(
+    game: &Transcript,
+    kind: &str,
+    header: &Header,
+    node: impl Fn(&Board, &Turn) -> String,
+) -> String {
+    let (start, size) = (&game.start.board, game.start.board.size());
+    let empty = Board::empty(size);
+    let shape = match size.rows() == size.cols() {
+        true => size.rows().to_string(),
+        false => format!("{}:{}", size.cols(), size.rows()),
+    };
+    let outcome = game.outcome.map(|outcome| match outcome {
+        Outcome::Win(side) => format!("{}+", colour(side)),
+        Outcome::Draw => "0".into(),
+    });
+    let is_usual = *start == empty && game.start.to_move == Player::X;
+    let root = [
+        format!("(;FF[4]CA[UTF-8]{kind}SZ[{shape}]AP[kibitz:{}]", env!("CARGO_PKG_VERSION")),
+        property("PB", header.black.as_ref()),
+        property("PW", header.white.as_ref()),
+        property("KM", header.komi),
+        property("RE", header.result.clone().or(outcome)),
+        edits(&empty, start),
+        property("PL", (!is_usual).then(|| colour(game.start.to_move))),
+    ];
+    let moves = game.boards().zip(&game.turns).map(|(before, turn)| {
+        let comment = turn.doubt.map(|doubt| format!("Doubtful: {doubt}. See {}.", turn.frame));
+        format!("\n;{}{}", node(&before, turn), property("C", comment))
+    });
+    root.into_iter().chain(moves).chain(["\n)\n".into()]).collect()
+}
+
+fn placement(turn: &Turn) -> String {
+    format!("{}[{}]", colour(turn.player), turn.square.map(point).unwrap_or_default())
+}
+
+fn edits(before: &Board, after: &Board) -> String {
+    let list = |(name, piece): (&str, _)| {
+        let squares =
+            before.differences(after).into_iter().filter(|&square| after.at(square) == piece);
+        let values = String::from_iter(squares.map(|square| format!("[{}]", point(square))));
+        if values.is_empty() { values } else { format!("{name}{values}") }
+    };
+    [("AB", Some(Player::X)), ("AW", Some(Player::O)), ("AE", None)].map(list).concat()
+}
+
+fn property(name: &str, value: Option<impl ToString>) -> String {
+    let escaped = value.map(|value| value.to_string().replace('\\', "\\\\").replace(']', "\\]"));
+    escaped.map(|value| format!("{name}[{value}]")).unwrap_or_default()
+}
+
+fn colour(player: Player) -> char {
+    ['B', 'W'][player.index()]
+}
+
+fn point(square: Square) -> String {
+    [square.col, square.row].map(|line| char::from(b'a' + line)).iter().collect()
+}

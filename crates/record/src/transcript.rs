@@ -1,0 +1,130 @@
+//! A game as it was recorded.
+
+use std::fmt;
+
+use kibitz_rules::{Board, Outcome, Player, Position, Square, log};
+
+use crate::Recordable;
+use crate::ending::Standing;
+use crate::trail::Step;
+
+/// A recorded game.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Transcript {
+    /// Before the first move.
+    pub start: Position,
+    /// The moves.
+    pub turns: Vec<Turn>,
+    /// What the rules say of the last board.
+    pub outcome: Option<Outcome>,
+    /// The squares on which the game's last frame differs from its last board.
+    pub unexplained: Vec<Square>,
+    /// Whether frames were left out because the pieces were being moved about.
+    pub ends_before_counting: bool,
+}
+
+/// One move.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Turn {
+    /// Who made it.
+    pub player: Player,
+    /// A square that it filled; none for a pass.
+    pub square: Option<Square>,
+    /// The board after it.
+    pub board: Board,
+    /// The name of the frame by which it was made.
+    pub frame: String,
+    /// How many frames came before that one.
+    pub frame_number: usize,
+    /// Why a person should check it.
+    pub doubt: Option<Doubt>,
+    /// Whether a person has.
+    pub is_told: bool,
+}
+
+/// A reason to check a move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
+    /// It is there to keep the players in turn, or to explain a capture.
+    Unseen,
+    /// Another move, or another order, fits almost as well.
+    Rival,
+    /// Its piece was not captured, yet is not in the last frame.
+    Gone,
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Unseen => "no picture shows this move; the next one implies it",
+            Self::Rival => "another move or another order fits the pictures almost as well",
+            Self::Gone => "the last pictures no longer show this move",
+        })
+    }
+}
+
+impl Transcript {
+    pub(crate) fn new(game: &impl Recordable, standing: &Standing, is_cut: bool) -> Self {
+        let Standing { trail, rivals, astray, .. } = standing;
+        let contested = trail.back().flat_map(|step| step.contested.clone());
+        let contested =
+            Vec::from_iter(contested.chain(rivals.iter().flat_map(|rival| trail.not_in(rival))));
+        let mut gone = astray.clone();
+        let mut turns = Vec::new();
+        for step in trail.back().filter(|step| step.number > 0) {
+            let last_there = gone.iter().position(|&square| Some(square) == step.square);
+            let is_gone =
+                last_there.is_some_and(|at| trail.board.at(gone.swap_remove(at)).is_some());
+            let doubts = [
+                (step.is_unseen, Doubt::Unseen),
+                (is_gone, Doubt::Gone),
+                (contested.contains(&step.number), Doubt::Rival),
+            ];
+            let doubt = doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt));
+            turns.push(Turn {
+                player: step.to_move.opponent(),
+                square: step.square,
+                board: step.board,
+                frame: step.frame.1.to_string(),
+                frame_number: step.frame.0,
+                doubt: doubt.filter(|_| !step.is_told),
+                is_told: step.is_told,
+            });
+        }
+        turns.reverse();
+        let position = |step: &Step| Position { board: step.board, to_move: step.to_move };
+        Self {
+            start: position(trail.back().last().unwrap_or(trail)),
+            turns,
+            outcome: game.outcome(&game.set_up(position(trail))),
+            unexplained: astray.clone(),
+            ends_before_counting: is_cut,
+        }
+    }
+
+    /// The board at the start, and after each move.
+    pub fn boards(&self) -> impl Iterator<Item = Board> {
+        [self.start.board].into_iter().chain(self.turns.iter().map(|turn| turn.board))
+    }
+
+    /// As a line of a game log, which `kibitz learn` reads.
+    pub fn to_log(&self) -> log::Record {
+        log::Record {
+            first: self.start.to_move,
+            boards: self.boards().collect(),
+            outcome: self.outcome,
+        }
+    }
+
+    /// For Go: black stones that were put down in a row before any white one are a handicap, and a
+    /// game that White begins has no pass before that.
+    pub fn with_handicap(mut self) -> Self {
+        let is_black = |turn: &&Turn| turn.board.count(Player::O) == 0;
+        let opening = self.turns.iter().take_while(is_black).count();
+        if opening > 0 && self.turns[opening - 1].board.count(Player::X) != 1 {
+            self.start = Position { board: self.turns[opening - 1].board, to_move: Player::O };
+            self.turns.drain(..opening);
+        }
+        self
+    }
+}

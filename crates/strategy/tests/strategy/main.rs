@@ -1,0 +1,5 @@
+//! Learning, checking and playing by formulas.
+
+mod files;
+mod games;
+mod learning;

@@ -1,0 +1,58 @@
+//! The places in a picture that look like points of a board.
+
+use std::sync::LazyLock;
+
+use image::RgbImage;
+use nalgebra::{Point2, Vector2};
+use opencv::core::{Mat, Size, Vec3b};
+use opencv::imgproc;
+use opencv::prelude::*;
+
+use super::cells::Cells;
+use super::network::{Network, probability};
+
+pub(super) const WEIGHTS: &[u8] = include_bytes!("../../models/finder.safetensors");
+static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::load(WEIGHTS));
+
+/// The pixels to one of the network's cells.
+const STRIDE: f64 = 4.0;
+/// A point midway between four cells is about half as near to each as one on a cell.
+const NEAR: f32 = 0.2;
+/// Cells that put a point within so many pixels of each other mean the same one.
+const SAME: f64 = 4.0;
+/// Room for several boards.
+const MAX_POINTS: usize = 1500;
+
+/// The likeliest first. It works where the pitch is 9 to 32 pixels, once the picture is scaled to
+/// the area of a square of `side`.
+pub(super) fn points(picture: &RgbImage, side: f64) -> opencv::Result<Vec<Point2<f64>>> {
+    let whole = Vector2::new(picture.width(), picture.height()).cast::<f64>();
+    let size = (whole * side / whole.product().sqrt()).map(|length| length.round().max(1.0));
+    let (width, height) = (picture.width() as i32, picture.height() as i32);
+    let (pixels, mut scaled) =
+        (Mat::new_rows_cols_with_bytes::<Vec3b>(height, width, picture)?, Mat::default());
+    let method = if size.x < whole.x { imgproc::INTER_AREA } else { imgproc::INTER_LINEAR };
+    let target = Size::new(size.x as i32, size.y as i32);
+    imgproc::resize(&pixels, &mut scaled, target, 0.0, 0.0, method)?;
+    let pixels = scaled.data_bytes()?.iter().map(|&level| level.into()).collect();
+    let output = NETWORK.run(Cells::of_pixels(size.x as usize, pixels));
+
+    let mut votes = Vec::new();
+    for (index, cell) in output.values.column_iter().enumerate() {
+        if probability(cell[0]) > NEAR {
+            let centre = Vector2::new(index % output.width, index / output.width).cast::<f64>();
+            votes.push((cell[0], (centre + Vector2::new(cell[1], cell[2]).cast()) * STRIDE));
+        }
+    }
+    votes.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut points: Vec<Vector2<f64>> = Vec::new();
+    for (_, vote) in votes {
+        if points.len() < MAX_POINTS && points.iter().all(|point| (point - vote).norm() > SAME) {
+            points.push(vote);
+        }
+    }
+    let scale = whole.component_div(&size);
+    let unscaled =
+        |point: Vector2<f64>| point.add_scalar(0.5).component_mul(&scale).add_scalar(-0.5);
+    Ok(points.into_iter().map(|point| unscaled(point).into()).collect())
+}

@@ -1,0 +1,131 @@
+//! What each sample of a plan shows, by the colour templates.
+
+use kibitz_rules::Player;
+use kibitz_table::{BoardPose, Place, Table, Trays};
+use nalgebra::{Vector3, Vector4};
+
+use crate::Appearance;
+use crate::plan::Plan;
+use crate::sight::{Rgb, quantile};
+use crate::templates::{GATE, Hsv, Template, to_hsv};
+
+/// How much of a square has the colour of each of the three states, and how much has none of them.
+pub(crate) type Shares = Vector4<f64>;
+
+/// The indices of [`Shares`] that are not a side's.
+const GROUND: u8 = 0;
+const OTHER: u8 = 3;
+/// Glare is measured on a circle of this many times a square's radius, as what is added to the dark.
+const RING: f64 = 1.12;
+/// In a square's middle it may be this many times what it is on the darker part of that circle.
+const GLARE_PEAK: f32 = 3.0;
+/// Less glare than this share of white changes no colour much.
+const FAINT: f32 = 0.06;
+/// Templates are made for this many strengths of glare.
+const VEILS: u8 = 4;
+/// A shadow has the room's light, which may be warmer or cooler than the lamp's.
+const SHADES: [Rgb; 3] =
+    [Rgb::new(0.65, 0.65, 0.65), Rgb::new(0.77, 0.65, 0.53), Rgb::new(0.53, 0.65, 0.77)];
+/// A piece is lost against a ground that is within this many standard deviations of its colour.
+pub(crate) const ALIKE: f32 = 2.5;
+/// Shares are taken within this many widths of a piece's middle.
+const CORE: f64 = 0.45;
+
+pub(crate) fn label_of(player: Player) -> u8 {
+    1 + player.index() as u8
+}
+
+/// The light in the darker part of the circle around `place`.
+pub(crate) fn darkness(table: &Table, plan: &Plan, place: Place, board: &BoardPose) -> Option<f32> {
+    let ring = plan.ring(plan.apparent(table.locate(place, board)), RING * table.squares.radius);
+    quantile(ring.map(|colour| colour.min().powi(2)), 0.25)
+}
+
+/// The samples through the middle of where a piece at `place` would be.
+pub(crate) fn core(
+    table: &Table,
+    plan: &Plan,
+    place: Place,
+    board: &BoardPose,
+) -> impl Iterator<Item = usize> + use<> {
+    let middle = table.locate(place, board) + Vector3::z() * table.pieces.height / 2.0;
+    plan.disc(plan.apparent(middle), CORE * table.pieces.width)
+}
+
+pub(crate) struct Labels {
+    /// For each sample, an index of [`Shares`].
+    pub labels: Vec<u8>,
+    /// For each place, whether glare would make a piece there look like nothing.
+    pub washed_out: Vec<bool>,
+}
+
+impl Labels {
+    /// `ceiling` is the brightest colour that the camera can tell.
+    pub fn new(
+        table: &Table,
+        appearance: &Appearance,
+        plan: &Plan,
+        board: &BoardPose,
+        ceiling: Rgb,
+    ) -> Self {
+        let (tray, pieces) = (&Trays::new(table, board).0[0], &appearance.pieces);
+        let stands_out = appearance.grounds.each_ref().map(|palette| {
+            pieces.map(|piece| palette.iter().all(|ground| ground.distance(&piece.mean) > ALIKE))
+        });
+        let between_places = |(index, colour): (usize, &Option<Rgb>)| {
+            let Some(hsv) = colour.map(to_hsv) else { return OTHER };
+            let (side, distance) = nearest(pieces, &hsv);
+            if distance > GATE {
+                return GROUND;
+            }
+            let region = usize::from(!tray.covers(plan.point(index), 0.0));
+            let is_piece =
+                stands_out[region][side] && distance < nearest(&appearance.grounds[region], &hsv).1;
+            if is_piece { 1 + side as u8 } else { GROUND }
+        };
+        let mut labels = Vec::from_iter(plan.colours.iter().enumerate().map(between_places));
+
+        let at_place = |place: Place| {
+            let plain = [appearance.empty(place), pieces[0], pieces[1]];
+            let added =
+                darkness(table, plan, place, board).map(|dark| dark - appearance.dark(place));
+            let glare = added.map(|added| added * GLARE_PEAK).filter(|&glare| glare > FAINT);
+            let veils = glare.iter().flat_map(|glare| {
+                (1..=VEILS).map(move |n| glare * f32::from(n) / f32::from(VEILS))
+            });
+            let veiled = veils.map(|veil| plain.map(|template| template.veiled(veil, ceiling)));
+            let is_distinct = |[empty, x, o]: &[Template; 3]| {
+                [(empty, x), (empty, o), (x, o)].iter().all(|(a, b)| a.distance(&b.mean) > ALIKE)
+            };
+            let (distinct, washed): (Vec<_>, Vec<_>) = veiled.partition(is_distinct);
+            let templates = [&plain[..], distinct.as_flattened()].concat();
+            let shaded = SHADES.map(|shade| plain.map(|template| template.shaded(shade)));
+            let label = |colour: Hsv| {
+                let mut found = [&templates[..], shaded.as_flattened()]
+                    .into_iter()
+                    .map(|kind| nearest(kind, &colour));
+                found.find(|&(_, distance)| distance <= GATE).map(|(i, _)| i as u8 % 3)
+            };
+            for index in plan.disc(plan.apparent(table.locate(place, board)), table.squares.radius)
+            {
+                labels[index] = plan.colours[index].map(to_hsv).and_then(label).unwrap_or(OTHER);
+            }
+            !washed.is_empty()
+        };
+        let washed_out = table.places().map(at_place).collect();
+        Self { labels, washed_out }
+    }
+
+    /// The shares among these samples.
+    pub fn shares(&self, samples: impl Iterator<Item = usize>) -> Shares {
+        let counts: Shares = samples.map(|index| Shares::ith(self.labels[index].into(), 1.0)).sum();
+        counts / counts.sum().max(1.0)
+    }
+}
+
+/// The index of the template that is nearest by Mahalanobis distance, and that distance.
+#[inline]
+fn nearest(templates: &[Template], colour: &Hsv) -> (usize, f32) {
+    let distances = templates.iter().map(|template| template.distance(colour)).enumerate();
+    distances.fold((0, f32::MAX), |best, next| if next.1 < best.1 { next } else { best })
+}

@@ -1,0 +1,91 @@
+//! What the page shows of a run.
+
+use kibitz_bus::msg::{Help, Shot, Turn, View};
+use kibitz_bus::{Channel, Error, decode, topics};
+use kibitz_motion::{Shape, Visual};
+use kibitz_table::Viewer;
+use serde_json::{Value, json};
+
+use super::Glimpse;
+use crate::convert::game::{is_sound, reading, side, viewer_code};
+use crate::pairing::Pairing;
+use crate::watched::Watcher;
+
+const PHASES: [&str; 5] = ["calibrating", "training", "learning", "playing", "finished"];
+
+#[derive(Default)]
+pub(super) struct Showing {
+    turn: Option<Turn>,
+    /// Of what the wannabe may hear, and no more.
+    watcher: Watcher,
+    view: Option<View>,
+    /// What a person is asked to do in this turn.
+    plea: Option<String>,
+    pairing: Pairing,
+    /// The last from above the table.
+    picture: Option<(Shot, Vec<u8>)>,
+}
+
+impl Showing {
+    /// The recorder warns of a message that is not sound.
+    pub fn hear(&mut self, channel: &Channel, bytes: &[u8]) {
+        drop(self.take(channel, bytes));
+    }
+
+    fn take(&mut self, channel: &Channel, bytes: &[u8]) -> Result<(), Error> {
+        let mut pair = None;
+        match channel.interface.name.rsplit('/').next() {
+            Some("Turn") => {
+                if let Some(turn) = Some(decode(bytes)?).filter(is_sound) {
+                    self.watcher.turn(&turn);
+                    self.plea.take_if(|_| self.turn.as_ref() != Some(&turn));
+                    self.turn = Some(turn);
+                }
+            }
+            Some("View") if *channel == topics::view(Viewer::Wannabe).0 => {
+                self.watcher.view(self.view.insert(decode(bytes)?));
+            }
+            Some("Label") => self.watcher.label(&decode(bytes)?),
+            Some("Help") => self.plea = Some(decode::<Help>(bytes)?.words),
+            Some("Shot") => pair = self.pairing.shot(decode(bytes)?),
+            Some("CompressedImage") => pair = self.pairing.picture(decode(bytes)?),
+            _ => {}
+        }
+        if let Some((shot, picture)) = pair.filter(|(shot, _)| shot.camera != Shot::PALM) {
+            self.picture = Some((shot, picture.data));
+        }
+        Ok(())
+    }
+
+    pub fn glimpse(&self, solids: impl Iterator<Item = Visual>) -> Glimpse {
+        let turn = self.turn.as_ref().map(|turn| {
+            json!({
+                "run": turn.run, "phase": PHASES[usize::from(turn.phase)], "game": turn.id.game,
+                "turn": turn.id.turn, "side": side(turn.side),
+            })
+        });
+        let belief = self.view.as_ref().and_then(|view| reading(view).ok()).map(|reading| {
+            let sureness =
+                reading.beliefs.iter().map(|belief| belief.0.into_iter().fold(0.0, f64::max));
+            json!({"board": reading.most_probable(), "sureness": Vec::from_iter(sureness)})
+        });
+        let shot = self.picture.as_ref().map(|(shot, _)| {
+            let viewer = Viewer::ALL.into_iter().find(|&viewer| viewer_code(viewer) == shot.viewer);
+            json!({"viewer": viewer.map(Viewer::name), "stamp": crate::convert::seconds(shot.stamp)})
+        });
+        let solids = Vec::from_iter(solids.map(solid));
+        let state = json!({
+            "turn": turn, "belief": belief, "shot": shot, "plea": self.plea, "solids": solids,
+            "games": Vec::from_iter(self.watcher.games().into_iter().map(|game| game.record)),
+        });
+        let picture = self.picture.as_ref().map(|(_, png)| png.clone()).unwrap_or_default();
+        Glimpse { state: state.to_string(), picture }
+    }
+}
+
+/// Its middle, and the ways from there to three of its faces.
+fn solid(Visual { pose, shape, colour }: Visual) -> Value {
+    let (is_round, half) = (matches!(shape, Shape::Cylinder(..)), shape.half_size());
+    let axes = [0, 1, 2].map(|axis| pose * nalgebra::Vector3::ith(axis, half[axis]));
+    json!({"is_round": is_round, "middle": pose.translation.vector, "axes": axes, "colour": colour})
+}

@@ -1,0 +1,99 @@
+//! Where the page finds a run: a socket that only the same user, on the same machine, can open.
+
+use std::fs::{self, DirBuilder};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::net;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use tokio::io::AsyncWriteExt;
+use tokio::net::{UnixListener, UnixStream};
+
+/// An observer that is busy or hangs is passed over after this long.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// A run, as it is now.
+#[derive(Debug, Clone)]
+pub struct Glimpse {
+    /// One line of JSON.
+    pub state: String,
+    /// The camera's last picture as a PNG, or nothing.
+    pub picture: Vec<u8>,
+}
+
+fn folder() -> io::Result<PathBuf> {
+    let runtime =
+        std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from).filter(|path| path.is_dir());
+    let own = runtime.or_else(|| Some(std::env::home_dir()?.join(".cache")));
+    Ok(own.ok_or(ErrorKind::NotFound)?.join("kibitz"))
+}
+
+/// A way into each observer that is there, the newest first. What killed ones have left is removed.
+fn visits() -> impl Iterator<Item = net::UnixStream> {
+    let entries = folder().and_then(fs::read_dir).into_iter().flatten().flatten();
+    let mut paths = Vec::from_iter(entries.map(|entry| entry.path()));
+    paths.retain(|path| path.extension().is_some_and(|kind| kind == "run"));
+    paths.sort();
+    paths.into_iter().rev().filter_map(|path| match net::UnixStream::connect(&path) {
+        Err(error) if error.kind() == ErrorKind::ConnectionRefused => {
+            fs::remove_file(path).ok().and(None)
+        }
+        other => other.ok(),
+    })
+}
+
+/// The newest run that this user has on this machine.
+pub fn glimpse() -> Option<Glimpse> {
+    visits().find_map(|stream| {
+        stream.set_read_timeout(Some(PATIENCE)).ok()?;
+        let (mut stream, mut state, mut picture) =
+            (BufReader::new(stream), String::new(), Vec::new());
+        stream.read_line(&mut state).and_then(|_| stream.read_to_end(&mut picture)).ok()?;
+        state.ends_with('\n').then_some(Glimpse { state, picture })
+    })
+}
+
+/// A run goes on without one, if there is no place for it.
+pub(super) struct Window(Option<(PathBuf, UnixListener)>);
+
+pub(super) struct Visitor(UnixStream);
+
+impl Window {
+    pub fn open() -> Self {
+        let open = || -> io::Result<_> {
+            visits().for_each(drop);
+            let path = folder()?.join(format!("{:016x}.run", kibitz_bus::now()));
+            DirBuilder::new().recursive(true).mode(0o700).create(folder()?)?;
+            // Under its own name it must never refuse a visit.
+            let listener = UnixListener::bind(path.with_extension(""))?;
+            fs::rename(path.with_extension(""), &path).map(|()| (path, listener))
+        };
+        let warn =
+            |error: &io::Error| eprintln!("warning: `kibitz serve` cannot show this run: {error}");
+        Self(open().inspect_err(warn).ok())
+    }
+
+    pub async fn visitor(&self) -> Visitor {
+        if let Some((_, listener)) = &self.0
+            && let Ok((stream, _)) = listener.accept().await
+        {
+            return Visitor(stream);
+        }
+        std::future::pending().await
+    }
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|(path, _)| drop(fs::remove_file(path)));
+    }
+}
+
+impl Visitor {
+    /// The observer does not wait for them to take it.
+    pub fn show(mut self, Glimpse { state, picture }: Glimpse) {
+        let bytes = [state.as_bytes(), b"\n", &picture].concat();
+        tokio::spawn(tokio::time::timeout(PATIENCE, async move { self.0.write_all(&bytes).await }));
+    }
+}

@@ -1,0 +1,10 @@
+//! The drivers' node over a router, against stand-ins for the hardware.
+
+mod controller;
+mod feetech;
+mod frames;
+mod ra605;
+mod rig;
+mod ros2_control;
+#[path = "../../../crates/drivers/tests/stand_in/mod.rs"]
+mod stand_in;

@@ -1,0 +1,128 @@
+// Watch: the newest run on this machine, as its observer sees it.
+
+import { BoardView } from "./board.js";
+import { byId, counted, make, onPress, pause, say, words } from "./dom.js";
+import { RulesView } from "./rules.js";
+import { SceneView } from "./scene.js";
+import { ask, post } from "./server.js";
+
+/**
+ * @typedef {object} Run
+ * @property {{ run: number, phase: string, game: number, turn: number, side: string | null } | null} turn
+ * @property {{ board: string, sureness: number[] } | null} belief
+ * @property {{ viewer: string, stamp: number } | null} shot
+ * @property {string | null} plea
+ * @property {import("./scene.js").Solid[]} solids
+ * @property {import("./lesson.js").Game[]} games
+ */
+
+/** Milliseconds between two looks at a run, and at an empty table. */
+const [BUSY, IDLE] = [80, 1000];
+/** A square of which the wannabe is less sure gets a mark. */
+const SURE = 0.99;
+const NOTHING =
+  "Nothing is running. Start a demo here, or run `kibitz demo` or a robot on this machine.";
+
+const arm = new SceneView(byId("arm", HTMLCanvasElement));
+const belief = new BoardView(byId("belief"));
+const rules = new RulesView(byId("watch-rules"));
+const [camera, games] = [byId("camera", HTMLImageElement), byId("demo-game", HTMLSelectElement)];
+
+let isFollowing = false;
+/** @type {Run | null} The last that was shown. It stays on the page when the run has ended. */
+let shown = null;
+
+export async function open() {
+  if (isFollowing) return;
+  isFollowing = true;
+  try {
+    if (games.length === 0) describe(await ask("watch/about"));
+    while (byId("watch-status").checkVisibility()) await pause(await look());
+  } finally {
+    isFollowing = false;
+  }
+}
+
+/** @param {{ games: string[], hearing: Record<string, string[]> }} about */
+function describe(about) {
+  games.append(...about.games.map((name) => make("option", {}, name)));
+  const roles = Object.entries(about.hearing).sort(
+    ([a], [b]) => Number(b === "wannabe") - Number(a === "wannabe"),
+  );
+  for (const [role, topics] of roles) {
+    const names = new Set(topics.map((topic) => topic.replace(/.*heartbeat/, "/*/heartbeat")));
+    const heard = role === "observer" ? `all ${topics.length} topics` : [...names].join(" ");
+    byId("hearing").append(
+      make("dt", { className: role }, role),
+      make("dd", { className: role }, heard),
+    );
+  }
+}
+
+/** Says how long to wait for the next look. */
+async function look() {
+  if (document.hidden) return IDLE;
+  try {
+    const { run, is_ours } = await ask("watch/run");
+    [byId("demo-start").hidden, byId("demo-stop").hidden] = [is_ours, !is_ours];
+    if (run) show(run);
+    else
+      say(
+        "watch-status",
+        is_ours ? "The demo is starting." : shown ? "The run has ended." : NOTHING,
+      );
+    return run ? BUSY : IDLE;
+  } catch (error) {
+    say("trouble", words(error));
+    return IDLE;
+  }
+}
+
+/** @param {Run} run */
+function show(run) {
+  byId("run").hidden = false;
+  say("watch-status", run.plea ? `Please help. ${run.plea}` : doings(run));
+  arm.show(run.solids, !shown || shown.turn?.run !== run.turn?.run);
+  const source = `watch/picture?stamp=${run.shot?.stamp}`;
+  if (run.shot && camera.complete && !camera.src.endsWith(source)) {
+    camera.src = source;
+    say("camera-title", `The camera, for the ${run.shot.viewer}`);
+  }
+  camera.hidden = !run.shot;
+  byId("belief").hidden = !run.belief;
+  if (run.belief) {
+    const { board, sureness } = run.belief;
+    belief.show(board, {
+      changed: sureness.flatMap((share, square) => (share < SURE ? [square] : [])),
+    });
+    say(
+      "sureness",
+      `It is at least ${Math.floor(1000 * Math.min(...sureness)) / 10}% sure of each square.`,
+    );
+  }
+  say("watch-rules-title", `The rules after ${counted(run.games.length, "game")}`);
+  rules.learn(run.games);
+  shown = run;
+}
+
+/** @param {Run} run */
+function doings({ turn, games }) {
+  const side = turn?.side ? `, ${turn.side} to move` : "";
+  switch (turn?.phase) {
+    case "calibrating":
+      return "Vision is calibrating from each viewpoint.";
+    case "training":
+      return `The wannabe watches game ${turn.game}${side}.`;
+    case "learning":
+      return "The wannabe is learning.";
+    case "playing":
+      return `The wannabe plays o in its game ${turn.game - games.length}${side}.`;
+    case "finished":
+      return "The run has ended.";
+    default:
+      return "The nodes are starting.";
+  }
+}
+
+onPress("demo-start", () => post("watch/start", games.value));
+onPress("demo-stop", () => post("watch/stop"));

@@ -1,0 +1,258 @@
+//! Each parser that kibitz has, on sound files with random damage. None may panic, and what one
+//! accepts must be fit for the next step. `KIBITZ_FUZZ_SECONDS` gives each so long, with new seeds.
+
+use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use kibitz_bus::{bag, topics};
+use kibitz_gomoku::{Method, gomocup};
+use kibitz_interpret::Language;
+use kibitz_rules::form::Rules;
+use kibitz_rules::{Board, BoardGame, Game, english, gdl, log, prolog, scheme};
+use kibitz_strategy::{Formula, examples};
+use kibitz_table::{Calibration, Table};
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::support::{Scratch, fixture};
+
+const ODDITIES: [&str; 30] = [
+    "0",
+    "-1",
+    "1",
+    "2",
+    "19",
+    "21",
+    "255",
+    "256",
+    "65536",
+    "2147483647",
+    "4294967295",
+    "9223372036854775807",
+    "99999999999999999999",
+    "1e308",
+    "1e-300",
+    "nan",
+    "inf",
+    "",
+    "\"",
+    "'",
+    "(",
+    ")",
+    "[]",
+    "_",
+    "\r",
+    "\n",
+    "\0",
+    "é",
+    "İ",
+    "\u{feff}",
+];
+
+/// Numbers and words are whole pieces, so that most damage gets past the lexer.
+fn pieces(text: &[u8]) -> Vec<&[u8]> {
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || *byte > 127;
+    let is_number = |byte: &u8| byte.is_ascii_digit() || *byte == b'.';
+    text.chunk_by(|a, b| is_word(a) && is_word(b) || is_number(a) && is_number(b)).collect()
+}
+
+fn damaged(samples: &[Vec<&[u8]>], rng: &mut ChaCha8Rng) -> Vec<u8> {
+    let mut text = samples.choose(rng).unwrap().clone();
+    for _ in 0..*[1, 1, 2, 4].choose(rng).unwrap() {
+        let (at, donor) = (rng.random_range(0..=text.len()), samples.choose(rng).unwrap());
+        let like = |old: &[u8], new: &[u8]| {
+            [u8::is_ascii_digit, u8::is_ascii_uppercase, u8::is_ascii_lowercase]
+                .map(|is| old.first().is_some_and(is) == new.first().is_some_and(is))
+                == [true; 3]
+        };
+        let (from, length) = (rng.random_range(0..donor.len()), rng.random_range(0..20));
+        let number = (at..text.len()).find(|&index| like(text[index], b"0"));
+        let oddity = ODDITIES.choose(rng).unwrap().as_bytes();
+        match (rng.random_range(0..6), text.get(at), number) {
+            (0, ..) => drop(text.drain(at..text.len().min(at + length))),
+            (1, ..) => drop(text.splice(at..at, donor[from..].iter().take(length).copied())),
+            (2, Some(_), _) => text[at] = oddity,
+            (3, _, Some(number)) => text[number] = oddity,
+            (_, Some(old), _) => {
+                text[at] = donor[from..].iter().find(|new| like(old, new)).unwrap_or(old)
+            }
+            _ => {}
+        }
+    }
+    text.concat()
+}
+
+/// The input of a failure is left in `target/tmp`.
+fn fuzz_bytes(name: &str, samples: &[impl AsRef<[u8]>], rounds: u64, parse: impl Fn(&[u8])) {
+    let seconds = std::env::var("KIBITZ_FUZZ_SECONDS").ok().map(|text| text.parse().unwrap());
+    let (start, first) = (Instant::now(), seconds.map_or(0, |_| rand::random::<u32>().into()));
+    let samples = Vec::from_iter(samples.iter().map(|sample| pieces(sample.as_ref())));
+    let goes_on = |round: &u64| {
+        seconds.map_or(*round < rounds, |all| start.elapsed() < Duration::from_secs(all))
+    };
+    let tried = (0..).take_while(goes_on).inspect(|round| {
+        let input = damaged(&samples, &mut ChaCha8Rng::seed_from_u64(first + round));
+        if catch_unwind(AssertUnwindSafe(|| parse(&input))).is_err() {
+            let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("fuzz-{name}"));
+            fs::write(&path, input).unwrap();
+            panic!("the input is in {}", path.display());
+        }
+    });
+    println!("{name}: {} inputs", tried.count());
+}
+
+fn fuzz(name: &str, samples: &[impl AsRef<[u8]>], rounds: u64, parse: impl Fn(&str)) {
+    fuzz_bytes(name, samples, rounds, |bytes| parse(&String::from_utf8_lossy(bytes)));
+}
+
+fn stored(name: &str) -> String {
+    fs::read_to_string(fixture(&format!("stored/{name}"))).unwrap()
+}
+
+fn printed(language: Language) -> Vec<String> {
+    kibitz_games::ALL.iter().map(|game| language.print(&game.rules()).unwrap()).collect()
+}
+
+/// Rules that compile can be played, and mean the same once they are printed and read again.
+fn play(rules: Option<Rules>) {
+    let Some((game, rules)) =
+        rules.and_then(|rules| Some((BoardGame::compile(&rules).ok()?, rules)))
+    else {
+        return;
+    };
+    let start = |game: &BoardGame| {
+        (game.initial(), game.outcome(&game.initial()), game.moves(&game.initial()))
+    };
+    drop((scheme::print(&rules), gdl::print(&rules)));
+    let again = [
+        Ok(prolog::read(&prolog::print(&rules)).unwrap().rules),
+        english::print(&rules).map(|text| english::read(&text).unwrap()),
+    ];
+    for again in again.into_iter().flatten() {
+        assert_eq!(start(&BoardGame::compile(&again).unwrap()), start(&game));
+    }
+}
+
+#[test]
+fn prolog() {
+    let samples = Vec::from_iter(kibitz_games::ALL.iter().map(|game| game.prolog));
+    fuzz("prolog", &samples, 1000, |text| play(prolog::read(text).ok().map(|file| file.rules)));
+}
+
+#[test]
+fn english() {
+    fuzz("english", &printed(Language::English), 300, |text| play(english::read(text).ok()));
+}
+
+#[test]
+fn scheme_and_gdl() {
+    fuzz("scheme", &printed(Language::Scheme), 300, |text| play(scheme::read(text)));
+    fuzz("gdl", &printed(Language::Gdl), 300, |text| play(gdl::read(text)));
+    fuzz("other-gdl", &[stored("rules.kif")], 5, |text| drop(Language::Gdl.interpret(text)));
+}
+
+#[test]
+fn logs_and_boards() {
+    fuzz("log", &[stored("games.jsonl")], 500, |text| {
+        drop(log::read(text).map(|games| kibitz_learn::learn(&games)))
+    });
+    fuzz("board", &["xxx/.../ooo", "x/o"], 2000, |text| {
+        text.parse::<Board>()
+            .into_iter()
+            .for_each(|board| assert_eq!(board.to_string(), text.to_lowercase()));
+    });
+}
+
+#[test]
+fn formulas_and_examples() {
+    let formulas = [
+        "xor((h mod 2) * j) = 0",
+        "(v2 xor v3) + v1 / 2 = v4",
+        "product_end_pairs(b - a - 1) = sum(i * h)",
+    ];
+    fuzz("formula", &formulas, 5000, |text| {
+        if let Ok(formula) = text.parse::<Formula>() {
+            let program = kibitz_strategy::prolog::print(&formula, 4);
+            assert_eq!(
+                kibitz_strategy::prolog::read(&program).unwrap().to_string(),
+                formula.to_string()
+            );
+        }
+    });
+    fuzz("strategy", &[stored("strategy.pl")], 500, |text| {
+        drop(kibitz_strategy::prolog::read(text))
+    });
+    fuzz(
+        "examples",
+        &[stored("examples.csv"), "Nim;;\r\n;a;b;\"who\"\r\n;1;2,0;p\r\n".into()],
+        5000,
+        |text| {
+            if let Ok(sheet) = examples::read(text) {
+                assert_eq!(
+                    examples::read(&examples::print(&sheet.examples)).unwrap().examples,
+                    sheet.examples
+                );
+            }
+        },
+    );
+}
+
+#[test]
+fn gomocup_and_times() {
+    let talk = "START 15\nINFO rule 1\nINFO timeout_turn 5\nINFO time_left 100\nINFO max_memory 0\nTURN 7,7\nTAKEBACK 7,7\nPLAY 1,2\n\
+                BOARD\n1,1,1\n2,2,2\nDONE\nRECTSTART 5,20\nBEGIN\nRESTART\nABOUT\nEND\n";
+    fuzz_bytes("gomocup", &[talk], 1000, |bytes| {
+        drop(gomocup(Method::Weights, bytes, std::io::sink()))
+    });
+    fuzz("clock", &["0:01:30.5"], 2000, |text| {
+        drop(text.parse::<kibitz_footage::Clock>().map(|clock| clock.to_string()))
+    });
+}
+
+#[test]
+fn tables_robots_and_calibrations() {
+    let (scratch, so101) = (Scratch::new(), Table::built_in("so101").unwrap());
+    let without_comments = |text: &str| {
+        String::from_iter(text.lines().map(|line| format!("{}\n", line.split('#').next().unwrap())))
+    };
+    let set_up = |table: Result<Table, _>| {
+        drop(table.map(|table| kibitz_nodes::arm::grasper(&table).map(drop)))
+    };
+    let tables =
+        ["so101", "gomoku"].map(|name| without_comments(Table::built_in_text(name).unwrap()));
+    fuzz("table", &tables, 200, |text| {
+        set_up(Table::parse(text, |_| Err(std::io::ErrorKind::NotFound.into())))
+    });
+    fuzz("urdf", &[&so101.arm.description], 200, |text| {
+        set_up(Table::parse(&tables[0], |_| Ok(text.into())))
+    });
+    fuzz("robot", &[without_comments(&stored("robot.toml"))], 500, |text| {
+        scratch.write("robot.toml", text);
+        drop(kibitz_drivers::Robot::read(&scratch.path("robot.toml")));
+    });
+    for file in ["calibration.toml", "camera.yaml"] {
+        let sound = |name: &str| stored(&format!("calibration/{name}"));
+        fuzz(file, &[sound(file)], 300, |text| {
+            let calibration = Calibration::read(&so101, |name| {
+                Ok(if name == file { text.into() } else { sound(name) })
+            });
+            set_up(
+                calibration
+                    .map(|calibration| Table { calibration: Some(calibration), ..so101.clone() }),
+            );
+        });
+    }
+}
+
+#[test]
+fn bags() {
+    let (scratch, sound) = (Scratch::new(), fs::read(fixture("stored/bag/bag.mcap")).unwrap());
+    fuzz_bytes("bag", &[sound], 200, |bytes| {
+        scratch.write("a.mcap", bytes);
+        drop(bag::read(&scratch.path("a.mcap"), &topics::all(), |_| Ok(())));
+        drop(kibitz_nodes::replay::games_in_bag(&scratch.path("a.mcap"), None));
+    });
+}

@@ -1,0 +1,92 @@
+//! `kibitz convert`, and rules in each language through the other commands.
+
+use crate::support::{Scratch, stdout};
+
+/// Tic-tac-toe in which only rows count, outside the typed form.
+const OWN: &str =
+    "initial_board([[none, none, none], [none, none, none], [none, none, none]], player_x).
+legal_move(P, B, N) :- owns(P, Piece), select(Row, B, New, N), select(none, Row, Piece, New).
+outcome(_, B, O) :- member([P, P, P], B), owns_piece(O, P).";
+
+#[test]
+fn rules_go_through_every_language_and_stay_the_same() {
+    let scratch = Scratch::new();
+    for pair in ["othello", "a.txt", "b.SCM", "c.kif", "d.pl"].windows(2) {
+        let run = scratch.run(&["convert", pair[0], "-o", pair[1]], "");
+        assert_eq!(String::from_utf8_lossy(&run.stderr), "");
+    }
+    assert!(
+        scratch
+            .succeeds(&["compare", "othello", "d.pl", "--positions=2000"])
+            .starts_with("They agree")
+    );
+    assert_eq!(scratch.succeeds(&["convert", "d.pl"]), scratch.read("a.txt"));
+}
+
+#[test]
+fn a_teacher_changes_one_sentence_and_gets_the_changed_game() {
+    let scratch = Scratch::new();
+    let text = scratch.succeeds(&["convert", "hexapawn"]);
+    scratch.write("mine.txt", text.replace("one step forward", "one step forward or backward"));
+    assert!(
+        scratch.succeeds(&["compare", "mine.txt", "hexapawn-c"]).starts_with("They agree in all")
+    );
+    scratch.write("slip.txt", text.replace("one step forward", "one step ahead"));
+    let message = scratch.fails(&["query", "slip.txt"], "{}");
+    assert!(
+        message.contains("slip.txt: line 6: \"ahead\" cannot come")
+            && message.contains("\"forward\""),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_person_s_own_program_is_run_solved_and_put_into_english() {
+    let scratch = Scratch::new();
+    scratch.write("own.pl", OWN);
+    let run = scratch.run(&["query", "own.pl"], r#"{"board": "xxx/oo./...", "to_move": "o"}"#);
+    assert!(String::from_utf8_lossy(&run.stderr).contains("so SWI-Prolog runs these rules"));
+    assert!(stdout(run).contains("\"x_wins\""));
+    assert!(scratch.succeeds(&["solve", "own.pl", "--time=600"]).contains("it is a draw"));
+    assert!(
+        scratch.succeeds(&["convert", "own.pl"]).contains("wins when every square in some row has")
+    );
+}
+
+#[test]
+fn a_program_that_fails_later_gives_no_result() {
+    let scratch = Scratch::new();
+    let game =
+        scratch.succeeds(&["convert", "tictactoe", "-o", "late.scm"]) + &scratch.read("late.scm");
+    scratch.write(
+        "late.scm",
+        game.replace("(first-of\n", "(first-of (list (and (eq? mover 'o) (car 0)))\n"),
+    );
+    scratch.write("kept.txt", "as it was");
+    let commands: [&[&str]; 5] = [
+        &["solve", "late.scm"],
+        &["selfplay", "late.scm"],
+        &["compare", "late.scm", "tictactoe"],
+        &["convert", "late.scm", "-o", "kept.txt"],
+        &["demo", "late.scm"],
+    ];
+    for command in commands {
+        assert!(scratch.fails(command, "").contains("o to move)"), "{command:?}");
+    }
+    assert_eq!(scratch.read("kept.txt"), "as it was");
+}
+
+#[test]
+fn rules_that_cannot_be_put_into_words_are_refused() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "odd.pl",
+        OWN.replace("member([P, P, P], B)", "B = [[P, _, _], [_, _, P], [_, P, _]]"),
+    );
+    let run = scratch.run(&["convert", "odd.pl", "-o", "odd.txt"], "");
+    assert!(String::from_utf8_lossy(&run.stderr).contains("cannot learn them from their play"));
+    assert!(!run.status.success() && !scratch.path("odd.txt").exists());
+    assert!(
+        scratch.fails(&["convert", "hexapawn", "-o", "rules.doc"], "").contains("must end in .pl")
+    );
+}

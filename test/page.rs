@@ -1,0 +1,163 @@
+//! `kibitz serve`: in headless Chromium, by the scripts in `page/tests`; and over plain HTTP.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::path::Path;
+use std::process::{Child, Command};
+
+use kibitz_play::{Dice, random_games};
+
+use crate::recording::{self, film};
+use crate::support::{Scratch, built_in, fixture, game, signal, stdout};
+
+/// It sees no run but its own, and keeps its temporary files in the folder `tmp`.
+struct Server<'a> {
+    scratch: &'a Scratch,
+    process: Child,
+    host: String,
+}
+
+impl<'a> Server<'a> {
+    fn start(scratch: &'a Scratch, recording: &[&str]) -> Self {
+        fs::create_dir(scratch.path("tmp")).unwrap();
+        let mut command = scratch.command(&["serve", "--listen=127.0.0.1:0"]);
+        command
+            .args(recording)
+            .env("XDG_RUNTIME_DIR", scratch.path(""))
+            .env("TMPDIR", scratch.path("tmp"));
+        let mut process = command.spawn().unwrap();
+        let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { scratch, process, host: line.split('/').nth(2).unwrap().to_owned() }
+    }
+
+    /// The screenshots stay in `target/tmp/page`.
+    fn browse(&self, script: &str) {
+        let mut node = Command::new("node");
+        node.arg(fixture(&format!("../page/tests/{script}.js")))
+            .arg(format!("http://{}/", self.host));
+        node.arg(Path::new(env!("CARGO_TARGET_TMPDIR")).join("page"));
+        stdout(node.current_dir(self.scratch.path("")).output().unwrap());
+    }
+
+    /// The status and the whole response. `HOST` in a header stands for the server's.
+    fn ask(&self, request: &str, headers: &str, body: &str) -> (u16, String) {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let headers = headers.replace("HOST", &self.host).replace('|', "\r\n");
+        write!(stream, "{request} HTTP/1.1\r\nConnection: close\r\n{headers}\r\n\r\n{body}")
+            .unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        (response[9..12].parse().unwrap(), response)
+    }
+
+    /// Ctrl-C ends it, and it leaves no file behind.
+    fn end(mut self) {
+        signal("INT", self.process.id());
+        assert!(self.process.wait().unwrap().success());
+        assert_eq!(fs::read_dir(self.scratch.path("tmp")).unwrap().count(), 0);
+    }
+}
+
+impl Drop for Server<'_> {
+    fn drop(&mut self) {
+        drop(self.process.kill().and_then(|()| self.process.wait()));
+    }
+}
+
+#[test]
+fn a_game_is_taught_by_clicking_and_then_played_and_downloaded() {
+    let (scratch, games) =
+        (Scratch::new(), random_games(&game(built_in("hexapawn")), Dice { seed: 1 }, 10));
+    scratch.write("games.jsonl", String::from_iter(games.iter().map(|game| game.to_line())));
+    let server = Server::start(&scratch, &[]);
+    server.browse("teach");
+    server.end();
+    for file in ["rules.txt", "rules.pl", "rules.scm", "rules.kif"] {
+        assert_eq!(
+            scratch.succeeds(&["compare", "hexapawn", file]),
+            "They agree in all 135 reachable positions.\n"
+        );
+    }
+}
+
+#[test]
+fn a_demo_is_started_watched_and_stopped() {
+    let scratch = Scratch::new();
+    let server = Server::start(&scratch, &[]);
+    server.browse("watch");
+    server.end();
+}
+
+#[test]
+fn a_recording_is_read_corrected_and_downloaded() {
+    let scratch = Scratch::new();
+    let moves = recording::write_pictures(&scratch, 12);
+    scratch.write("moves.txt", moves.join(" "));
+    film::run_in(
+        &scratch.path(""),
+        "ffmpeg -v error -framerate 1 -i %d.jpg -pix_fmt yuv420p game.mp4",
+    );
+    fs::create_dir(scratch.path("photos")).unwrap();
+    for number in (0..=12).filter(|number| !(5..=6).contains(number)) {
+        fs::rename(
+            scratch.path(&format!("{number}.jpg")),
+            scratch.path(&format!("photos/IMG #{number}.jpg")),
+        )
+        .unwrap();
+    }
+    let server = Server::start(&scratch, &["game.mp4"]);
+    server.browse("record");
+    server.end();
+    let replayed = scratch.replayed("game.sgf");
+    assert_eq!((&replayed["PB"], &replayed["KM"]), (&"Zoë ] <b>".into(), &6.5.into()));
+    assert_eq!(recording::points_in(&scratch.read("game.sgf")), moves);
+}
+
+#[test]
+fn other_sites_are_refused() {
+    let scratch = Scratch::new();
+    let server = Server::start(&scratch, &[]);
+    for (request, headers, status) in [
+        ("POST /record/begin", "Host: HOST|Origin: http://HOST|Sec-Fetch-Site: same-origin", 200),
+        ("GET /record/state", "Host: localhost:1", 200),
+        ("GET /", "Host: HOST|Sec-Fetch-Site: cross-site", 200),
+        ("POST /record/begin", "Host: HOST|Origin: http://site.example", 403),
+        ("POST /record/begin", "Host: HOST|Origin: http://127.0.0.1:1", 403),
+        ("POST /record/begin", "Host: HOST|Origin: null", 403),
+        ("GET /watch/picture", "Host: HOST|Sec-Fetch-Site: same-site", 403),
+        ("GET /", "Host: localhost.site.example", 403),
+        ("GET /record/state", "Host: site.example|Origin: http://site.example", 403),
+    ] {
+        let (given, response) = server.ask(request, headers, "");
+        assert_eq!(given, status, "{request} {headers}");
+        assert!(response.contains("frame-ancestors 'none'"));
+    }
+    let taken = scratch.fails(&["serve", "--listen", &server.host], "");
+    assert!(taken.contains("choose another with --listen"), "{taken}");
+    server.end();
+}
+
+#[test]
+fn bad_requests_get_their_cause_and_uploads_have_limits() {
+    let scratch = Scratch::new();
+    let server = Server::start(&scratch, &[]);
+    server.ask("POST /record/begin", "Host: HOST", "");
+    let english = scratch.succeeds(&["convert", "hexapawn"]);
+    let small = serde_json::json!({"english": english, "board": "x.", "to_move": "x", "level": 5})
+        .to_string();
+    for (request, length, body, cause) in [
+        ("PUT /record/files/a.mp4", 3 << 30, "", "the limit is 2 GiB"),
+        ("PUT /record/files/..%2Fa.jpg", 0, "", "no file's name"),
+        ("PUT /record/files/..", 0, "", "no file's name"),
+        ("POST /teach/reply", small.len(), &small, "the board is 1×2"),
+        ("POST /teach/learn", 2, "[]", "no game shows a move"),
+        ("POST /watch/start", 9, "\"--robot\"", "no such built-in game"),
+        ("GET /record/pictures/0", 0, "", "no recording"),
+    ] {
+        let headers = format!("Host: HOST|Content-Type: application/json|Content-Length: {length}");
+        let (status, response) = server.ask(request, &headers, body);
+        assert!(status == 422 && response.contains(cause), "{response}");
+    }
+    server.end();
+}

@@ -1,0 +1,137 @@
+use std::fs;
+
+use image::RgbImage;
+use kibitz_rules::{Board, Player, Position, Size, Square};
+use kibitz_studio::{Dice, Hand, Room, View};
+
+use super::{empty, film, game, picture, points_in, sgf_points};
+use crate::support::{Scratch, stdout};
+
+#[test]
+fn a_handicap_game_from_a_moving_phone_replays_in_gnu_go() {
+    let (scratch, room, dice) = (Scratch::new(), Room::homely(9), &mut Dice::new(0));
+    let black = |board: Board, (row, col)| board.with(Square { row, col }, Some(Player::X));
+    let start = [(2, 6), (6, 2), (6, 6)].into_iter().fold(empty(), black);
+    let moves = film::game(Position { board: start, to_move: Player::O }, 72);
+    let last = moves[71].1;
+    assert!(last.squares_with(None).count() > 81 - 75 + 5, "the game has captures");
+
+    fs::create_dir_all(scratch.path("game/old")).unwrap();
+    picture(&start).save(scratch.path("game/IMG_1.png")).unwrap();
+    for (number, (square, board)) in (2..).zip(&moves).filter(|(number, _)| number % 7 != 0) {
+        let view = View { azimuth: 0.1 + 0.9 * (number / 20) as f32, ..View::SEATED };
+        let hand =
+            (number % 5 == 0).then(|| Hand::reaching(dice, [square.col.into(), square.row.into()]));
+        let picture = room.photograph(&view, board, hand.as_ref()).picture;
+        match number % 30 {
+            9 => scratch.write_heic(&format!("game/IMG_{number}.HEIC"), &picture),
+            10 => scratch.write_sideways(&format!("game/IMG_{number}.JPG"), &picture),
+            _ => picture.save(scratch.path(&format!("game/IMG_{number}.jpeg"))).unwrap(),
+        }
+    }
+    RgbImage::new(64, 48).save(scratch.path("game/IMG_14.jpg")).unwrap();
+    for stray in [
+        "._IMG_9.HEIC",
+        ".DS_Store",
+        "IMG_9.AAE",
+        "IMG_9.MOV",
+        "IMG_21.jpg",
+        "clip.mp4",
+        "notes.txt",
+    ] {
+        scratch.write(&format!("game/{stray}"), "junk");
+    }
+
+    let (black, white) = (r"Gō Seigen ] \", "Zoë;B[aa])");
+    let flags = [
+        "transcribe",
+        "game",
+        "-o",
+        "a.sgf",
+        "--black",
+        black,
+        "--white",
+        white,
+        "--komi=0,5",
+        "--result=w + resign",
+    ];
+    let output = scratch.run(&flags, "");
+    let said = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert_eq!(stdout(output), "");
+    assert!(
+        !said.contains("IMG_9") && !said.contains("notes") && !said.contains("explains"),
+        "{said}"
+    );
+    assert!(
+        said.contains("IMG_14.jpg: no Go board") && said.contains("IMG_21.jpg: not a JPEG"),
+        "{said}"
+    );
+    assert_eq!(points_in(&scratch.read("a.sgf")), sgf_points(&moves));
+    let expected = serde_json::json!({
+        "PB": black, "PW": white, "KM": 0.5, "RE": "W+R", "HA": 3, "board": last, "moves": 72,
+    });
+    assert_eq!(scratch.replayed("a.sgf"), expected);
+}
+
+#[test]
+fn from_and_to_take_a_name_or_a_number_and_a_shell_s_order_is_mended() {
+    let (scratch, moves) = (Scratch::new(), game(11));
+    let mut names = Vec::from_iter((1..=11).map(|number| format!("p{number}.jpg")));
+    for (name, (_, board)) in names.iter().zip(&moves) {
+        picture(board).save(scratch.path(name)).unwrap();
+    }
+    names.sort();
+    let names = Vec::from_iter(names.iter().map(String::as_str));
+    let sgf = scratch.succeeds(&[&["transcribe", "--from=p7", "--to=10"], &names[..]].concat());
+    assert_eq!(points_in(&sgf), sgf_points(&moves[7..10]));
+    scratch.write("a.sgf", sgf);
+    assert_eq!(scratch.replayed("a.sgf")["board"], moves[9].1.to_string());
+}
+
+#[test]
+fn gomoku_has_no_captures_and_a_winner() {
+    let (scratch, mut board) = (Scratch::new(), Board::empty(Size::new(15, 15).unwrap()));
+    // Black's second stone would capture White's first.
+    let points =
+        [(0, 1), (0, 0), (1, 0), (7, 7), (2, 0), (7, 8), (3, 0), (7, 9), (4, 0), (9, 9), (5, 0)];
+    for (ply, (row, col)) in points.into_iter().enumerate() {
+        board = board.with(Square { row, col }, Some(Player::X.after(ply)));
+        picture(&board).save(scratch.path(&format!("{ply}.jpg"))).unwrap();
+    }
+    let sgf = scratch.succeeds(&["transcribe", ".", "--rules", "gomoku"]);
+    assert!(sgf.contains("GM[4]SZ[15]") && sgf.contains("RE[B+]") && !sgf.contains("C["), "{sgf}");
+    assert_eq!(points_in(&sgf).concat(), "baaaabhhacihadjhaejjaf");
+}
+
+#[test]
+fn a_failure_comes_at_once_and_leaves_the_earlier_file() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("none")).unwrap();
+    RgbImage::new(64, 48).save(scratch.path("dark.png")).unwrap();
+    scratch.write("cut.mp4", "\0\0\0\x18ftypmp42");
+    scratch.write("a.sgf", "earlier");
+    for (flags, cause) in [
+        (&["none"][..], "none: there is no JPEG"),
+        (&["gone"], "gone: No such file"),
+        (&["dark.png"], "dark.png: no Go board"),
+        (&["cut.mp4"], "cut.mp4: not a whole video"),
+        (&["dark.png", "--from=2"], "a number from 1 to 1"),
+        (&["dark.png", "--rules=hexapawn"], "teach it with `kibitz setup`"),
+        (&["dark.png", "--rules=gomoku", "--size=19"], "15×15"),
+        (&["dark.png", "--table=so101"], "`kibitz setup` made"),
+    ] {
+        let said = scratch.fails(&[&["transcribe", "-o", "a.sgf"], flags].concat(), "");
+        assert!(said.contains(cause), "{said}");
+    }
+    assert!(
+        scratch.fails(&["transcribe", "dark.png", "-o", "dark.png"], "").contains(".sgf or .jsonl")
+    );
+    assert!(
+        scratch
+            .fails(&["transcribe", "dark.png", "-o", "gone/a.sgf"], "")
+            .contains("no such folder")
+    );
+    let said = scratch.alone(&["transcribe", "cut.mp4", "-o", "a.sgf"]).output().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&said).contains("apt install ffmpeg"));
+    assert_eq!(scratch.read("a.sgf"), "earlier");
+}

@@ -1,0 +1,166 @@
+//! The commands for a robot's owner: `calibrate`, `setup` and `doctor`.
+
+use std::fs;
+
+use kibitz_play::Dice;
+use kibitz_sim::World;
+use kibitz_table::{Eye, Faults, Table};
+
+use crate::stand_in::Bench;
+use crate::stand_in::webcam::Mood;
+use crate::support::{Scratch, fixture};
+
+/// A chequered board with discs, which is smaller than the built-in one and lies elsewhere.
+const SHOP: &str = "based_on = 'so101-webcam'
+board = { pitch = 0.041, centre = [0.195, 0.006] }
+squares = { radius = 0.0172, depth = 0.0, floor = 0.006 }
+pieces = { width = 0.024, height = 0.012 }
+[simulation]
+board_shift = 0.0
+board_turn = 0.03
+design = { pattern = 'checks', board = [[0.9, 0.85, 0.7], [0.35, 0.2, 0.1]], pieces = [[0.8, 0.1, 0.1], [0.1, 0.3, 0.8]] }
+";
+
+#[test]
+fn a_board_from_a_shop_is_taught_from_pictures_and_then_recorded_and_played_on() {
+    let scratch = Scratch::new();
+    let shop = Table::parse(SHOP, |_| Err(std::io::ErrorKind::NotFound.into())).unwrap();
+    let mut world =
+        World::new(shop, Faults::default(), Dice { seed: 0 }.for_part("table").seed).unwrap();
+    let pictures = [
+        ("empty.png", ".../.../..."),
+        ("x.jpg", "x.x/.../x.x"),
+        ("o.jpg", "o.o/.../o.o"),
+        ("a game.jpg", "xo./.xo/o.x"),
+    ];
+    for (name, board) in pictures {
+        world.arrange(&board.parse().unwrap());
+        world.empty_caches();
+        world.photograph(Eye::Main).unwrap().save(scratch.path(name)).unwrap();
+    }
+    let flags = ["setup", "--size=3x3", "--thickness=6", "--piece-height=12"];
+    let said = scratch.succeeds(&[&flags[..], &pictures.map(|(name, _)| name)].concat());
+    assert!(
+        said.contains("xo./.xo/o.x  a game.jpg") && said.contains("reaches every square"),
+        "{said}"
+    );
+    assert_eq!(image::open(scratch.path("my-table/found.png")).unwrap().height(), 4 * 480);
+    assert!(
+        scratch
+            .fails(&[&flags[..], &["empty.png", "x.jpg"]].concat(), "")
+            .contains("three pictures")
+    );
+
+    // Two games are played by hand on it, and filmed.
+    let games = [
+        ["x../.../...", "x../o../...", "xx./o../...", "xx./oo./...", "xxx/oo./..."],
+        ["..x/.../...", "..x/.o./...", "..x/.o./x..", ".ox/.o./x..", ".ox/.o./xx."],
+    ];
+    fs::create_dir(scratch.path("film")).unwrap();
+    for (number, board) in
+        games.iter().flat_map(|game| [&[".../.../..."][..], game].concat()).enumerate()
+    {
+        world.arrange(&board.parse().unwrap());
+        world.empty_caches();
+        let name = format!("film/{number}.jpg");
+        world.photograph(Eye::Main).unwrap().save(scratch.path(&name)).unwrap();
+    }
+    let flags = ["transcribe", "film", "--table=my-table/table.toml", "-o", "games.jsonl"];
+    scratch.succeeds(&[&flags[..], &["--rules=tictactoe"]].concat());
+    let log = kibitz_rules::log::read(&scratch.read("games.jsonl")).unwrap();
+    let boards =
+        log.iter().map(|game| Vec::from_iter(game.boards[1..].iter().map(ToString::to_string)));
+    assert_eq!(Vec::from_iter(boards), games);
+    assert_eq!((log[0].outcome.unwrap().to_string(), log[1].outcome), ("x_wins".into(), None));
+    assert!(scratch.fails(&[&flags[..], &["--rules=octapawn"]].concat(), "").contains("4×4"));
+
+    // The simulator needs to be told what a real table would simply be.
+    let simulation = &SHOP[SHOP.find("[simulation]").unwrap()..];
+    scratch.write("my-table/table.toml", scratch.read("my-table/table.toml") + simulation);
+    let said = scratch.succeeds(&["demo", "tictactoe", "--games=1", "--table=my-table/table.toml"]);
+    assert!(said.contains("Misread: 0.") && said.contains("Helped by a person: 0."), "{said}");
+}
+
+#[test]
+fn calibrate_reports_and_saves_and_a_refusal_leaves_the_earlier_files() {
+    let scratch = Scratch::new();
+    let said = scratch.succeeds(&["calibrate", "--faults=realistic", "--table=so101-webcam"]);
+    assert!(said.contains("residual px") && said.contains("shoulder_lift"), "{said}");
+    let earlier = scratch.read("calibration/camera.yaml");
+    assert!(earlier.contains("distortion_model: plumb_bob"));
+
+    scratch.write("loose.toml", "based_on = 'so101-webcam'\nfaults.flex = 0.04");
+    let refused = scratch.run(&["calibrate", "--faults=realistic", "--table=loose.toml"], "");
+    assert!(
+        !refused.status.success()
+            && String::from_utf8_lossy(&refused.stderr).contains("the fit is bad")
+    );
+    assert_eq!(scratch.read("calibration/camera.yaml"), earlier);
+    assert!(
+        scratch.fails(&["demo", "--calibration=calibration"], "").contains("second_camera.yaml")
+    );
+
+    scratch.succeeds(&["calibrate", "--sheets"]);
+    assert_eq!(scratch.read("calibration/mat.svg").matches("fill=\"black\"").count(), 8);
+}
+
+#[test]
+fn doctor_says_what_is_well_and_how_to_mend_the_rest() {
+    let (scratch, bench) =
+        (Scratch::new(), Bench::new([0.0, -0.9, 0.3, 0.6, 0.0, 0.0], [640, 480]));
+    let robot = format!("--robot={}", bench.robot_file("").display());
+    let doctor = |more: &[&str]| {
+        let output = scratch.run(&[&["doctor", &robot], more].concat(), "");
+        assert_eq!(output.status.code(), Some(1));
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let said = doctor(&[]);
+    for line in [
+        "ok    servo 3 (elbow_flex)",
+        "ok    the reach",
+        "FAIL  the view: fewer than four",
+        "FAIL  the calibration",
+        "kibitz calibrate",
+    ] {
+        assert!(said.contains(line), "{said}");
+    }
+    assert_eq!(said.matches("FAIL").count(), 2, "{said}");
+    assert!(scratch.fails(&["demo", &robot], "").contains("needs --calibration"));
+    bench.robot_file("[guard_camera]\ndevice = '/nowhere'");
+    let said = doctor(&[]);
+    assert!(said.contains("/nowhere") && said.matches("FAIL").count() == 3, "{said}");
+    bench.robot_file("");
+
+    bench.webcam.set(Mood::Black);
+    fs::remove_file(bench.calibration()).unwrap();
+    scratch.write("far.toml", "based_on = 'so101-webcam'\nboard.centre = [0.35, 0.0]");
+    let said = doctor(&["--table=far.toml", "--calibration", &fixture("stored/calibration")]);
+    for line in [
+        "ok    the calibration",
+        "FAIL  the reach: the arm cannot get at r",
+        "my_arm.json",
+        "black",
+    ] {
+        assert!(said.contains(line), "{said}");
+    }
+    assert_eq!(said.matches("To mend it").count(), 3, "{said}");
+}
+
+#[test]
+fn calibrate_drives_a_real_arm_asks_for_the_card_and_parks_when_it_must_refuse() {
+    let (scratch, bench) =
+        (Scratch::new(), Bench::new([0.2, -1.4, 0.25, 0.9, 0.0, 0.0], [640, 480]));
+    let robot = format!("--robot={}", bench.robot_file("[first_moves]\nspeed = 1.0").display());
+    let said = String::from_utf8(scratch.run(&["calibrate", &robot], "\n\n").stderr).unwrap();
+    assert!(
+        said.contains("Tape the card") && said.contains("does not see four of the marks"),
+        "{said}"
+    );
+    let output = scratch.run(&["doctor", &robot], "");
+    let pan = String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .find(|line| line.contains("shoulder_pan"))
+        .unwrap()
+        .to_owned();
+    assert!(pan.contains("at 0.0") || pan.contains("at -0.0"), "{pan}");
+}
