@@ -1,11 +1,11 @@
 //! What a node writes down before it acts, so that it can be killed at any moment and go on.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
-use kibitz_rules::Version;
+use anyhow::{Context, Error, Result};
+use kibitz_rules::{Version, without_bom};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -57,22 +57,30 @@ pub(crate) struct Journal<E> {
 impl<E: Serialize + DeserializeOwned> Journal<E> {
     fn load(&mut self, path: PathBuf) -> Result<()> {
         let mut file = File::options().read(true).append(true).create(true).open(&path)?;
-        let mut text = String::new();
-        file.read_to_string(&mut text)?;
-        // A line that was not finished was never acted on.
-        text.truncate(text.rfind('\n').map_or(0, |end| end + 1));
-        file.set_len(text.len() as u64)?;
-        let mut lines = text.lines();
-        if let Some(line) = lines.next() {
-            Version::in_json(line).map_err(|cause| anyhow!(cause))?;
-            self.subject = Some(serde_json::from_str::<Heading>(line).context("line 1")?.subject);
-        }
-        for (number, line) in (2..).zip(lines) {
-            self.entries
-                .push(serde_json::from_str(line).with_context(|| format!("line {number}"))?);
+        let text = io::read_to_string(&file)?;
+        // An entry that was not finished was never acted on.
+        let whole = &text[..text.len() - self.parse(without_bom(&text))?.len()];
+        file.set_len(whole.len() as u64)?;
+        if self.subject.is_some() && !whole.ends_with('\n') {
+            file.write_all(b"\n")?;
         }
         self.file = Some((path, file));
         Ok(())
+    }
+
+    /// Takes in all that is whole, and gives the rest. Entries must not be bare numbers, because a
+    /// part of one would pass for whole.
+    fn parse<'a>(&mut self, text: &'a str) -> Result<&'a str> {
+        Version::in_json(text.lines().next().unwrap_or_default()).map_err(Error::msg)?;
+        let mut json = serde_json::Deserializer::from_str(text);
+        self.subject = match Heading::deserialize(&mut json) {
+            Err(error) if error.is_eof() => return Ok(text),
+            heading => Some(heading?.subject),
+        };
+        let mut entries = json.into_iter();
+        let whole = entries.by_ref().take_while(|entry| !matches!(entry, Err(e) if e.is_eof()));
+        self.entries = whole.collect::<Result<_, _>>()?;
+        Ok(&text[entries.byte_offset()..])
     }
 
     pub fn subject(&self) -> Option<u32> {
@@ -151,22 +159,81 @@ mod tests {
         assert!(stored::<()>("observer").is_empty());
     }
 
-    #[test]
-    fn a_journal_cut_at_any_byte_keeps_its_whole_lines_and_goes_on() {
-        let folder = tempfile::tempdir().unwrap();
-        let journals = Journals(Some(folder.path().to_owned()));
-        let (open, path) = (|| journals.open::<u32>("n").unwrap(), journals.path("n").unwrap());
-        let mut journal = open();
-        journal.turn_to(7).unwrap();
-        [100, 200].into_iter().for_each(|entry| journal.note(entry).unwrap());
-        let whole = fs::read_to_string(&path).unwrap();
-        for end in 0..=whole.len() {
-            fs::write(&path, &whole[..end]).unwrap();
-            let (mut journal, lines) = (open(), whole[..end].matches('\n').count());
-            assert_eq!(journal.turn_to(7).unwrap(), lines == 0);
-            journal.note(300).unwrap();
-            assert_eq!(open().entries(), [&[100, 200][..lines.saturating_sub(1)], &[300]].concat());
+    /// An entry with each kind of JSON value that can be cut short.
+    type Sample = (f64, bool, Option<String>);
+
+    fn samples() -> [Sample; 3] {
+        [(-1.5e-30, true, None), (200.0, false, Some("a \"b\"".into())), (3.0, true, None)]
+    }
+
+    /// A journal about subject 7 with the first two samples.
+    struct Begun {
+        folder: tempfile::TempDir,
+        text: String,
+    }
+
+    impl Begun {
+        fn new() -> Self {
+            let begun = Self { folder: tempfile::tempdir().unwrap(), text: String::new() };
+            let mut journal = begun.open().unwrap();
+            journal.turn_to(7).unwrap();
+            samples().into_iter().take(2).for_each(|entry| journal.note(entry).unwrap());
+            Self { text: fs::read_to_string(begun.path()).unwrap(), ..begun }
         }
-        assert!(open().turn_to(8).unwrap() && open().entries().is_empty());
+
+        fn path(&self) -> PathBuf {
+            self.folder.path().join("n.jsonl")
+        }
+
+        fn open(&self) -> Result<Journal<Sample>> {
+            Journals(Some(self.folder.path().to_owned())).open("n")
+        }
+
+        fn open_as(&self, text: &str) -> Result<Journal<Sample>> {
+            fs::write(self.path(), text).unwrap();
+            self.open()
+        }
+    }
+
+    #[test]
+    fn a_journal_cut_at_any_byte_keeps_its_whole_entries_and_goes_on() {
+        let (begun, samples) = (Begun::new(), samples());
+        for end in 0..=begun.text.len() {
+            let mut journal = begun.open_as(&begun.text[..end]).unwrap();
+            let lines = begun.text.match_indices('\n').filter(|&(at, _)| at <= end).count();
+            assert_eq!(journal.turn_to(7).unwrap(), lines == 0);
+            journal.note(samples[2].clone()).unwrap();
+            let kept = [&samples[..lines.saturating_sub(1)], &samples[2..]].concat();
+            assert_eq!(begun.open().unwrap().entries(), kept, "cut at {end}");
+            assert_eq!(fs::read_to_string(begun.path()).unwrap().lines().count(), 1 + kept.len());
+        }
+        assert!(begun.open().unwrap().turn_to(8).unwrap());
+        assert!(begun.open().unwrap().entries().is_empty());
+    }
+
+    #[test]
+    fn a_journal_that_an_editor_has_saved_loses_nothing() {
+        let begun @ Begun { text, .. } = &Begun::new();
+        let line_ends = ["\r\n", "\r", "\n\n", " \n"].map(|end| text.replace('\n', end));
+        for saved in line_ends.into_iter().chain([format!("\u{feff}{text}"), text.trim().into()]) {
+            let mut journal = begun.open_as(&saved).unwrap();
+            assert_eq!(journal.subject(), Some(7), "{saved:?}");
+            journal.note(samples()[2].clone()).unwrap();
+            assert_eq!(begun.open().unwrap().entries(), samples(), "{saved:?}");
+        }
+    }
+
+    #[test]
+    fn a_journal_that_is_refused_stays_as_it_was() {
+        let begun @ Begun { text, .. } = &Begun::new();
+        for (spoilt, cause) in [
+            (text.replace("false", "fals") + "[3.0,", "line 3"),
+            (text.replace("\"version\":1", "\"version\":2") + "[3.0,", "version 2"),
+            ("a note to myself".into(), "line 1"),
+        ] {
+            let message = format!("{:#}", begun.open_as(&spoilt).err().unwrap());
+            assert!(message.contains("n.jsonl") && message.contains(cause), "{message}");
+            assert_eq!(fs::read_to_string(begun.path()).unwrap(), spoilt);
+        }
     }
 }
