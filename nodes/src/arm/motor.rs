@@ -1,5 +1,6 @@
 //! Sends trajectories to the controller, and follows them in the joint states.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -46,6 +47,26 @@ struct Status {
 impl Status {
     fn fresh(&self) -> Option<&Waypoint> {
         self.latest.as_ref().filter(|_| self.heard.is_some_and(|heard| heard.elapsed() < STALE))
+    }
+}
+
+/// Waits for a motion as long as the table's clock goes on in it, however slowly.
+struct Watchdog {
+    /// The table's times that the motion still has to pass.
+    ahead: Range<f64>,
+    deadline: Instant,
+}
+
+impl Watchdog {
+    fn new(ahead: Range<f64>, now: Instant) -> Self {
+        Self { ahead, deadline: now + PATIENCE }
+    }
+
+    fn gives_up(&mut self, tables_time: f64, now: Instant) -> bool {
+        if self.ahead.start < tables_time && tables_time < self.ahead.end {
+            *self = Self::new(tables_time..self.ahead.end, now);
+        }
+        now > self.deadline
     }
 }
 
@@ -154,8 +175,9 @@ impl<'a> Motor<'a> {
     pub async fn follow(&self, trajectory: &Trajectory) -> Result<(), Error> {
         let (start, stops, mut changes) = (self.latest()?, self.stops(), self.status.subscribe());
         self.arm.check(trajectory, &start.state)?;
-        let (mut reached, mut deadline) = (start.time, Instant::now() + PATIENCE);
-        let is_due = |now: &Waypoint| now.time >= start.time + trajectory.duration() - ROUNDING;
+        let due = start.time + trajectory.duration() - ROUNDING;
+        let mut watchdog = Watchdog::new(start.time..due, Instant::now());
+        let is_due = |now: &Waypoint| now.time >= due;
         let arrival = |now: &Waypoint| self.arm.check_arrival(trajectory.end(), &now.state);
         let is_over = |status: &Status| {
             status.stops != stops
@@ -170,9 +192,7 @@ impl<'a> Motor<'a> {
                 return if self.stops() == stops { Ok(()) } else { Err(Error::Preempted) };
             }
             let now = self.latest()?;
-            if now.time > reached && !is_due(&now) {
-                (reached, deadline) = (now.time, Instant::now() + PATIENCE);
-            } else if Instant::now() > deadline {
+            if watchdog.gives_up(now.time, Instant::now()) {
                 self.halt()?;
                 return if is_due(&now) { arrival(&now) } else { Err(Error::TimedOut) };
             }
@@ -183,5 +203,28 @@ impl<'a> Motor<'a> {
     fn send(&self, trajectory: &Trajectory, time: f64) -> Result<(), Error> {
         let command = trajectory_message(self.arm.names(), trajectory, time);
         self.commands.send(&command).map_err(|error| Error::NotSent(error.to_string()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The second of wall time in which a motion of four of the table's seconds is given up.
+    fn given_up(tables_time: impl Fn(f64) -> f64) -> Option<u64> {
+        let start = Instant::now();
+        let mut watchdog = Watchdog::new(0.0..4.0, start);
+        (1..1000).find(|&second| {
+            watchdog.gives_up(tables_time(second as f64), start + Duration::from_secs(second))
+        })
+    }
+
+    #[test]
+    fn a_slow_clock_is_waited_for_but_not_a_stopped_one_or_a_late_arm() {
+        let patience = PATIENCE.as_secs();
+        assert_eq!(given_up(|second| second / 100.0), Some(400 + patience));
+        assert_eq!(given_up(|second| second), Some(4 + patience));
+        assert_eq!(given_up(|second| second.min(2.0)), Some(3 + patience));
+        assert_eq!(given_up(|_| 0.0), Some(1 + patience));
     }
 }
