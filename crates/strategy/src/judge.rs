@@ -19,6 +19,8 @@ const GLIMPSED: usize = u128::BITS as usize;
 const NAMESAKES: usize = 3;
 /// From so many examples on, two numbers that are in order in all of them are so in every position.
 const SHOWS_ORDER: usize = 12;
+/// The bits by which a fold over every number is cheaper than any other operand.
+const PLAIN_FOLD_BONUS: f64 = 0.5;
 
 pub(crate) struct Judge<'a> {
     examples: &'a [Example],
@@ -65,12 +67,17 @@ impl<'a> Judge<'a> {
             Term::Constant(constant) => {
                 self.operand_bits + (f64::from(constant).abs() + 1.0).log2()
             }
-            Term::Fold(_, Grouping::Each, _) => self.operand_bits - 0.5,
+            Term::Fold(_, Grouping::Each, _) => self.operand_bits - PLAIN_FOLD_BONUS,
             _ => self.operand_bits,
         };
         // By Sprague and Grundy, a P-position is one where something is 0, so saying that is free.
         let free = if formula.0.contains(&Term::Constant(0)) { self.operand_bits } else { 0.0 };
         formula.walk().into_iter().map(bits).sum::<f64>() - free
+    }
+
+    /// No formula is cheaper whose sides each have so many operands, which are two or more.
+    pub fn least_bits(&self, operands: usize) -> f64 {
+        2.0 * operands as f64 * (self.operand_bits - PLAIN_FOLD_BONUS)
     }
 
     pub fn weigh(&mut self, formula: Formula) {

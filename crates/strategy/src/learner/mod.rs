@@ -198,6 +198,16 @@ impl Search<'_> {
         self.judge.fits.first().is_none_or(|best| self.bank.size() < operands(&best.formula))
     }
 
+    /// Whether a formula could be short with sides of this size or more. If not, the many terms of
+    /// that size are only tried against shorter ones, which keeps the table of partners small.
+    fn may_be_the_shorter_side(&self, size: usize) -> bool {
+        self.best_bits().is_none_or(|best| self.judge.least_bits(size) < best + LONGER_BITS)
+    }
+
+    fn best_bits(&self) -> Option<f64> {
+        self.judge.fits.first().map(|best| self.judge.bits(&best.formula))
+    }
+
     /// How much work may have been done by the end of a step with terms of this size.
     fn allowance(&self, size: usize) -> usize {
         let is_content =
@@ -215,6 +225,7 @@ impl Search<'_> {
         };
         for index in 0..self.folds.len() {
             let allowance = self.allowance(size - 1);
+            self.pairing.takes_partners = self.may_be_the_shorter_side(size);
             let Self { bank, folds, pairing, constants, work, .. } = self;
             let flow = folds[index].grow(&constants[1..], |operator, body, values, tried| {
                 add(bank, pairing, Operand::Fold(operator, index as u8, body as u32), values);
@@ -223,6 +234,7 @@ impl Search<'_> {
             self.weigh();
             flow?;
         }
+        self.pairing.takes_partners = self.may_be_the_shorter_side(size);
         let (allowance, Self { bank, pairing, work, .. }) = (self.allowance(size), &mut *self);
         let flow = bank.combine(|bank, new| {
             pairing.meet(bank, &new);
@@ -251,8 +263,8 @@ impl Search<'_> {
                 .map(|formula| (self.judge.bits(&formula), formula)),
         );
         formulas.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let shortest = self.judge.fits.first().map(|best| self.judge.bits(&best.formula));
-        let limit = shortest.or(formulas.first().map(|first| first.0)).unwrap_or(0.0) + LONGER_BITS;
+        let limit =
+            self.best_bits().or(formulas.first().map(|first| first.0)).unwrap_or(0.0) + LONGER_BITS;
         formulas
             .into_iter()
             .filter(|(bits, _)| *bits < limit)

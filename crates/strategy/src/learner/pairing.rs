@@ -19,6 +19,8 @@ pub(super) struct Pairing<Leaf> {
     /// For the values in the P-positions, the first term that has them; and for each term, the next.
     firsts: FxHashMap<u64, u32>,
     nexts: FxHashMap<u32, u32>,
+    /// Whether new terms are kept as partners for later ones.
+    pub takes_partners: bool,
     other: Vec<i32>,
     /// Each with the index of its shorter side.
     found: Vec<(usize, Node<Leaf>)>,
@@ -27,13 +29,13 @@ pub(super) struct Pairing<Leaf> {
 impl<Leaf: Copy> Pairing<Leaf> {
     pub fn new(n_cases: Range<usize>, cases: usize) -> Self {
         let (firsts, nexts, found) = Default::default();
-        Self { n_cases, firsts, nexts, other: vec![0; cases], found }
+        Self { n_cases, firsts, nexts, takes_partners: true, other: vec![0; cases], found }
     }
 
     #[inline]
     pub fn meet(&mut self, bank: &Bank<Leaf>, &Shown { node, index, values, .. }: &Shown<Leaf>) {
-        let (key, index) =
-            (fingerprint(&values[..self.n_cases.start]), index.map(|index| index as u32));
+        let key = fingerprint(&values[..self.n_cases.start]);
+        let index = index.filter(|_| self.takes_partners).map(|index| index as u32);
         let Some(&(mut partner)) = self.firsts.get(&key) else {
             self.firsts.extend(index.map(|index| (key, index)));
             return;
