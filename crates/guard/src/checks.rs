@@ -9,7 +9,7 @@ use nalgebra::{SMatrix, SVector};
 use crate::change::{NOISE, SHADOW, TINT, colour, near};
 
 /// The checks are watched up to so many pixels from the picture's edges.
-const BAND: usize = 6;
+pub(crate) const BAND: usize = 6;
 /// In every square of that side, the brightest pixel has this many times the darkest one's level.
 const CHECKED: f32 = 3.5;
 /// The light may get this many times as bright as it was at the start, or as dim.
@@ -38,6 +38,22 @@ pub(crate) struct Checks {
     solver: SMatrix<f64, 9, 9>,
     levels: Levels,
     first: RgbImage,
+}
+
+/// What a frame shows of the checks.
+pub(crate) struct Reading {
+    /// The pixels that something covers, and those beside them that have plainly changed.
+    pub covered: Vec<usize>,
+    /// Every pixel of the band, in order.
+    pub band: Vec<Lit>,
+}
+
+/// How much light a pixel has.
+pub(crate) struct Lit {
+    pub pixel: usize,
+    /// Its share of the level that it should have; and the most that this can be, for noise and misfit.
+    pub share: f32,
+    pub most: f32,
 }
 
 /// The band's mean colour, and its contrast.
@@ -94,9 +110,8 @@ impl Checks {
         Levels::of(frame, self.band.iter().map(|(pixel, _)| *pixel))
     }
 
-    /// The pixels that something covers, and those beside them that have plainly changed. There is no
-    /// answer if the checks cannot be made out.
-    pub fn covered(&self, frame: &RgbImage) -> Option<Vec<usize>> {
+    /// There is no answer if the checks cannot be made out.
+    pub fn read(&self, frame: &RgbImage) -> Option<Reading> {
         let levels = self.levels_in(frame);
         let gains = [0, 1, 2].map(|i| levels.mean[i] / self.levels.mean[i]);
         let sharpness = levels.contrast / self.levels.contrast;
@@ -108,7 +123,7 @@ impl Checks {
         let kernel = (self.solver * moments.map(Patch::cast).sum::<SVector<f64, 9>>()).cast();
         let slack = NOISE + MISFIT * (1.0 - sharpness).abs();
 
-        let (mut changed, mut covered) = (Vec::new(), Vec::new());
+        let (mut changed, mut covered, mut band) = (Vec::new(), Vec::new(), Vec::new());
         for &(pixel, ref patches) in &self.band {
             let slack = if is_near_edge(frame, pixel, 1) { OUTERMOST * slack } else { slack };
             let (seen, expected) = (seen(pixel), patches.map(|patch| patch.dot(&kernel).max(1.0)));
@@ -120,14 +135,19 @@ impl Checks {
             let has_changed = (0..3).any(|i| (seen[i] - expected[i]).abs() > PLAINLY * slack);
             covered.extend(is_covered.then_some(pixel));
             changed.extend((is_covered || has_changed).then_some(pixel));
+            band.push(Lit {
+                pixel,
+                share: seen[1] / expected[1],
+                most: (seen[1] + slack) / expected[1],
+            });
         }
         // The rest of a fingertip may lie on a check where it passes for a shadow.
         changed.retain(|&pixel| near(frame, pixel, 1).any(|i| covered.binary_search(&i).is_ok()));
-        (BLIND_ONE_IN * covered.len() < self.band.len()).then_some(changed)
+        (BLIND_ONE_IN * covered.len() < band.len()).then_some(Reading { covered: changed, band })
     }
 }
 
-fn is_near_edge(frame: &RgbImage, pixel: usize, within: usize) -> bool {
+pub(crate) fn is_near_edge(frame: &RgbImage, pixel: usize, within: usize) -> bool {
     let [width, height] = [frame.width(), frame.height()].map(|side| side as usize);
     let is_near = |at: usize, side: usize| at < within || at + within >= side;
     is_near(pixel % width, width) || is_near(pixel / width, height)

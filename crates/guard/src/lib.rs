@@ -2,12 +2,14 @@
 //!
 //! Any one of three cues stops the arm: motion, skin, and something over the black and white checks
 //! along the picture's edges. No colour can hide on both kinds of check, and whoever reaches in must
-//! cross them. The arm is left out by its joints' positions, and shadows by how little they change.
+//! cross them. The arm is left out by its joints' positions, and shadows by how little they change,
+//! unless they come in over the checks from outside.
 
 mod change;
 mod checks;
 mod coverage;
 mod mask;
+mod shade;
 mod skin;
 mod watch;
 

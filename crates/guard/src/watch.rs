@@ -10,10 +10,12 @@ use crate::change::{Pair, colour};
 use crate::checks::Checks;
 use crate::coverage::{self, Uncovered};
 use crate::mask::{self, largest_patch};
+use crate::shade::Shade;
 use crate::skin;
 
-/// So many changed pixels together are a finger on the checks, or a hand anywhere.
+/// So many changed pixels together are a finger on the checks, its shade there, or a hand anywhere.
 const FINGER: usize = 2;
+const SHADE: usize = 3;
 const HAND: usize = 20;
 /// The way must have been clear for so many seconds.
 const CALM: f64 = 0.4;
@@ -66,6 +68,7 @@ pub struct Watch {
 #[derive(Debug, Clone)]
 struct Seen {
     checks: Checks,
+    shade: Shade,
     /// The last frame in which the way was clear, and where the arm was in it.
     clear: (RgbImage, Vec<bool>),
     last: (RgbImage, Vec<bool>),
@@ -117,7 +120,7 @@ impl Watch {
         let Some(seen) = &mut self.seen else {
             let checks = Checks::find(&frame).ok_or(Alarm::Blind)?;
             let (clear, last) = ((frame.clone(), arm.clone()), (frame, arm));
-            self.seen = Some(Seen { checks, clear, last, start: time });
+            self.seen = Some(Seen { checks, shade: Shade::default(), clear, last, start: time });
             return Err(Alarm::Stale);
         };
         // A live picture always has noise.
@@ -127,8 +130,11 @@ impl Watch {
         let last = std::mem::replace(&mut seen.last, (frame, arm));
         let (frame, arm) = &seen.last;
 
-        let covered = seen.checks.covered(frame).ok_or(Alarm::Blind)?;
-        if largest_patch(covered.into_iter(), width) >= FINGER {
+        let reading = seen.checks.read(frame).ok_or(Alarm::Blind)?;
+        let shaded = seen.shade.entering(frame, &reading.band);
+        if largest_patch(reading.covered.into_iter(), width) >= FINGER
+            || largest_patch(shaded.into_iter(), width) >= SHADE
+        {
             return Err(Alarm::Reach);
         }
         let changed = |(before, arm_before): &(RgbImage, Vec<bool>)| {

@@ -2,7 +2,9 @@
 
 mod trial;
 
-use image::{Rgb, RgbImage};
+use std::ops::Range;
+
+use image::{Pixel, Rgb, RgbImage};
 use kibitz_guard::{Alarm, Uncovered, Watch};
 use kibitz_motion::{Arm, Grasper};
 use kibitz_sim::{Person, Reach};
@@ -38,10 +40,7 @@ fn the_arm_stands_before_any_hand_gets_to_it() {
         });
         for person in [0, 4, 6, 9].map(|tone| Person { tone, ..BARE }).into_iter().chain(gloved) {
             let reached = trial.reach(person, 2.0);
-            assert!(
-                reached.gap > 0.0 && (0.0..=0.1).contains(&reached.delay),
-                "{table}: {person:?}"
-            );
+            assert!(reached.gap > 0.0 && reached.delay <= 0.1, "{table}: {person:?}");
         }
     }
 }
@@ -98,6 +97,25 @@ fn a_fingertip_across_two_checks_stops_it_but_no_lone_pixel_or_shadow_does() {
         shaded(frame);
     };
     assert_eq!(painted(&mut trial, both), Err(Alarm::Reach));
+}
+
+#[test]
+fn shade_from_outside_stops_it_until_it_lies_still_but_shade_from_inside_does_not() {
+    let shade = |rows: Range<u32>| {
+        move |frame: &mut RgbImage| {
+            for (x, y) in rows.clone().flat_map(|y| (150..158).map(move |x| (x, y))) {
+                frame.get_pixel_mut(x, y).apply(|level| (f32::from(level) * 0.6) as u8);
+            }
+        }
+    };
+    let mut trial = Trial::new("gomoku", 8);
+    assert_eq!(painted(&mut trial, shade(237..240)), Err(Alarm::Reach));
+    assert_eq!((0..45).map(|_| painted(&mut trial, shade(237..240))).last(), Some(Ok(())));
+
+    let mut trial = Trial::new("gomoku", 8);
+    for end in 230..=240 {
+        assert_eq!(painted(&mut trial, shade(220..end)), Ok(()), "down to row {end}");
+    }
 }
 
 #[test]

@@ -15,6 +15,8 @@ use rand_chacha::ChaCha8Rng;
 pub const FRAME: f64 = 1.0 / 30.0;
 /// The seconds that are allowed from a frame to the stop command that it causes.
 pub const REACTION: f64 = 0.01;
+/// A stop counts only if it still holds so many seconds after the hand has entered the picture.
+const HOLD: f64 = 0.5;
 
 pub struct Trial {
     pub world: World,
@@ -30,7 +32,8 @@ pub struct Trial {
 
 /// How a reach went.
 pub struct Reached {
-    /// The seconds from the hand's entering the picture to the stop command.
+    /// The seconds from the hand's entering the picture to the stop command, which its shadow can
+    /// bring sooner.
     pub delay: f64,
     /// The least metres between hand and arm while the arm moved.
     pub gap: f64,
@@ -134,25 +137,25 @@ impl Trial {
         let bearing = self.dice.random_range(-1.2 * FRAC_PI_2..1.2 * FRAC_PI_2);
         self.world.reach(Reach { person, bearing, speed, stops: vec![(tool, 0.0)] });
 
-        // Out of sight it need not be drawn. It enters at any moment between two frames.
+        // It enters at any moment between two frames.
+        self.world.wait(self.dice.random_range(0.0..FRAME));
         let mut ahead = self.world.clone();
         while !ahead.shows_person() {
             ahead.wait(0.001);
         }
-        let entry = ahead.time();
-        let unseen = entry - self.world.time() - self.dice.random_range(FRAME..2.0 * FRAME);
-        self.world.wait(unseen.max(0.0));
-        self.cleared = self.world.time();
-        let mut gap = f64::MAX;
-        while self.work().is_ok() && self.world.has_visitor() {
-            gap = gap.min(self.world.gap_to_person().unwrap_or(gap));
+        let (entry, braking) = (ahead.time(), self.table.guard().unwrap().braking);
+        let (mut stop, mut gap) = (None, f64::MAX);
+        while self.world.has_visitor() {
+            // The arm is taken to keep its full speed until it stands.
+            let is_moving = stop.is_none_or(|stop| self.world.time() < stop + braking);
+            if !is_moving && self.world.time() > entry + HOLD {
+                break;
+            }
+            let verdict = if is_moving { self.work() } else { self.rest() };
+            stop = verdict.err().map(|_| stop.unwrap_or(self.world.time() + REACTION));
+            gap = gap.min(self.world.gap_to_person().filter(|_| is_moving).unwrap_or(gap));
         }
-        let delay = self.world.time() + REACTION - entry;
-        // It is taken to keep its full speed until it stands.
-        for _ in 0..10 {
-            self.pass((REACTION + self.table.guard().unwrap().braking) / 10.0);
-            gap = gap.min(self.world.gap_to_person().unwrap_or(gap));
-        }
+        let delay = stop.unwrap_or(f64::INFINITY) - entry;
         while self.world.has_visitor() {
             self.world.wait(FRAME);
         }
