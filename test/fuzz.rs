@@ -156,8 +156,8 @@ fn scheme_and_gdl() {
 
 #[test]
 fn logs_and_boards() {
-    fuzz("log", &[stored("games.jsonl")], 500, |text| {
-        drop(log::read(text).map(|games| kibitz_learn::learn(&games)))
+    fuzz("log", &[stored("games.jsonl"), stored("watched.jsonl")], 500, |text| {
+        drop(log::read_watched(text).map(|games| kibitz_learn::Learner::default().learn(&games)))
     });
     fuzz("board", &["xxx/.../ooo", "x/o"], 2000, |text| {
         text.parse::<Board>()

@@ -74,6 +74,7 @@ fn readers_files() -> Scratch {
         recording::picture(board).save(scratch.path(&format!("photos/{number}.jpg"))).unwrap();
     }
     scratch.write_heic("board.heic", &recording::picture(&empty));
+    recording::watching::write_videos(&scratch);
     let script = "set -e; cp \"$0\"/{games.jsonl,rules.*,examples.csv,strategy.pl} .; cp photos/3.jpg board.jpg
         ffmpeg -v error -framerate 1/15 -i photos/%d.jpg -preset ultrafast -pix_fmt yuv420p game.mp4
         for name in game part1 part2; do cp game.mp4 $name.mov; done

@@ -33,7 +33,9 @@ fn a_board_from_a_shop_is_taught_from_pictures_and_then_recorded_and_played_on()
         ("o.jpg", "o.o/.../o.o"),
         ("a game.jpg", "xo./.xo/o.x"),
     ];
-    for (name, board) in pictures {
+    for (name, board) in
+        pictures.into_iter().chain([("start.jpg", "xxx/.../ooo"), ("mixed.jpg", "o.o/.../o.x")])
+    {
         world.arrange(&board.parse().unwrap());
         world.empty_caches();
         world.photograph(Eye::Main).unwrap().save(scratch.path(name)).unwrap();
@@ -45,11 +47,21 @@ fn a_board_from_a_shop_is_taught_from_pictures_and_then_recorded_and_played_on()
         "{said}"
     );
     assert_eq!(image::open(scratch.path("my-table/found.png")).unwrap().height(), 4 * 480);
-    assert!(
-        scratch
-            .fails(&[&flags[..], &["empty.png", "x.jpg"]].concat(), "")
-            .contains("three pictures")
-    );
+    let taught = scratch.read("my-table/appearance.json");
+    for (pictures, cause) in [
+        (&["empty.png"][..], "three pictures"),
+        (&["empty.png", "x.jpg"], "three pictures"),
+        (&["empty.png", "x.jpg", "a game.jpg"], "refused.png shows what kibitz saw"),
+        (&["empty.png", "x.jpg", "mixed.jpg"], "would misread its own pictures: mixed.jpg"),
+    ] {
+        let said = scratch.fails(&[&flags[..], pictures].concat(), "");
+        assert!(said.contains(cause), "{said}");
+    }
+    assert_eq!(image::open(scratch.path("my-table/refused.png")).unwrap().height(), 3 * 480);
+    assert_eq!(scratch.read("my-table/appearance.json"), taught);
+    let said =
+        scratch.succeeds(&[&flags[..], &["empty.png", "start.jpg", "-o", "from-start"]].concat());
+    assert!(said.contains("xxx/.../ooo  start.jpg"), "{said}");
 
     // Two games are played by hand on it, and filmed.
     let games = [

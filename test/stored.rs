@@ -16,6 +16,8 @@ fn with_stored_files() -> Scratch {
 #[test]
 fn games_and_rules_still_open() {
     let scratch = with_stored_files();
+    scratch.succeeds(&["learn", "watched.jsonl", "-o", "learned.pl"]);
+    assert_same_game(built_in("tictactoe"), &scratch.read("learned.pl"));
     for games in ["games.jsonl", "bag"] {
         scratch.succeeds(&["learn", games, "-o", "learned.pl"]);
         assert_same_game(built_in("hexapawn"), &scratch.read("learned.pl"));

@@ -5,8 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use kibitz_bus::msg::{Label, Turn};
 use kibitz_bus::{Bus, Inbox, topics};
-use kibitz_learn::{Learned, Learner, Watched};
+use kibitz_learn::{Learned, Learner};
 use kibitz_play::{Budget, Dice, Method, thinker};
+use kibitz_rules::log::Watched;
 use kibitz_rules::{BoardGame, Game};
 use kibitz_table::Viewer;
 

@@ -3,7 +3,7 @@ use kibitz_rules::{Board, Size, Square};
 use kibitz_studio::{Dice, Hand, Room, View};
 
 use super::{game, picture};
-use crate::support::Scratch;
+use crate::support::{Scratch, fixture};
 
 fn rows(board: &Board) -> String {
     board.to_string().replace('/', "\n") + "\n"
@@ -72,13 +72,25 @@ fn a_failure_names_the_file_and_the_cause() {
         (&["hand.png"][..], "hand.png: the board is in doubt"),
         (&["hand.png", "--overlay", "./hand.png"], "would overwrite this input"),
         (&["hand.png", "--overlay", "seen.gif"], "must end in .png or .jpg"),
-        (&["hand.png", "--size", "13"], "hand.png: a grid is in sight, but not"),
-        (&["dark.png"], "dark.png: no Go board"),
+        (&["hand.png", "--size", "13"], "hand.png: the board in sight is 19×19, and not 13×13"),
+        (&["dark.png"], "dark.png: no board is in sight"),
         (&["a.webp"], "a.webp: not a JPEG, PNG or HEIC"),
         (&["empty.jpg"], "empty.jpg: not a JPEG"),
         (&["gone.jpg"], "gone.jpg: No such file"),
     ] {
         let said = scratch.fails(&[&["look"], flags].concat(), "");
         assert!(said.contains(cause), "{said}");
+    }
+}
+
+#[test]
+fn diagrams_with_letters_numbers_no_background_or_only_some_rows_are_read() {
+    for name in ["diagram-letters", "diagram-numbered-white", "transparent-png", "partial-board"] {
+        let path = |extension| fixture(&format!("pictures/{name}.{extension}"));
+        assert_eq!(
+            Scratch::new().succeeds(&["look", &path("png")]),
+            std::fs::read_to_string(path("txt")).unwrap(),
+            "{name}"
+        );
     }
 }

@@ -5,6 +5,7 @@ mod live;
 mod looking;
 mod photos;
 mod videos;
+pub mod watching;
 
 use std::process::Command;
 

@@ -63,7 +63,8 @@ fn a_handicap_game_from_a_moving_phone_replays_in_gnu_go() {
         "{said}"
     );
     assert!(
-        said.contains("IMG_14.jpg: no Go board") && said.contains("IMG_21.jpg: not a JPEG"),
+        said.contains("IMG_14.jpg: no board is in sight")
+            && said.contains("IMG_21.jpg: not a JPEG"),
         "{said}"
     );
     assert_eq!(points_in(&scratch.read("a.sgf")), sgf_points(&moves));
@@ -113,10 +114,10 @@ fn a_failure_comes_at_once_and_leaves_the_earlier_file() {
     for (flags, cause) in [
         (&["none"][..], "none: there is no JPEG"),
         (&["gone"], "gone: No such file"),
-        (&["dark.png"], "dark.png: no Go board"),
+        (&["dark.png"], "dark.png: no board is in sight"),
         (&["cut.mp4"], "cut.mp4: not a whole video"),
         (&["dark.png", "--from=2"], "a number from 1 to 1"),
-        (&["dark.png", "--rules=hexapawn"], "teach it with `kibitz setup`"),
+        (&["dark.png", "--rules=hexapawn", "--size=4"], "the rules are for a 3×3 board"),
         (&["dark.png", "--rules=gomoku", "--size=19"], "15×15"),
         (&["dark.png", "--table=so101"], "`kibitz setup` made"),
     ] {

@@ -1,16 +1,17 @@
 //! The files that commands are given.
 
+use std::fs;
 use std::io::{self, Cursor};
-use std::path::Path;
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use image::{ImageFormat, RgbImage};
 use kibitz_bus::bag::{self, Ending};
 use kibitz_interpret::{Language, Loaded};
-use kibitz_learn::Watched;
 use kibitz_motion::Arm;
 use kibitz_nodes::{output, replay};
 use kibitz_rules::form::{Facing, Predicate, Rules};
+use kibitz_rules::log::Watched;
 use kibitz_rules::{BoardGame, MAX_TEXT_MIB, Probe, Size, log, prolog, read_text};
 use kibitz_table::{Calibration, Table};
 use kibitz_vision::Appearance;
@@ -90,6 +91,61 @@ pub fn spare(input: &Path, output: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Fails now for an output that could not be written after long work.
+pub fn check_output(path: &Path, extensions: &[&str]) -> Result<()> {
+    let name = path.display();
+    ensure!(
+        extensions
+            .iter()
+            .any(|wanted| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted))),
+        "{name}: the name must end in .{}",
+        extensions.join(" or .")
+    );
+    ensure!(
+        path::absolute(path)?.parent().is_some_and(Path::is_dir),
+        "{name}: there is no such folder"
+    );
+    ensure!(!path.is_dir(), "{name}: it is a folder");
+    Ok(())
+}
+
+/// A game log that a command writes, perhaps many times. What the file held before is kept beside it.
+pub struct Log {
+    path: PathBuf,
+    is_ours: bool,
+}
+
+impl Log {
+    /// It touches nothing yet.
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.into(), is_ours: false }
+    }
+
+    /// Replaces what it has written before. With no games it does nothing.
+    pub fn write(&mut self, games: &[Watched]) -> Result<()> {
+        let text = String::from_iter(games.iter().map(Watched::to_line));
+        if text.is_empty() {
+            return Ok(());
+        }
+        if !self.is_ours && self.path.exists() {
+            let earlier = fs::read(&self.path).with_context(|| self.path.display().to_string())?;
+            if !earlier.is_empty() && earlier != text.as_bytes() {
+                let stem = self.path.file_stem().unwrap_or_default().display();
+                let mut names = (1..).map(|number: u64| {
+                    self.path.with_file_name(format!("{stem}-earlier-{number}.jsonl"))
+                });
+                let kept = names
+                    .find(|name| name.symlink_metadata().is_err())
+                    .context("no name is free")?;
+                output::write(&kept, earlier)?;
+                eprintln!("What {} held is now in {}.", self.path.display(), kept.display());
+            }
+        }
+        self.is_ours = true;
+        output::write(&self.path, text)
+    }
+}
+
 /// The built-in table with this name, or the one that this file describes.
 pub fn table(name: &Path) -> Result<Table> {
     if let Some(table) = name.to_str().and_then(Table::built_in) {
@@ -130,11 +186,7 @@ pub fn games(path: &Path, table: Option<&Table>) -> Result<Vec<Watched>> {
     if !bag::is_bag(path) {
         path.metadata().with_context(name)?;
         ensure!(table.is_none(), "{}: not a bag's folder, nor an .mcap or .db3 file", name());
-        return Ok(log::read(&log_text(path)?)
-            .with_context(name)?
-            .into_iter()
-            .map(Watched::from)
-            .collect());
+        return log::read_watched(&log_text(path)?).with_context(name);
     }
     let (games, ending) = replay::games_in_bag(path, table).with_context(name)?;
     if ending == Ending::CutShort {

@@ -7,6 +7,7 @@ mod clock;
 mod parts;
 mod photo;
 mod program;
+mod raw;
 mod video;
 
 use std::path::PathBuf;
@@ -15,9 +16,11 @@ use anyhow::{Result, ensure};
 use image::RgbImage;
 
 pub use clock::Clock;
+pub use parts::is_photo;
 use parts::{End, Mark, Part};
-pub use photo::photo;
+pub use photo::{compressed, photo};
 pub use program::Missing;
+pub use raw::Raw;
 
 /// A video is sampled twice a second, or more often if that gives fewer pictures than this. So every
 /// frame of a time-lapse is read.

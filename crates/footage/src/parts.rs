@@ -67,6 +67,11 @@ fn in_folder(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// Whether a file is named as a photo is.
+pub fn is_photo(path: &Path) -> bool {
+    has(path, &PHOTOS)
+}
+
 fn has(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|kind| own.eq_ignore_ascii_case(kind)))
 }

@@ -1,15 +1,18 @@
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{BufRead, Cursor, Read, Seek};
 use std::path::{self, Path};
 
 use anyhow::{Context, Result, ensure};
 use image::{
-    DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage, metadata::Orientation,
+    DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage, Rgba, RgbaImage, imageops,
+    metadata::Orientation,
 };
 
 use crate::program::HEIF_CONVERT;
 
 const MAX_BYTES: u64 = 512 << 20;
+/// What shows through a transparent picture: a grey against which both black and white stand out.
+const BACKDROP: Rgba<u8> = Rgba([200, 200, 200, 255]);
 
 /// A JPEG, PNG or HEIC file, whatever its name, the right way up.
 pub fn photo(path: &Path) -> Result<RgbImage> {
@@ -23,15 +26,29 @@ pub fn photo(path: &Path) -> Result<RgbImage> {
             matches!(image::guess_format(&start), Ok(ImageFormat::Jpeg | ImageFormat::Png)),
             "not a JPEG, PNG or HEIC picture: save it as one of those"
         );
-        let (mut picture, orientation) = decode(path)?;
+        let (mut picture, orientation) = decode(ImageReader::open(path)?)?;
         picture.apply_orientation(orientation);
-        Ok(picture.into_rgb8())
+        Ok(opaque(picture))
     };
     read().with_context(|| path.display().to_string())
 }
 
-fn decode(path: &Path) -> Result<(DynamicImage, Orientation)> {
-    let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
+/// The bytes of a JPEG or PNG file, as a camera's driver sends them.
+pub fn compressed(bytes: &[u8]) -> Result<RgbImage> {
+    Ok(opaque(decode(ImageReader::new(Cursor::new(bytes)))?.0))
+}
+
+fn opaque(picture: DynamicImage) -> RgbImage {
+    if !picture.has_alpha() {
+        return picture.into_rgb8();
+    }
+    let mut backdrop = RgbaImage::from_pixel(picture.width(), picture.height(), BACKDROP);
+    imageops::overlay(&mut backdrop, &picture.into_rgba8(), 0, 0);
+    DynamicImage::from(backdrop).into_rgb8()
+}
+
+fn decode(reader: ImageReader<impl BufRead + Seek>) -> Result<(DynamicImage, Orientation)> {
+    let mut decoder = reader.with_guessed_format()?.into_decoder()?;
     ensure!(decoder.total_bytes() <= MAX_BYTES, "too large: the limit is 170 megapixels");
     let orientation = decoder.orientation()?;
     Ok((DynamicImage::from_decoder(decoder)?, orientation))
@@ -44,7 +61,8 @@ fn heic(path: &Path) -> Result<RgbImage> {
     HEIF_CONVERT.output(&mut command)?;
     // A file with several pictures gives numbered names.
     let written = fs::read_dir(&folder)?.flatten().map(|entry| entry.path()).min();
-    let (mut picture, orientation) = decode(&written.context("it holds no picture")?)?;
+    let (mut picture, orientation) =
+        decode(ImageReader::open(written.context("it holds no picture")?)?)?;
     if !turns_itself(&fs::read(path)?) {
         picture.apply_orientation(orientation);
     }

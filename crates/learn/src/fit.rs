@@ -4,13 +4,14 @@ use std::time::Instant;
 
 use kibitz_rules::{Game, Outcome, Position};
 
+use crate::Bits;
 use crate::endings::language::Standings;
 use crate::endings::{self, Labels, WRONG_LABEL};
 use crate::moves::{self, Example};
 use crate::restore::{MISREADING, Restored, SENSELESS, restore};
 use crate::setting::Setting;
+use crate::stretch::Stretch;
 use crate::theory::Theory;
-use crate::{Bits, Watched};
 
 /// The price of an unexplained move, round by round. At first only well-shown rules pay, and they
 /// mend most misreadings. At last one sound example is enough.
@@ -39,7 +40,7 @@ pub(crate) struct Fit<'a> {
 pub(crate) struct Task<'a> {
     pub setting: &'a Setting<'a>,
     pub initial: Position,
-    pub games: &'a [Watched],
+    pub games: &'a [Stretch],
     pub deadline: Option<Instant>,
     /// The cost of the best fit in another setting. Once the moves alone cost more, the search ends.
     pub to_beat: Bits,

@@ -1,18 +1,17 @@
 //! The learner's outer loop: the initial board, the settings to try, and the account of the result.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use kibitz_rules::form::{Facing, Predicate};
-use kibitz_rules::log::MAX_BOARDS;
+use kibitz_rules::log::Watched;
 use kibitz_rules::{Board, Game, Player, Position};
 
 use crate::change::Change;
 use crate::endings::language::Standings;
 use crate::fit::{Fit, Task};
 use crate::setting::{Sequel, Setting};
-use crate::{Bits, Doubt, Error, Learned, PopperTask, Unexplained, Watched, popper, questions};
+use crate::stretch::{Stretch, stretches};
+use crate::{Bits, Doubt, Error, Learned, PopperTask, Unexplained, popper, questions};
 
 /// The cost of a forward that does not lead from a side's own pieces toward the other side's.
 const ODD_FACING: Bits = 4.0;
@@ -73,7 +72,7 @@ pub struct Learner {
 impl Learner {
     /// The rules that best explain `games`.
     pub fn learn(&self, games: &[Watched]) -> Result<Learned, Error> {
-        self.with_best_fit(games, |fit, timed_out| {
+        self.with_best_fit(games, |fit, games, timed_out| {
             let learned = account(fit, games)?;
             let questions = if timed_out { Vec::new() } else { questions::open(fit) };
             Ok(Learned { questions, timed_out, ..learned })
@@ -82,20 +81,21 @@ impl Learner {
 
     /// The same problem as tasks for the ILP system Popper.
     pub fn popper_tasks(&self, games: &[Watched]) -> Result<Vec<PopperTask>, Error> {
-        self.with_best_fit(games, |fit, _| account(fit, games).map(|_| popper::tasks(fit)))
+        self.with_best_fit(games, |fit, games, _| account(fit, games).map(|_| popper::tasks(fit)))
     }
 
     fn with_best_fit<T>(
         &self,
         games: &[Watched],
-        finish: impl Fn(&Fit, bool) -> Result<T, Error>,
+        finish: impl Fn(&Fit, &[Stretch], bool) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         let known = || VOCABULARY.iter().chain(&self.helpers).map(Predicate::name);
         if let Some(name) = self.without.iter().find(|name| known().all(|known| known != *name)) {
             return Err(Error::NoSuchPredicate(name.clone(), Vec::from_iter(known()).join(", ")));
         }
-        let initial = initial(games)?;
+        let (initial, games) = stretches(games)?;
+        let games = &games[..];
         let (size, sequel) = (initial.board.size(), self.sequel(games, &initial)?);
 
         // Facing the opposite way only swaps the words for forward and backward.
@@ -115,11 +115,11 @@ impl Learner {
             let task = Task { setting, to_beat: best.bits - handicap, ..first };
             best = Some(task.fit()).filter(|fit| fit.bits < task.to_beat).unwrap_or(best);
         }
-        finish(&best, first.is_late())
+        finish(&best, games, first.is_late())
     }
 
     /// What happens to enclosed pieces: the choice that makes sense of the most turns.
-    fn sequel(&self, games: &[Watched], initial: &Position) -> Result<Option<Sequel>, Error> {
+    fn sequel(&self, games: &[Stretch], initial: &Position) -> Result<Option<Sequel>, Error> {
         let plain = Learner::default();
         let senseless = |sequel| -> Result<usize, Error> {
             let setting = Setting::new(&plain, initial.board.size(), Facing::Down, sequel)?;
@@ -146,24 +146,6 @@ impl Learner {
     }
 }
 
-/// The most common first position.
-fn initial(games: &[Watched]) -> Result<Position, Error> {
-    let boards = || games.iter().flat_map(|game| &game.record.boards);
-    if boards().count() > MAX_BOARDS {
-        return Err(Error::TooManyBoards(boards().count()));
-    }
-    let (size, mut starts) = (boards().next().map(Board::size), BTreeMap::new());
-    for (game, Watched { record, .. }) in (1..).zip(games) {
-        if record.boards.iter().any(|board| Some(board.size()) != size) {
-            return Err(Error::MixedSizes { game });
-        }
-        if let Some(start) = record.positions().next().filter(|_| record.boards.len() > 1) {
-            starts.entry(start).or_insert((0, Reverse(game))).0 += 1;
-        }
-    }
-    starts.into_iter().max_by_key(|&(_, votes)| votes).map(|(start, _)| start).ok_or(Error::NoMoves)
-}
-
 /// The way from the middle of x's pieces to the middle of o's, if one way stands out.
 fn natural_facing(board: &Board) -> Option<Facing> {
     let lead = |facing: Facing| -> i32 {
@@ -178,30 +160,32 @@ fn natural_facing(board: &Board) -> Option<Facing> {
 }
 
 /// Replays every game under the fitted rules.
-fn account(fit: &Fit, games: &[Watched]) -> Result<Learned, Error> {
+fn account(fit: &Fit, games: &[Stretch]) -> Result<Learned, Error> {
     let (theory, rules) = (&fit.theory, fit.theory.rules());
     let mut support = vec![0; rules.clauses().count()];
     let (mut doubts, mut starts, mut moves, mut endings, mut cut_short) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for ((game, restored), Watched { record, .. }) in (1..).zip(&fit.games).zip(games) {
+    for (restored, &Stretch { game, start, ref record, begins_late, .. }) in
+        fit.games.iter().zip(games)
+    {
         let mut positions = restored.positions.clone();
         let agreeing = restored.lasts.iter().find(|last| theory.outcome(last) == record.outcome);
         positions.last_mut().into_iter().zip(agreeing).for_each(|(last, better)| *last = *better);
         starts.extend(
             positions
                 .first()
-                .filter(|&p| *p != theory.initial)
+                .filter(|&p| *p != theory.initial && !begins_late)
                 .map(|&position| Unexplained::Start { game, position }),
         );
 
-        for (turn, (&position, &seen)) in positions.iter().zip(&record.boards).enumerate() {
+        for (turn, (&position, &seen)) in (start..).zip(positions.iter().zip(&record.boards)) {
             doubts.extend((position.board != seen).then_some(Doubt {
                 game,
                 turn,
                 seen,
                 meant: position.board,
             }));
-            if let Some(next) = positions.get(turn + 1).map(|next| next.board) {
+            if let Some(next) = positions.get(turn - start + 1).map(|next| next.board) {
                 match Change::between(theory.setting, &position, &next)
                     .and_then(|c| theory.clause_for(&position, c))
                 {

@@ -27,18 +27,17 @@ mod restate;
 mod restore;
 mod setting;
 mod shortlist;
+mod stretch;
 mod theory;
 mod vocabulary;
-mod watched;
 
-use kibitz_rules::log::Record;
+use kibitz_rules::log::{Record, Watched};
 
 pub use self::learned::{Doubt, Error, Learned, Question, Unexplained};
 pub use self::learner::Learner;
 pub use self::notebook::Notebook;
 pub use self::popper::PopperTask;
 pub use self::restate::{Restated, restate};
-pub use self::watched::{Unsure, Watched};
 
 /// A description length.
 type Bits = f64;

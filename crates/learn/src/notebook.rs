@@ -1,9 +1,7 @@
 use std::collections::BTreeMap;
 
-use kibitz_rules::log::Record;
+use kibitz_rules::log::{Notes, Record, Unsure, Watched};
 use kibitz_rules::{Board, Outcome, Player, Square};
-
-use crate::{Unsure, Watched};
 
 /// What a watcher has seen and been told. Notes may come in any order, and more than once.
 #[derive(Debug, Clone, Default)]
@@ -66,7 +64,7 @@ impl Notebook {
         let outcome = page.label.filter(|&(turn, _)| turn as usize == last).map(|label| label.1);
         Some(Watched {
             record: Record { first: page.first?, boards, outcome },
-            unsure: unsure.concat(),
+            notes: Notes { unsure: unsure.concat(), ..Notes::default() },
         })
     }
 

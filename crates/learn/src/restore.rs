@@ -3,11 +3,13 @@
 //! A wrong square spoils the two turns beside it, and setting it right mends both. A rare but true
 //! move spoils one turn, and no square mends it. The cheapest path through a game tells them apart.
 
+use kibitz_rules::log::Unsure;
 use kibitz_rules::{Board, Piece, Player, Position};
 
+use crate::Bits;
 use crate::change::Change;
+use crate::stretch::Stretch;
 use crate::theory::Theory;
-use crate::{Bits, Unsure, Watched};
 
 /// A square that was read wrongly, though vision was sure of it.
 pub(crate) const MISREADING: Bits = 8.0;
@@ -60,7 +62,7 @@ impl Restored {
 /// `seen` is the game as it was read, and `legal` says which of its turns the theory allows.
 pub(crate) fn restore(
     theory: &Theory,
-    game: &Watched,
+    game: &Stretch,
     seen: &Restored,
     legal: &[bool],
 ) -> Restored {
@@ -75,7 +77,11 @@ pub(crate) fn restore(
             let Some(earlier) = layers.last() else {
                 return (
                     position,
-                    own + if position == theory.initial { 0.0 } else { ODD_START },
+                    own + if position == theory.initial || game.begins_late {
+                        0.0
+                    } else {
+                        ODD_START
+                    },
                     0,
                 );
             };
@@ -120,7 +126,7 @@ fn turn_cost(theory: &Theory, position: &Position, next: &Board) -> Bits {
 /// What the board at `turn` may really have been, and what it costs to think so.
 fn readings(
     theory: &Theory,
-    game: &Watched,
+    game: &Stretch,
     seen: &Restored,
     turn: usize,
 ) -> Vec<(Position, Bits)> {

@@ -1,4 +1,5 @@
-//! From beliefs about a board over time to the most likely legal game, and its SGF.
+//! From beliefs about a board over time to the most likely legal game, and its SGF. A [`Watcher`] finds
+//! the games with no rules known.
 //!
 //! ```
 //! use kibitz_record::{Frame, Go, Recorder, sgf};
@@ -27,6 +28,7 @@ mod pool;
 mod recordable;
 mod recorder;
 mod review;
+mod rule_free;
 pub mod sgf;
 mod trail;
 mod transcript;
@@ -37,6 +39,7 @@ pub use naive::Naive;
 pub use recordable::Recordable;
 pub use recorder::Recorder;
 pub use review::{Correction, Refusal, Review};
+pub use rule_free::{Filmed, Source, Symmetry, Watcher, align};
 pub use transcript::{Doubt, Transcript, Turn};
 
 /// Minus the natural logarithm of a probability.

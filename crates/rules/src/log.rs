@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, Fault, Outcome, Player, Position, Version, without_bom};
+use crate::{Board, Fault, Outcome, Player, Position, Square, Version, without_bom};
 
 /// The most boards to learn from at once.
 pub const MAX_BOARDS: usize = 500_000;
@@ -36,9 +36,117 @@ impl Record {
     }
 }
 
-/// Reads a log. It has at least one game, no game lacks a board, and all boards have one size.
+/// A game, with what is known of how well it was seen.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Watched {
+    /// The most probable boards. Players alternate only between the gaps.
+    #[serde(flatten)]
+    pub record: Record,
+    /// What the pictures left open.
+    #[serde(flatten)]
+    pub notes: Notes,
+}
+
+/// What the pictures of a game left open. Boards are counted from 0.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notes {
+    /// The places where boards are left out, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gaps: Vec<Gap>,
+    /// The boards that no picture shows, but that follow from those beside them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inferred: Vec<usize>,
+    /// The squares that vision was not sure of.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unsure: Vec<Unsure>,
+}
+
+/// Boards that no picture shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gap {
+    /// The board that comes after them. It is 0 if the recording began late.
+    pub before: usize,
+    /// How many they probably are.
+    pub boards: u16,
+}
+
+/// Vision's belief about one square of one board.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Unsure {
+    /// The board's index in its game.
+    pub turn: usize,
+    /// The square.
+    pub square: Square,
+    /// The probabilities that it is empty, has an X, and has an O.
+    pub belief: [f64; 3],
+}
+
+impl From<Record> for Watched {
+    fn from(record: Record) -> Self {
+        Self { record, notes: Notes::default() }
+    }
+}
+
+impl Watched {
+    /// The game's line in a log, with its line break.
+    pub fn to_line(&self) -> String {
+        serde_json::to_string(self).expect("a game holds only strings and numbers") + "\n"
+    }
+
+    /// The parts between the gaps, each with the index of its first board. Only the last has the outcome.
+    pub fn stretches(&self) -> Vec<(usize, Record)> {
+        let Record { first, boards, outcome } = &self.record;
+        let (mut stretches, mut start, mut first) = (Vec::new(), 0, *first);
+        for gap in &self.notes.gaps {
+            if (start + 1..boards.len()).contains(&gap.before) {
+                let boards = boards[start..gap.before].to_vec();
+                stretches.push((start, Record { first, boards, outcome: None }));
+                first = first.after(gap.before - start + usize::from(gap.boards));
+                start = gap.before;
+            }
+        }
+        stretches
+            .push((start, Record { first, boards: boards[start..].to_vec(), outcome: *outcome }));
+        stretches
+    }
+}
+
+impl Notes {
+    /// What is wrong with them, as notes on `boards`.
+    fn check(&self, boards: &[Board]) -> Result<(), String> {
+        let named = self.gaps.iter().map(|gap| gap.before).chain(self.inferred.iter().copied());
+        let mut named = named.chain(self.unsure.iter().map(|unsure| unsure.turn));
+        if let Some(index) = named.find(|&index| index >= boards.len()) {
+            return Err(format!(
+                "a note is about board {index}, and the last is {}",
+                boards.len() - 1
+            ));
+        }
+        if !self.gaps.is_sorted_by(|a, b| a.before < b.before) {
+            return Err("the gaps are not in order".into());
+        }
+        for Unsure { square, belief, .. } in &self.unsure {
+            if boards[0].size().shift(*square, (0, 0)).is_none() {
+                return Err(format!("the unsure square {square} is not on the board"));
+            }
+            if !belief.iter().all(|probability| (0.0..=1.0).contains(probability)) {
+                return Err(format!("the belief about {square} is not three numbers from 0 to 1"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Reads a log as games in which the players alternate throughout: one with a gap gives two.
 pub fn read(text: &str) -> Result<Vec<Record>, Fault> {
-    let (mut records, mut boards) = (Vec::<Record>::new(), 0);
+    let games = read_watched(text)?;
+    Ok(games.iter().flat_map(Watched::stretches).map(|(_, record)| record).collect())
+}
+
+/// Reads a log. It has at least one game, no game lacks a board, and all boards have one size.
+pub fn read_watched(text: &str) -> Result<Vec<Watched>, Fault> {
+    let (mut games, mut boards) = (Vec::<Watched>::new(), 0);
     for (number, line) in (1..).zip(without_bom(text).lines()) {
         if line.trim().is_empty() {
             continue;
@@ -53,7 +161,7 @@ pub fn read(text: &str) -> Result<Vec<Record>, Fault> {
         if record.boards.is_empty() {
             return Err(Fault::new(number, "the game has no boards"));
         }
-        let size = records.first().unwrap_or(&record).boards[0].size();
+        let size = games.first().map_or(&record, |game| &game.record).boards[0].size();
         if let Some(odd) = record.boards.iter().find(|board| board.size() != size) {
             let cause =
                 format!("boards of two sizes: {odd} is {}, but the first is {size}", odd.size());
@@ -63,10 +171,13 @@ pub fn read(text: &str) -> Result<Vec<Record>, Fault> {
         if boards > MAX_BOARDS {
             return Err(Fault::new(number, format!("too many boards: the limit is {MAX_BOARDS}")));
         }
-        records.push(record);
+        let notes: Notes =
+            serde_json::from_str(line).map_err(|error| Fault::in_json(number, &error))?;
+        notes.check(&record.boards).map_err(|cause| Fault::new(number, cause))?;
+        games.push(Watched { record, notes });
     }
-    if records.is_empty() {
+    if games.is_empty() {
         return Err(Fault::new(None, "there is no game in the log"));
     }
-    Ok(records)
+    Ok(games)
 }

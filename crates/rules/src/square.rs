@@ -1,7 +1,9 @@
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// A cell of a board. Row 0 is the first row of the board's text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Square {
     /// The row, from 0.
     pub row: u8,
@@ -62,6 +64,11 @@ impl Size {
     /// The number of columns.
     pub fn cols(self) -> u8 {
         self.cols
+    }
+
+    /// With rows for columns.
+    pub fn transposed(self) -> Self {
+        Self { rows: self.cols, cols: self.rows }
     }
 
     /// The number of squares.

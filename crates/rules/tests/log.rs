@@ -55,3 +55,33 @@ fn each_fault_names_its_line_and_cause() {
     }
     assert_eq!(log::read("\n\n").unwrap_err().to_string(), "there is no game in the log");
 }
+
+const NOTED: &str = concat!(
+    r#"{"first":"x","boards":["../..","x./..","xx/o.","xx/oo"],"outcome":"draw","gaps":[{"before":2,"boards":1}],"#,
+    r#""inferred":[0],"unsure":[{"turn":1,"square":{"row":1,"col":0},"belief":[0.6,0.0,0.4]}]}"#
+);
+
+#[test]
+fn notes_survive_and_a_gap_cuts_a_game_in_two_with_the_right_side_to_move() {
+    assert_eq!(log::read_watched(NOTED).unwrap()[0].to_line(), format!("{NOTED}\n"));
+    let lines = Vec::from_iter(log::read(NOTED).unwrap().iter().map(log::Record::to_line));
+    assert_eq!(
+        lines.concat(),
+        "{\"first\":\"x\",\"boards\":[\"../..\",\"x./..\"],\"outcome\":null}\n\
+         {\"first\":\"o\",\"boards\":[\"xx/o.\",\"xx/oo\"],\"outcome\":\"draw\"}\n"
+    );
+}
+
+#[test]
+fn a_note_about_nothing_is_a_fault() {
+    for (from, to, cause) in [
+        ("\"before\":2", "\"before\":4", "about board 4, and the last is 3"),
+        ("\"turn\":1", "\"turn\":9", "about board 9"),
+        ("\"row\":1", "\"row\":2", "not on the board"),
+        ("0.6", "-1", "from 0 to 1"),
+        ("\"boards\":1}", "\"boards\":1},{\"before\":1,\"boards\":1}", "not in order"),
+    ] {
+        let fault = log::read_watched(&NOTED.replace(from, to)).unwrap_err();
+        assert!(fault.cause.contains(cause), "{fault}");
+    }
+}

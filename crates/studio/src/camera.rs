@@ -1,6 +1,7 @@
 //! Where the camera stands, and what it takes in.
 
 use std::f32::consts::{FRAC_PI_2, PI};
+use std::ops::Range;
 
 use nalgebra::{Matrix3, Rotation3};
 
@@ -72,7 +73,7 @@ impl Camera {
         let pose = turn(V3::z_axis(), view.azimuth)
             * turn(V3::x_axis(), -view.tilt)
             * turn(V3::z_axis(), view.roll);
-        let distance = view.distance * (far.x + 2.0);
+        let distance = view.distance * (far.max() + 2.0);
         let eye = (far / 2.0).push(0.0) + pose * V3::z() * distance;
         // Mirrored, so that from straight above the rows run down the picture and the columns right.
         let to_optical = Matrix3::from_diagonal(&V3::new(1.0, 1.0, -1.0)) * pose.inverse();
@@ -106,6 +107,12 @@ impl Camera {
         (self.unprojection * V3::new(x as f32, y as f32, 1.0)).normalize()
     }
 
+    /// Those of all the pixels, row by row.
+    pub fn rays(&self) -> impl Iterator<Item = V3> {
+        let [width, height] = self.size;
+        (0..height).flat_map(move |y| (0..width).map(move |x| self.ray(x, y)))
+    }
+
     /// Where a ray meets the level `z`, and how wide a pixel is there, across the ray.
     #[inline]
     pub fn hit(&self, ray: V3, z: f32) -> (V2, f32) {
@@ -117,6 +124,17 @@ impl Camera {
     pub fn shows(&self, point: V3) -> Option<(V2, f32)> {
         let image = self.projection * (point - self.eye);
         (image.z > 1.0).then(|| (image.xy() / image.z, self.focal_length / image.z))
+    }
+
+    /// The pixels within which a box lies, as columns and rows.
+    pub fn bounds(&self, low: V3, high: V3) -> Option<[Range<u32>; 2]> {
+        let (mut least, mut most) = (V2::repeat(f32::MAX), V2::repeat(f32::MIN));
+        for corner in 0..8 {
+            let point = V3::from_fn(|axis, _| [low, high][corner >> axis & 1][axis]);
+            let (pixel, _) = self.shows(point)?;
+            (least, most) = (least.inf(&pixel), most.sup(&pixel));
+        }
+        Some([0, 1].map(|way| least[way] as u32..((most[way] + 2.0) as u32).min(self.size[way])))
     }
 
     /// From a column and a row to a pixel, where rows are `row_pitch` apart.

@@ -25,7 +25,7 @@ pub struct Hand {
     limbs: Vec<Limb>,
     /// From its motion, and from being out of focus.
     blur: f32,
-    /// Whose stone it has under its fingers, and where.
+    /// Whose piece it has under its fingers, and where.
     pub(crate) holds: Option<(Player, V3)>,
 }
 
@@ -84,6 +84,16 @@ impl Hand {
         };
         let limbs = vec![ring(1.0, dice), ring(dice.between(0.0, 0.95), dice)];
         Self { height: dice.scale(0.45, 1.5), limbs, blur: 0.02, holds: None }
+    }
+
+    /// So many times as large about this column and row, for a board whose pitch is not a Go board's.
+    pub fn scaled(mut self, [column, row]: [f32; 2], factor: f32) -> Self {
+        let moved = |point: V2| V2::new(column, row).lerp(&point, factor);
+        for limb in &mut self.limbs {
+            (limb.segment, limb.radius) = (limb.segment.map(moved), limb.radius * factor);
+        }
+        let holds = self.holds.map(|(owner, at)| (owner, moved(at.xy()).push(at.z * factor)));
+        Self { height: self.height * factor, blur: self.blur * factor, holds, ..self }
     }
 
     /// How far inside its outline a ray passes.

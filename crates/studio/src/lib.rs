@@ -1,4 +1,4 @@
-//! Pictures of Go boards in made-up rooms, for training, tests and benchmarks.
+//! Pictures of game boards in made-up rooms, for training, tests and benchmarks.
 //!
 //! The aim is variety, more than realism: a reader that copes with every room here should find a
 //! real one no surprise. Lengths are in pitches, with the board's first point at the origin and z up.
@@ -9,13 +9,14 @@
 //! let mut dice = Dice::new(7);
 //! let room = Room::new(&mut dice, 9);
 //! let view = View { framing: Framing::Picture([320, 240], 0.8), ..View::any(&mut dice) };
-//! let photo = room.photograph(&view, &position(&mut dice, 9), None);
+//! let photo = room.photograph(&view, &position(&mut dice, room.size()), None);
 //! assert_eq!(photo.picture.dimensions(), (320, 240));
 //! ```
 
 mod camera;
+mod cells;
 mod dice;
-mod goban;
+mod go;
 mod hand;
 mod light;
 mod photo;
@@ -23,15 +24,16 @@ mod position;
 mod room;
 mod sensor;
 mod shade;
-mod stones;
+mod slab;
 mod surroundings;
 mod texture;
 
 pub use camera::{Framing, View};
+pub use cells::{Men, Style};
 pub use dice::Dice;
 pub use hand::Hand;
 pub use photo::Photo;
-pub use position::position;
+pub use position::{armies, position};
 pub use room::Room;
 
 type V2 = nalgebra::Vector2<f32>;
@@ -56,4 +58,10 @@ fn from_segment(point: V2, [start, end]: [V2; 2]) -> V2 {
 #[inline]
 fn along(axis: V2, point: V2) -> V2 {
     V2::new(axis.dot(&point), axis.perp(&point))
+}
+
+/// The share of a pixel that a line covers, when its middle is `distance` away.
+#[inline]
+fn stroke(distance: f32, width: f32, blur: f32) -> f32 {
+    coverage(width / 2.0 - distance, blur) - coverage(-width / 2.0 - distance, blur)
 }

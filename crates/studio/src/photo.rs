@@ -13,6 +13,8 @@ pub struct Photo {
     pub board: Board,
     /// The points under the hand.
     pub hidden: Vec<Square>,
+    /// Row by row, how far each cell of a hand-drawn grid is from its place, in columns and rows.
+    pub astray: Vec<[f32; 2]>,
 }
 
 impl Photo {

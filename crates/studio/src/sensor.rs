@@ -33,17 +33,31 @@ impl Sensor {
             _ => dice.between(1.1, 1.7),
         };
         let (shoulder, gamma) = (dice.scale(1.8, 10.0), dice.between(0.4, 0.7));
-        let tone = |step: usize| {
-            let light = RANGE * (step as f32 / STEPS as f32).powi(2);
-            let rolled_off = light / (1.0 + light.powf(shoulder)).powf(1.0 / shoulder);
-            (255.0 * rolled_off.powf(gamma)).round() as u8
-        };
         Self {
             gain: balance / balance.max() * exposure * (0.75 / wood.max()).powf(0.7),
             flare: dice.maybe(0.3, 0.0, 0.06),
             saturation: 1.0 + dice.maybe(0.5, 0.0, 0.5),
-            curve: (0..=STEPS).map(tone).collect(),
+            curve: curve(shoulder, gamma),
         }
+    }
+
+    /// As a phone or a webcam sets itself for a board of this colour.
+    pub fn automatic(dice: &mut Dice, wood: Colour) -> Self {
+        let warmth = dice.bell(0.1);
+        let balance =
+            dice.tint(0.05).component_mul(&Colour::new(warmth, 0.0, -warmth).map(f32::exp));
+        Self {
+            gain: balance * dice.scale(0.6, 1.5) * (0.7 / wood.max()).powf(0.8),
+            flare: dice.maybe(0.4, 0.0, 0.07),
+            saturation: 1.0 + dice.maybe(0.4, 0.0, 0.3),
+            curve: curve(dice.scale(1.8, 8.0), dice.between(0.38, 0.62)),
+        }
+    }
+
+    /// Rightly exposed and balanced for a board of this colour.
+    pub fn faithful(wood: Colour) -> Self {
+        let gain = Colour::repeat((0.6 / wood.max()).powf(0.7));
+        Self { gain, flare: 0.0, saturation: 1.0, curve: curve(3.0, 0.45) }
     }
 
     pub fn develop(&self, pixels: &[Colour], [width, height]: [u32; 2]) -> RgbImage {
@@ -57,4 +71,13 @@ impl Sensor {
         }
         picture
     }
+}
+
+fn curve(shoulder: f32, gamma: f32) -> Vec<u8> {
+    let tone = |step: usize| {
+        let light = RANGE * (step as f32 / STEPS as f32).powi(2);
+        let rolled_off = light / (1.0 + light.powf(shoulder)).powf(1.0 / shoulder);
+        (255.0 * rolled_off.powf(gamma)).round() as u8
+    };
+    (0..=STEPS).map(tone).collect()
 }

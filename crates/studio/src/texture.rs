@@ -81,6 +81,32 @@ impl Texture {
         }
     }
 
+    /// Stone, leather or felt, whose mottling has no direction.
+    pub fn marble(dice: &mut Dice, colour: Colour) -> Self {
+        let (depth, axis) = (dice.scale(0.05, 0.4), dice.direction());
+        let mut layer =
+            |low, high| (V2::repeat(dice.scale(low, high)), depth * dice.between(0.3, 1.0));
+        let layers = [layer(1.0, 5.0), layer(5.0, 25.0)];
+        Self { other: colour * 0.3 + Colour::repeat(0.04), axis, layers, ..Self::plain(colour) }
+    }
+
+    /// Plain, lined or squared.
+    pub fn paper(dice: &mut Dice, colour: Colour) -> Self {
+        let lines = dice.maybe(0.35, 1.5, 5.0);
+        Self {
+            other: colour.component_mul(&Colour::new(0.6, 0.7, 0.9)),
+            axis: (V2::x() + V2::y() * dice.bell(0.05)).normalize(),
+            layers: [
+                (V2::repeat(dice.scale(0.2, 1.5)), dice.scale(0.02, 0.25)),
+                Default::default(),
+            ],
+            origin: dice.point(0.0, 100.0),
+            tiles: V2::new(lines * dice.pick(&[0.0, 1.0]), lines),
+            joint_width: 0.03 * lines,
+            ..Self::plain(colour)
+        }
+    }
+
     /// Floorboards, cloth, tiles, a keyboard or anything else.
     pub fn any(dice: &mut Dice) -> Self {
         let axis = if dice.chance(0.4) { dice.pick(&[V2::x(), V2::y()]) } else { dice.direction() };

@@ -1,8 +1,8 @@
 //! The Go reader in rendered rooms, by the camera's tilt and the board's size in pixels:
-//! `cargo bench -p kibitz-vision`.
+//! `cargo bench -p kibitz-vision --bench goban`.
 
 use kibitz_studio::{Dice, Framing, Room, View, position};
-use kibitz_vision::goban::{Hints, MOST_WRONG, look};
+use kibitz_vision::boards::{Hints, look};
 
 /// No picture that the networks were trained on has a seed this high.
 const FIRST_SEED: u64 = 2_000_000;
@@ -14,12 +14,13 @@ fn main() {
         let mut counts = [0; 4];
         for seed in FIRST_SEED..FIRST_SEED + ROOMS {
             let dice = &mut Dice::new(seed);
-            let (room, board) = (Room::new(dice, 19), position(dice, 19));
+            let room = Room::new(dice, 19);
+            let board = position(dice, room.size());
             let framing = Framing::Crop(pitch as f32, [4.0; 4]);
             let view = View { tilt: (tilt as f32).to_radians(), framing, ..View::any(dice) };
             let photo = room.photograph(&view, &board, None);
             let seen = look(&photo.picture, &Hints::default()).ok();
-            let wrong = seen.filter(|seen| seen.reading.risk() <= MOST_WRONG).map(|seen| {
+            let wrong = seen.filter(|seen| !seen.is_in_doubt()).map(|seen| {
                 photo.misread(&seen.reading.most_probable(), |square| seen.grid.pixel_of(square))
             });
             counts[wrong.map_or(3, |wrong| usize::from(wrong > 0) + usize::from(wrong > 10))] += 1;

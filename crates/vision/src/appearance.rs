@@ -37,6 +37,9 @@ pub struct Appearance {
     /// The usual shares for each of [`Belief::STATES`].
     typical: [Shares; 3],
     pub(crate) landmarks: Landmarks,
+    /// Whether a shadow could pass for a piece.
+    #[serde(default)]
+    pub(crate) is_faint: bool,
 }
 
 /// A picture, and places in it that hold one side's pieces.
@@ -61,7 +64,7 @@ impl Appearance {
             sight,
             places: (0..table.cache(player).len()).map(|i| Place::Cache(player, i)).collect(),
         });
-        Self::learn(table, &sight, &grid::find(table, &sight)?, &caches)
+        Self::learn(table, &sight, &grid::find(table, &sight)?, &caches, GATE)
     }
 
     /// The one that `kibitz setup` made for `table`, if it made one; or what is wrong with it.
@@ -89,12 +92,14 @@ impl Appearance {
         serde_json::to_string(self).expect("it has only numbers and lists of them") + "\n"
     }
 
-    /// `bare` shows the empty board at `board`, and the caches too if no example is in one.
+    /// `bare` shows the empty board at `board`, and the caches too if no example is in one. The pieces
+    /// must stand out by `contrast` standard deviations.
     pub(crate) fn learn(
         table: &Table,
         bare: &Sight,
         board: &BoardPose,
         examples: &[Example; 2],
+        contrast: f32,
     ) -> Result<Self, Error> {
         let plan = Plan::of_table(table, bare);
         let is_free = |place: &Place| {
@@ -125,12 +130,12 @@ impl Appearance {
             let (places, mut samples) = (&examples[side].places, Vec::new());
             samples.extend(clearest(table, &plans[side], board, places));
             samples.retain(|&colour| {
-                places.iter().all(|&p| empties[kind(p)].distance(&to_hsv(colour)) > GATE)
+                places.iter().all(|&p| empties[kind(p)].distance(&to_hsv(colour)) > contrast)
             });
             Template::of_most(&samples).ok_or(Error::Indistinct)
         };
         let pieces = [piece(0)?, piece(1)?];
-        let is_distinct = |a: &Template, b: &Template| a.distance(&b.mean) > GATE;
+        let is_distinct = |a: &Template, b: &Template| a.distance(&b.mean) > contrast;
         if !is_distinct(&pieces[0], &pieces[1])
             || !pieces.iter().all(|p| is_distinct(&even, p) && is_distinct(&odd, p))
         {
@@ -148,6 +153,7 @@ impl Appearance {
             ),
             landmarks: Landmarks::new(table, &Edges::new(&plan)?, board),
             typical: [Shares::zeros(); 3],
+            is_faint: contrast < GATE,
             empties,
             darks,
             pieces,

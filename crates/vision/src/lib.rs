@@ -3,13 +3,15 @@
 //! Marks beside the arm give the camera's pose in every picture, and the colour of the light. One
 //! picture of the known position, with the board empty and the caches full, gives an
 //! [`Appearance`]: what the board, an empty square, an X and an O look like. [`teach`] gives one for
-//! a board of any other design. [`goban`] needs neither: it reads photos of Go boards.
+//! a board of any other design. [`boards`] needs neither: it reads photos of any board.
 
 mod appearance;
 mod blobs;
+pub mod boards;
+mod changes;
 mod dots;
 mod ellipses;
-pub mod goban;
+mod faint;
 mod grid;
 mod labels;
 mod landmarks;
@@ -30,13 +32,14 @@ use kibitz_table::Lens;
 use nalgebra::Isometry3;
 
 pub use appearance::Appearance;
+pub use changes::hatch_changes;
 pub use marks::{Found, Pair, Pattern};
 pub use overlay::overlay;
 pub use reading::{Belief, Reading};
 pub use scan::Scan;
 pub use scanner::Scanner;
 pub use stones::StoneReader;
-pub use teach::{Lesson, Taught, teach};
+pub use teach::{Lesson, Pieces, Taught, teach};
 
 /// A picture, and what is known of how it was taken.
 #[derive(Debug, Clone, Copy)]

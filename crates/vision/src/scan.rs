@@ -8,7 +8,7 @@ use crate::labels::{self, Labels};
 use crate::landmarks::Edges;
 use crate::plan::Plan;
 use crate::sight::{Rgb, Sight};
-use crate::{Appearance, Belief, Error, Reading, Shot, ellipses, marks, pieces};
+use crate::{Appearance, Belief, Error, Reading, Shot, ellipses, faint, marks, pieces};
 
 /// A piece between these many radii from a place's centre is neither clearly on it nor off it.
 const ASTRIDE: [f64; 2] = [0.7, 1.3];
@@ -42,7 +42,7 @@ impl Appearance {
             return Err(Error::NoBoard);
         }
         let labels = Labels::new(table, self, &plan, &board_pose, sight.ceiling());
-        let pieces = self.pieces(table, &plan, &labels, &board_pose);
+        let mut pieces = self.pieces(table, &plan, &labels, &board_pose);
 
         let belief = |(index, place): (usize, Place)| {
             let centre = table.locate(place, &board_pose);
@@ -69,6 +69,11 @@ impl Appearance {
             })
         };
         let mut beliefs = table.places().enumerate().map(belief).collect::<Result<Vec<_>, _>>()?;
+        if self.is_faint {
+            let by_shape = faint::read(self, table, &sight, &plan, &labels, &board_pose)?;
+            beliefs[..by_shape.len()].copy_from_slice(&by_shape);
+            pieces.retain(|piece| !faint::is_shadow(table, &board_pose, &by_shape, piece));
+        }
         let contents = beliefs.iter().map(Belief::sure).collect();
         beliefs.truncate(table.size().area());
         Ok(Scan {

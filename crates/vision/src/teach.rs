@@ -1,23 +1,19 @@
-//! Learns a board of any design from three pictures: empty, with a piece of x in each corner
-//! square, and with one of o in each.
+//! Learns a board of any design from a picture of it empty, and pictures with pieces in known squares.
 
 use image::RgbImage;
-use kibitz_rules::{Player, Size, Square};
+use kibitz_rules::{Board, Player, Size, Square};
 use kibitz_table::{BoardPose, Lens, Place, Table};
 use nalgebra::{Point2, Point3, Vector2};
-use opencv::core::{CV_32S, Mat};
-use opencv::imgproc;
-use opencv::prelude::*;
 
 use crate::appearance::Example;
-use crate::sight::{Rgb, Sight, quantile};
-use crate::templates::differ;
+use crate::boards::{self, Hints, Kind, Sighted};
+use crate::changes::changes;
+use crate::sight::{Sight, quantile};
+use crate::templates::CONTRASTS;
 use crate::{Appearance, Error, Pattern, Shot, grid, marks};
 
-/// A change of less than this share of the fourth largest is not a piece.
+/// A change of less than this share of the last piece's is not a piece.
 const CLUTTER: f64 = 0.5;
-/// The smallest piece, in pixels.
-const LEAST_PIXELS: usize = 60;
 /// A corner piece may be this many pitches off its square's middle.
 const MAX_OFF_CENTRE: f64 = 0.2;
 /// A square's radius, in pitches: its circle stays clear of the lines, and the glare is measured on them.
@@ -28,8 +24,17 @@ const RADIUS: f64 = 0.42;
 pub struct Lesson<'a> {
     /// The empty board, with no piece in sight.
     pub empty: Shot<'a>,
+    /// The pictures with pieces.
+    pub pieces: Pieces<'a>,
+}
+
+/// Pictures in which it is known where each side's pieces are.
+#[derive(Debug, Clone, Copy)]
+pub enum Pieces<'a> {
     /// For each side, the board with a piece of that side in each corner square.
-    pub corners: [&'a RgbImage; 2],
+    Corners([&'a RgbImage; 2]),
+    /// A game's start, with pieces of both sides. The one that is nearer the first row is x.
+    Start(&'a RgbImage),
 }
 
 /// What the pictures show.
@@ -41,19 +46,80 @@ pub struct Taught {
     pub table: Table,
     /// What it looks like.
     pub appearance: Appearance,
+    /// What is on the board in each picture of the lesson, the empty one first.
+    pub boards: Vec<Board>,
 }
 
 /// Measures the board and the pieces of `table`, whose size and heights are right.
 pub fn teach(table: &Table, lesson: &Lesson) -> Result<Taught, Error> {
-    let (mut table, empty) = (table.clone(), &lesson.empty);
-    let changes = |side: Player| corner_pieces(empty.picture, lesson.corners[side.index()], side);
-    let outlines = [changes(Player::X)?, changes(Player::O)?].concat();
+    let pictures = match lesson.pieces {
+        Pieces::Corners(pictures) => pictures,
+        Pieces::Start(picture) => [picture; 2],
+    };
+    if pictures.iter().any(|picture| picture.dimensions() != lesson.empty.picture.dimensions()) {
+        return Err(Error::Lesson("the pictures are not all of one size".into()));
+    }
+    let start = match lesson.pieces {
+        Pieces::Corners(_) => None,
+        Pieces::Start(picture) => Some(read_start(picture, table.size())?),
+    };
+    let attempt =
+        |contrast| teach_at(table.clone(), &lesson.empty, pictures, start.as_ref(), contrast);
+    attempt(CONTRASTS[0])
+        .or_else(|first| CONTRASTS[1..].iter().find_map(|&faint| attempt(faint).ok()).ok_or(first))
+}
+
+fn read_start(picture: &RgbImage, size: Size) -> Result<Sighted, Error> {
+    let refuse = |cause: String| Error::Lesson(format!("in the picture of the start, {cause}"));
+    let hints = Hints { kind: Some(Kind::Cells), size: Some(size), corners: None };
+    match boards::look(picture, &hints).map_err(|unseen| refuse(unseen.to_string()))? {
+        start if start.is_in_doubt() => Err(refuse("some squares are hidden or unclear, or there are not pieces of two sides".into())),
+        start if Player::BOTH.iter().any(|&side| start.reading.most_probable().count(side) == 0) => {
+            Err(refuse("there are not pieces of two sides: give three pictures, with each side in the corner squares in turn".into()))
+        }
+        start => Ok(start),
+    }
+}
+
+/// With each side's picture, and pieces that stand out by `contrast`.
+fn teach_at(
+    mut table: Table,
+    empty: &Shot,
+    pictures: [&RgbImage; 2],
+    start: Option<&Sighted>,
+    contrast: f32,
+) -> Result<Taught, Error> {
     let middle = table.squares.floor + table.pieces.height / 2.0;
-    let pixels = Vec::from_iter(outlines.iter().map(|outline| centroid(outline)));
+    // The pieces' pixels; and those of the corner squares' middles, with the height that they are at.
+    let (outlines, pixels, level) = match start {
+        None => {
+            // One side may stand out more than the other, and then its shadows are best left out.
+            let of_side = |side: Player| {
+                let at =
+                    |contrast| corner_pieces(empty.picture, pictures[side.index()], side, contrast);
+                let mut higher = CONTRASTS.into_iter().rev().filter(|&higher| higher > contrast);
+                at(contrast).or_else(|error| higher.find_map(|higher| at(higher).ok()).ok_or(error))
+            };
+            let outlines = [of_side(Player::X)?, of_side(Player::O)?].concat();
+            let pixels = Vec::from_iter(outlines.iter().map(|outline| centroid(outline)));
+            (outlines, pixels, middle)
+        }
+        Some(Sighted { grid, reading }) => {
+            let count =
+                reading.beliefs.iter().filter(|belief| belief.most_probable().is_some()).count();
+            let mut outlines = changes(empty.picture, pictures[0], contrast)?;
+            outlines.truncate(count);
+            (
+                outlines,
+                corners(table.size()).map(|square| grid.pixel_of(square)).into(),
+                table.squares.floor,
+            )
+        }
+    };
     let sight = match marks::locate(&table, empty) {
         // A lens that was never calibrated finds its marks only roughly.
         Err(Error::NoMarks) if Pattern::marks(&table).find(empty, Pattern::ROUGH)?.is_none() => {
-            let sight = unmarked(&table, empty, &pixels, middle)?;
+            let sight = unmarked(&table, empty, &pixels, level)?;
             (table.camera.focal_length, table.camera.position) =
                 (sight.lens.focal.x, Some(sight.pose.translation.vector.into()));
             (table.marks.places, table.pendulum, table.calibration) = (Vec::new(), None, None);
@@ -62,7 +128,7 @@ pub fn teach(table: &Table, lesson: &Lesson) -> Result<Taught, Error> {
         other => other?,
     };
 
-    let points = Vec::from_iter(pixels.iter().map(|pixel| sight.point_at(pixel, middle)));
+    let points = Vec::from_iter(pixels.iter().map(|pixel| sight.point_at(pixel, level)));
     let board = measure_board(&mut table, &points)?;
     let widths = outlines.iter().map(|outline| width(&sight, outline, middle) as f32);
     table.pieces.width = quantile(widths, 0.5).unwrap_or_default().into();
@@ -75,17 +141,50 @@ pub fn teach(table: &Table, lesson: &Lesson) -> Result<Taught, Error> {
         )));
     }
 
-    let example = |picture| {
+    let size = table.size();
+    let shown = match start {
+        None => Player::BOTH.map(|side| {
+            Board::from_fn(size, |square| corners(size).contains(&square).then_some(side))
+        }),
+        Some(start) => {
+            [as_on_table(start, |square| {
+                sight.pixel_of(&table.locate(Place::Board(square), &board))
+            }); 2]
+        }
+    };
+    let example = |side: Player| {
+        let picture = pictures[side.index()];
         let own = if table.marks.places.is_empty() {
             None
         } else {
             Some(marks::locate(&table, &Shot { picture, ..*empty })?)
         };
-        let places = corners(table.size()).map(Place::Board).into();
+        let places = shown[side.index()].squares_with(Some(side)).map(Place::Board).collect();
         Ok::<_, Error>(Example { sight: own.unwrap_or(Sight { picture, ..sight }), places })
     };
-    let examples = [example(lesson.corners[0])?, example(lesson.corners[1])?];
-    Ok(Taught { appearance: Appearance::learn(&table, &sight, &board, &examples)?, table })
+    let examples = [example(Player::X)?, example(Player::O)?];
+    let appearance = Appearance::learn(&table, &sight, &board, &examples, contrast)?;
+    let mut boards = vec![Board::empty(size), shown[0], shown[1]];
+    boards.dedup();
+    Ok(Taught { table, appearance, boards })
+}
+
+/// The start, numbered as the table's squares are, which are at these pixels.
+fn as_on_table(
+    Sighted { grid, reading }: &Sighted,
+    pixel: impl Fn(Square) -> Point2<f64>,
+) -> Board {
+    let (seen, size) = (reading.most_probable(), reading.size);
+    let board = Board::from_fn(size, |square| {
+        let nearest =
+            size.squares().min_by_key(|&own| (grid.pixel_of(own) - pixel(square)).norm() as u32);
+        nearest.and_then(|own| seen.at(own))
+    });
+    let [x, o] = Player::BOTH.map(|side| {
+        board.squares_with(Some(side)).map(|square| f64::from(square.row)).sum::<f64>()
+            / board.count(side) as f64
+    });
+    Board::from_fn(size, |square| board.at(square).map(|side| side.after(usize::from(x > o))))
 }
 
 fn corners(size: Size) -> [Square; 4] {
@@ -110,42 +209,16 @@ fn corner_pieces(
     empty: &RgbImage,
     picture: &RgbImage,
     side: Player,
+    contrast: f32,
 ) -> Result<Vec<Vec<Point2<f64>>>, Error> {
-    if picture.dimensions() != empty.dimensions() {
-        return Err(Error::Lesson(format!(
-            "the picture with {side} is not of the size of the empty one"
-        )));
-    }
-    let colours = |picture: &RgbImage| {
-        Vec::from_iter(picture.pixels().map(|p| Rgb::from(p.0.map(|c| f32::from(c) / 255.0))))
-    };
-    let (before, after) = (colours(empty), colours(picture));
-    // The light, or the camera's idea of it, may have changed in between.
-    let ratios = |i: usize| {
-        before.iter().zip(&after).step_by(17).map(move |(a, b)| (a[i] + 0.01) / (b[i] + 0.01))
-    };
-    let gain = Rgb::from_fn(|i, _| quantile(ratios(i), 0.5).unwrap_or(1.0));
-    let mask = Vec::from_iter(
-        before.iter().zip(&after).map(|(a, b)| u8::from(differ(*a, b.component_mul(&gain)))),
-    );
-
-    let (width, mut labels) = (empty.width() as usize, Mat::default());
-    let mask = Mat::new_rows_cols_with_data(empty.height() as i32, width as i32, &mask)?;
-    let count = imgproc::connected_components(&mask, &mut labels, 8, CV_32S)?;
-    let mut outlines = vec![Vec::new(); count as usize];
-    for (index, &label) in
-        labels.data_typed::<i32>()?.iter().enumerate().filter(|&(_, &label)| label > 0)
-    {
-        outlines[label as usize].push(Point2::new(index % width, index / width).cast());
-    }
-    outlines.sort_by_key(|outline| std::cmp::Reverse(outline.len()));
+    let mut outlines = changes(empty, picture, contrast)?;
     let least = outlines.get(3).map_or(0, |fourth| (fourth.len() as f64 * CLUTTER) as usize);
-    outlines.retain(|outline| outline.len() >= least.max(LEAST_PIXELS));
+    outlines.retain(|outline| outline.len() >= least);
     match outlines.len() {
         4 => Ok(outlines),
         count => Err(Error::Lesson(format!(
             "the picture with {side} differs from the empty one in {count} places, and must in 4: put a piece in each \
-             corner square, of a colour unlike the board's, and move nothing else"
+             corner square, and move nothing else"
         ))),
     }
 }
@@ -184,8 +257,9 @@ fn unmarked<'a>(
 /// Gives `table` the pitch and the centre that fit the corner pieces at `points`, and gives the pose.
 fn measure_board(table: &mut Table, points: &[Point2<f64>]) -> Result<BoardPose, Error> {
     let found = Vec::from_iter(points.chunks(4).flat_map(|four| in_order(four, [0, 1])));
-    let ideal =
-        |table: &Table| corners(table.size()).map(|square| table.on_board(square)).repeat(2);
+    let ideal = |table: &Table| {
+        corners(table.size()).map(|square| table.on_board(square)).repeat(points.len() / 4)
+    };
     let spread =
         |points: &[Point2<f64>]| points.iter().map(|p| (p - centroid(points)).norm()).sum::<f64>();
     table.board.pitch *= spread(&found) / spread(&ideal(table));

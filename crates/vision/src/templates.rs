@@ -15,6 +15,8 @@ pub(crate) type Hsv = Vector3<f32>;
 const MIN_DEVIATION: Hsv = Hsv::new(0.075, 0.075, 0.25);
 /// A colour further than this many standard deviations from a template is not of it.
 pub(crate) const GATE: f32 = 3.5;
+/// How far a piece must stand out from its square: well, or else faintly.
+pub(crate) const CONTRASTS: [f32; 3] = [GATE, 1.8, 1.0];
 /// Below this value, hue and saturation are mostly noise.
 const DARK: f32 = 0.25;
 /// Added to the value, since a black is never quite the same black.
@@ -34,9 +36,9 @@ pub(crate) fn to_hsv(colour: Rgb) -> Hsv {
     )
 }
 
-/// Whether two single colours differ by more than a shadow would explain.
-pub(crate) fn differ(one: Rgb, other: Rgb) -> bool {
-    (to_hsv(one) - to_hsv(other)).component_div(&MIN_DEVIATION).norm() > GATE
+/// How far apart two single colours are, in least deviations. A shadow explains up to [`GATE`].
+pub(crate) fn difference(one: Rgb, other: Rgb) -> f32 {
+    (to_hsv(one) - to_hsv(other)).component_div(&MIN_DEVIATION).norm()
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

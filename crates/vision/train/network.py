@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch.nn import functional
 
 
@@ -34,15 +34,38 @@ class Network:
         self.head = torch.nn.Conv2d(widths[-1], outputs, 1)
 
     def __call__(self, cells: torch.Tensor) -> torch.Tensor:
-        for layer, matrix, norm in zip(self.layers, self.kernels, self.norms, strict=True):
-            kernel = matrix.view(layer.channels, 3, 3, -1).permute(0, 3, 1, 2)
-            sums = functional.conv2d(
-                cells, kernel, None, layer.stride, layer.dilation, layer.dilation
-            )
-            new = functional.relu(norm(sums), inplace=True)
-            cells = cells + new if new.shape == cells.shape else new
+        for index in range(len(self.layers)):
+            cells = self.step(index, cells)
         with torch.autocast("cpu", enabled=False):
             return self.head(cells.float())
+
+    def convolve(self, index: int, cells: torch.Tensor) -> torch.Tensor:
+        layer = self.layers[index]
+        kernel = self.kernels[index].view(layer.channels, 3, 3, -1).permute(0, 3, 1, 2)
+        return functional.conv2d(cells, kernel, None, layer.stride, layer.dilation, layer.dilation)
+
+    def step(self, index: int, cells: torch.Tensor) -> torch.Tensor:
+        new = functional.relu(self.norms[index](self.convolve(index, cells)), inplace=True)
+        return cells + new if new.shape == cells.shape else new
+
+    def state(self) -> dict[str, torch.Tensor]:
+        """All that training changes. The tensors are the network's own, and no copies."""
+        kernels = {f"kernel.{index}": matrix.data for index, matrix in enumerate(self.kernels)}
+        return {**kernels, **self.norms.state_dict(), **self.head.state_dict(prefix="head.")}
+
+    def start_from(self, path: Path, batch: torch.Tensor) -> None:
+        """Takes saved weights, and sets the batch norms so that they change nothing on `batch`."""
+        saved = load_file(path)
+        with torch.no_grad():
+            self.head.weight.copy_(saved["head.weight"][..., None, None])
+            self.head.bias.copy_(saved["head.bias"])
+            for index, (matrix, norm) in enumerate(zip(self.kernels, self.norms, strict=True)):
+                gain = saved[f"{index}.weight"].norm(dim=1).clamp(min=1e-6)
+                matrix.copy_(saved[f"{index}.weight"] / gain[:, None])
+                sums = self.convolve(index, batch)
+                norm.weight.copy_(gain * (sums.var((0, 2, 3)) + norm.eps).sqrt())
+                norm.bias.copy_(gain * sums.mean((0, 2, 3)) + saved[f"{index}.bias"])
+                batch = self.step(index, batch)
 
     def save(self, path: Path) -> None:
         """With the batch norms folded in, and a probe and its answer for kibitz's tests."""

@@ -1,28 +1,32 @@
-//! How a person can help to find a Go board.
+//! How a person can help to find a board.
 
 use anyhow::{Context, Result};
 use image::{RgbImage, imageops};
-use kibitz_vision::goban::{Hints, Unseen};
+use kibitz_rules::Size;
+use kibitz_vision::boards::{Hints, Kind, Unseen};
 use nalgebra::Point2;
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct Aim {
-    /// The board's lines each way [default: whichever of 9, 13, 15 and 19 it has]
-    #[arg(long, value_name = "N", value_parser = lines)]
-    pub size: Option<u8>,
-    /// The pixels of the grid's four corner points, in any order, as a viewer shows the picture
+    /// The board's rows and columns, or one number for both. A Go board's are its lines [default: as seen]
+    #[arg(long, value_name = "RxC", value_parser = size)]
+    pub size: Option<Size>,
+    /// The pixels of the four corners of the board's lines, in any order, as a viewer shows the picture
     #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", value_parser = corners, allow_hyphen_values = true)]
     corners: Option<[Point2<f64>; 4]>,
     /// Turn the pictures clockwise, and so the board: by 90, 180 or 270
     #[arg(long, value_name = "DEGREES", value_parser = quarters, default_value = "0", allow_hyphen_values = true)]
     rotate: u8,
+    /// The kind of board, where the command knows it
+    #[arg(skip)]
+    pub kind: Option<Kind>,
 }
 
-fn lines(text: &str) -> Result<u8> {
-    let sides = Vec::from_iter(text.split(['x', 'X', '×']).map(|side| side.trim().parse().ok()));
-    let lines = sides[0]
-        .filter(|lines| (5..=20).contains(lines) && sides.iter().all(|&side| side == sides[0]));
-    lines.context("it must be one number, from 5 to 20")
+pub fn size(text: &str) -> Result<Size> {
+    let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side >= 2);
+    let size = side(rows).zip(side(cols)).and_then(|(rows, cols)| Size::new(rows, cols));
+    size.context("it must be like 3x3, from 2x2 to 20x20")
 }
 
 fn corners(text: &str) -> Result<[Point2<f64>; 4]> {
@@ -40,6 +44,12 @@ fn quarters(text: &str) -> Result<u8> {
 }
 
 impl Aim {
+    /// For a whole board. Only one of cells can be oblong.
+    pub fn at_whole_board(self) -> Self {
+        let is_oblong = self.size.is_some_and(|size| size != size.transposed());
+        Self { kind: self.kind.or(is_oblong.then_some(Kind::Cells)), ..self }
+    }
+
     pub fn turn(&self, picture: RgbImage) -> RgbImage {
         match self.rotate {
             1 => imageops::rotate90(&picture),
@@ -58,17 +68,25 @@ impl Aim {
             (3, x, y) => Point2::new(y, bottom - x),
             (_, x, y) => Point2::new(x, y),
         };
-        Hints { lines: self.size, corners: self.corners.map(|corners| corners.map(turn)) }
+        Hints {
+            kind: self.kind,
+            size: self.size,
+            corners: self.corners.map(|corners| corners.map(turn)),
+        }
     }
 
     /// Why no board was found, and what may help.
     pub fn advice(&self, unseen: &Unseen) -> String {
         match unseen {
-            Unseen::NoBoard => format!("{unseen}; if one is, give --corners"),
-            Unseen::NoEdges(_) if self.size.is_none() => {
-                format!("{unseen}; get the whole board in the picture, or give --size or --corners")
+            Unseen::NoBoard => {
+                format!("{unseen}; if one is, get nearer, light it evenly, or give --corners")
             }
-            Unseen::NoEdges(_) => {
+            Unseen::NoEdges if self.size.is_none() => {
+                format!(
+                    "{unseen}; get the whole board in the picture, or give the --size of what is to be read"
+                )
+            }
+            Unseen::NoEdges => {
                 format!("{unseen}; get the whole board in the picture, or give --corners")
             }
             _ => unseen.to_string(),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 use kibitz_vision::Belief;
-use kibitz_vision::goban::{self, Sighted};
+use kibitz_vision::boards::{self, Kind, Sighted};
 
 use super::aim::Aim;
 use super::say;
@@ -32,24 +32,28 @@ impl Look {
     pub fn run(self) -> Result<()> {
         let (picture, name) =
             (self.aim.turn(kibitz_footage::photo(&self.photo)?), self.photo.display());
-        let sighted = goban::look(&picture, &self.aim.hints(&picture, 1.0))
+        let sighted = boards::look(&picture, &self.aim.hints(&picture, 1.0))
             .map_err(|unseen| anyhow!("{name}: {}", self.aim.advice(&unseen)))?;
         if let Some(path) = &self.overlay {
             files::spare(&self.photo, path)?;
             files::write_picture(path, &sighted.overlay(&picture))?;
         }
+        let is_in_doubt = sighted.is_in_doubt();
         let Sighted { reading, grid } = sighted;
         let points = reading.size.squares().zip(&reading.beliefs);
         let doubtful = Vec::from_iter(
             points.filter(|(_, belief)| belief.is_doubtful()).map(|(point, _)| point),
         );
         ensure!(
-            reading.risk() <= goban::MOST_WRONG,
-            "{name}: the board is in doubt, with {} points hidden or unclear; --overlay shows them",
+            !is_in_doubt,
+            "{name}: the board is in doubt, with {} points hidden or unclear; --overlay shows them, and a photo from higher up or in more even light may help",
             doubtful.len()
         );
         if !doubtful.is_empty() {
             eprintln!("warning: {name}: hidden or unclear: {}", super::squares(&doubtful));
+        }
+        if grid.kind() == Kind::Go && grid.size() != grid.size().transposed() {
+            eprintln!("warning: {name}: this is a part of a board, of {} lines", grid.size());
         }
         let board = reading.most_probable();
         if !self.json {
@@ -57,10 +61,13 @@ impl Look {
         }
         let rounded =
             |belief: &Belief| belief.0.map(|probability| (probability * 1e4).round() / 1e4);
-        let rows = reading.beliefs.chunks(grid.lines().into());
+        let size = grid.size();
+        let rows = reading.beliefs.chunks(size.cols().into());
         let json = serde_json::json!({
             "board": board,
-            "size": grid.lines(),
+            "kind": if grid.kind() == Kind::Go { "go" } else { "cells" },
+            "size": size.rows(),
+            "columns": size.cols(),
             "corners": grid.corners().map(|pixel| [pixel.x, pixel.y].map(|at| at.round() as i64)),
             "beliefs": Vec::from_iter(rows.map(|row| Vec::from_iter(row.iter().map(rounded)))),
         });

@@ -18,6 +18,7 @@ pub mod node;
 mod operator;
 mod play;
 mod query;
+mod recording;
 mod selfplay;
 mod serve;
 mod setup;
@@ -27,6 +28,7 @@ mod strategy;
 mod tabletop;
 mod teach;
 mod transcribe;
+mod watch;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -43,6 +45,7 @@ use kibitz_rules::Square;
     version,
     after_help = "Examples:
   kibitz serve              # teach, watch and record in the browser
+  kibitz watch photos -o games.jsonl
   kibitz demo hexapawn      # the main job, in simulation
   kibitz transcribe --help  # every command has examples"
 )]
@@ -59,6 +62,8 @@ pub enum Command {
     Demo(demo::Demo),
     /// Teach a game, watch the robot, or record a game of Go, in the browser
     Serve(serve::Serve),
+    /// Watch games of any kind in photos, a video, a webcam or a bag, and write their log
+    Watch(watch::Watch),
     /// Learn rules from watched games, and print them in English
     Learn(learn::Learn),
     /// Learn from a bag, reading its pictures afresh
@@ -84,13 +89,13 @@ pub enum Command {
     Compare(compare::Compare),
     /// Write a learning task for another system
     Export(export::Export),
-    /// Read the position in a photo of a Go board
+    /// Read the position in a photo of a board
     Look(look::Look),
     /// Record a game from photos, a video or a webcam
     Transcribe(transcribe::Transcribe),
     /// Measure a robot's cameras and arm with its own eyes
     Calibrate(calibrate::Calibrate),
-    /// Teach vision your own board and pieces, from three pictures
+    /// Teach vision your own board and pieces, for a robot's table
     Setup(setup::Setup),
     /// Check a robot's port, servos, cameras, calibration and reach
     Doctor(doctor::Doctor),
@@ -118,6 +123,7 @@ impl Command {
                 runtime.shutdown_background();
                 result
             }
+            Self::Watch(watch) => watch.run(),
             Self::Learn(learn) => learn.run(None),
             Self::Replay(replay) => replay.run(),
             Self::Query(query) => query.run(),

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::path::{self, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use image::{RgbImage, imageops};
 use kibitz_drivers::{Robot, Webcam};
 use kibitz_nodes::output;
-use kibitz_rules::{Player, Size};
+use kibitz_rules::{Board, Player, Size};
 use kibitz_table::{Table, Viewer};
-use kibitz_vision::{Lesson, Shot, Taught, overlay, teach};
+use kibitz_vision::{Lesson, Pieces, Shot, Taught, hatch_changes, overlay, teach};
 
 use super::hardware::{self, PLAIN_TABLE};
 use crate::files;
@@ -18,6 +18,8 @@ use crate::files;
 const TABLE: &str = "table.toml";
 const APPEARANCE: &str = "appearance.json";
 const FOUND: &str = "found.png";
+/// Its name if the pictures are refused, and the folder has an earlier table.
+const REFUSED: &str = "refused.png";
 /// A larger picture is scaled down to this many pixels, which are plenty.
 const MAX_SIDE: u32 = 1280;
 /// The first three pictures: a name, and what to do for it.
@@ -26,20 +28,26 @@ const STEPS: [(&str, &str); 3] = [
     ("x.png", "Put a piece of x in the middle of each corner square."),
     ("o.png", "Change those four for pieces of o."),
 ];
+const START_STEP: (&str, &str) =
+    ("start.png", "Lay out your game's start, with each piece in the middle of its square.");
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kibitz setup --size 4x4 --robot robot.toml --calibration calibration
-  kibitz setup --size 4x4 empty.jpg x.jpg o.jpg a-game.jpg")]
+  kibitz setup --size 4x4 empty.jpg x.jpg o.jpg a-game.jpg
+  kibitz setup --size 8x8 empty.jpg start.jpg")]
 pub struct Setup {
     /// The board's rows and columns; a row lies across the arm's front
-    #[arg(long, value_name = "RxC", value_parser = size)]
+    #[arg(long, value_name = "RxC", value_parser = super::aim::size)]
     size: Size,
     /// From a camera that does not move: the empty board; x in its four corner squares; o in
-    /// them; and any more, which are read as a test
+    /// them; and any more, which are read as a test. Two are the empty board and a game's start
     #[arg(value_name = "PICTURE", required_unless_present = "robot")]
     pictures: Vec<PathBuf>,
-    /// A robot's file: take the three pictures with its camera
+    /// The second picture is of a game's start with both sides, in place of the two with corners
+    #[arg(long)]
+    start: bool,
+    /// A robot's file: take the pictures with its camera
     #[arg(long, value_name = "FILE", conflicts_with = "pictures")]
     robot: Option<PathBuf>,
     /// The table whose arm, marks, caches and camera to keep
@@ -59,14 +67,6 @@ pub struct Setup {
     out: PathBuf,
 }
 
-fn size(text: &str) -> Result<Size> {
-    let size = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(rows, cols)| Size::new(rows.trim().parse().ok()?, cols.trim().parse().ok()?));
-    size.filter(|size| size.rows().min(size.cols()) >= 2)
-        .context("it must be like 3x3, from 2x2 to 20x20")
-}
-
 fn millimetres(text: &str) -> Result<f64> {
     let millimetres: f64 = text.parse()?;
     ensure!(
@@ -84,14 +84,37 @@ impl Setup {
             Some(robot) => self.take_pictures(&Robot::read(robot)?, &base)?,
             None => self.read_pictures(&base)?,
         };
-        let [(_, empty), (_, x), (_, o), ..] = pictures.as_slice() else {
-            return Err(anyhow!(
-                "it takes three pictures: the empty board, x in its corner squares, and o in them"
-            ));
+        let pieces = match &pictures[..] {
+            [_, (_, start), rest @ ..] if self.start || rest.is_empty() => Pieces::Start(start),
+            [_, (_, x), (_, o), ..] => Pieces::Corners([x, o]),
+            _ => bail!(
+                "it takes three pictures: the empty board, x in its corner squares, and o in them; or two: the empty \
+                 board and a game's start"
+            ),
         };
-        let given = self.given(&base, empty.dimensions().into())?;
+        let mut drawn = Vec::new();
+        let Err(error) = self.learn(&base, &pictures, pieces, &mut drawn) else { return Ok(()) };
+        for (_, picture) in &pictures[drawn.len()..] {
+            drawn.push(hatch_changes(&pictures[0].1, picture)?);
+        }
+        let path = self.out.join(if self.out.join(TABLE).exists() { REFUSED } else { FOUND });
+        output::create_folder(&self.out)?;
+        files::write_picture(&path, &stacked(&drawn))?;
+        bail!("{error:#}; {} shows what kibitz saw", path.display())
+    }
+
+    /// Writes the table. `drawn` gets each picture with its reading, as far as it comes.
+    fn learn(
+        &self,
+        base: &Table,
+        pictures: &[(String, RgbImage)],
+        pieces: Pieces,
+        drawn: &mut Vec<RgbImage>,
+    ) -> Result<()> {
+        let empty = &pictures[0].1;
+        let given = self.given(base, empty.dimensions().into())?;
         let table = Table { calibration: base.calibration.clone(), ..self.parse(&given)? };
-        let taught = teach(&table, &Lesson { empty: shot(&table, empty)?, corners: [x, o] })?;
+        let taught = teach(&table, &Lesson { empty: shot(&table, empty)?, pieces })?;
         ensure!(
             table.pendulum.is_none() || !taught.table.marks.places.is_empty(),
             "the marks are not in sight, and a camera on a pendulum needs them"
@@ -99,16 +122,25 @@ impl Setup {
         let text = Table::amend(&given, &measured(&taught))?;
         let table = Table { calibration: taught.table.calibration.clone(), ..self.parse(&text)? };
 
-        let (mut account, mut found) =
-            (summary(&table), RgbImage::new(empty.width(), empty.height() * pictures.len() as u32));
-        for (row, (name, picture)) in (0..).zip(&pictures) {
+        let (mut account, mut misread) = (summary(&table), None);
+        for (index, (name, picture)) in pictures.iter().enumerate() {
             let shot = shot(&table, picture)?;
             let scan = taught.appearance.read(&table, &shot);
-            let drawn =
-                scan.as_ref().map_or_else(|_| picture.clone(), |scan| overlay(&table, &shot, scan));
-            imageops::replace(&mut found, &drawn, 0, row * i64::from(empty.height()));
+            drawn.push(
+                scan.as_ref().map_or_else(|_| picture.clone(), |scan| overlay(&table, &shot, scan)),
+            );
             let read = scan.map_or_else(|error| error.to_string(), |scan| scan.reading.to_string());
+            if let Some(truth) =
+                taught.boards.get(index).map(Board::to_string).filter(|truth| *truth != read)
+            {
+                misread.get_or_insert(format!("{name} shows {truth}, but reads as: {read}"));
+            }
             account += &format!("  {read}  {name}\n");
+        }
+        if let Some(misread) = misread {
+            bail!(
+                "the table would misread its own pictures: {misread}. Keep the camera still, and the light even"
+            );
         }
         for side in Player::BOTH.into_iter().filter(|&side| {
             !table.marks.places.is_empty() && !taught.appearance.shows_in_cache(side)
@@ -120,7 +152,7 @@ impl Setup {
         output::create_folder(&self.out)?;
         let settings = [(APPEARANCE, taught.appearance.to_json()), (TABLE, text)];
         output::write_all(settings.map(|(name, text)| (self.out.join(name), text)))?;
-        files::write_picture(&self.out.join(FOUND), &found)?;
+        files::write_picture(&self.out.join(FOUND), &stacked(drawn))?;
         let [table, found] = [TABLE, FOUND].map(|name| self.out.join(name));
         Ok(writeln!(
             io::stdout(),
@@ -137,7 +169,8 @@ impl Setup {
             ensure!(io::stdin().read_line(&mut String::new())? > 0, "no one answered");
             Ok((name.to_owned(), webcam.wait_for_frame(SystemTime::now())?.picture.clone()))
         };
-        STEPS.into_iter().map(take).collect()
+        let steps = if self.start { &[STEPS[0], START_STEP][..] } else { &STEPS };
+        steps.iter().copied().map(take).collect()
     }
 
     fn read_pictures(&self, table: &Table) -> Result<Vec<(String, RgbImage)>> {
@@ -202,6 +235,16 @@ impl Setup {
         };
         Table::parse(text, read).context("the new table")
     }
+}
+
+/// Pictures of one size, one below the other.
+fn stacked(pictures: &[RgbImage]) -> RgbImage {
+    let (width, height) = pictures.first().map(RgbImage::dimensions).unwrap_or_default();
+    let mut stack = RgbImage::new(width, height * pictures.len() as u32);
+    for (row, picture) in (0..).zip(pictures) {
+        imageops::replace(&mut stack, picture, 0, row * i64::from(height));
+    }
+    stack
 }
 
 /// A picture from the table's camera, at rest.

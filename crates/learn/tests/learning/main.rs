@@ -1,6 +1,7 @@
 //! The learner, held against the games that its logs came from.
 
 mod games;
+mod gaps;
 mod noise;
 mod options;
 mod questions;

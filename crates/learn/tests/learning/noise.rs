@@ -1,8 +1,9 @@
 //! Misread boards, biased players, and what no rule explains.
 
-use kibitz_learn::{Error, Learner, Unexplained, Unsure, Watched, learn};
+use kibitz_learn::{Error, Learner, Unexplained, learn};
 use kibitz_play::{Dice, Selfplay};
 use kibitz_rules::log::Record;
+use kibitz_rules::log::{Unsure, Watched};
 use kibitz_rules::{Board, BoardGame, Game, Outcome, Player, Size, Square, english};
 
 use crate::support::*;
@@ -89,7 +90,8 @@ fn visions_beliefs_mend_a_board_with_two_wrong_squares() {
     assert!(blind.doubts.iter().all(|doubt| doubt.meant != truth) && !blind.unexplained.is_empty());
 
     let beliefs = corners.into_iter().zip([[0.4, 0.6, 0.0], [0.3, 0.0, 0.7]]);
-    games[0].unsure = beliefs.map(|(square, belief)| Unsure { turn: 2, square, belief }).collect();
+    games[0].notes.unsure =
+        beliefs.map(|(square, belief)| Unsure { turn: 2, square, belief }).collect();
     let learned = Learner::default().learn(&games).unwrap();
     assert_eq!((learned.doubts[0].meant, learned.unexplained), (truth, Vec::new()));
 }

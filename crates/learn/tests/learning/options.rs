@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use kibitz_learn::{Error, Learned, Learner, Watched};
+use kibitz_learn::{Error, Learned, Learner};
 use kibitz_rules::form::Rules;
+use kibitz_rules::log::Watched;
 use kibitz_rules::{english, prolog};
 
 use crate::support::*;

@@ -12,7 +12,7 @@ pub fn built_in(name: &str) -> BoardGame {
 }
 
 /// The boards of a game of at most `moves`, with no pass by choice.
-fn play(game: &impl Recordable, moves: usize, rng: &mut ChaCha8Rng) -> Vec<Board> {
+pub fn play(game: &impl Recordable, moves: usize, rng: &mut ChaCha8Rng) -> Vec<Board> {
     let mut state = game.initial();
     let mut boards = vec![game.board(&state)];
     while boards.len() <= moves && game.outcome(&state).is_none() {
@@ -26,7 +26,7 @@ fn play(game: &impl Recordable, moves: usize, rng: &mut ChaCha8Rng) -> Vec<Board
 }
 
 /// For each board, a frame with a hand in it and two without, each with some squares plainly misread.
-fn film(boards: &[Board], misreads: f64, rng: &mut ChaCha8Rng) -> Vec<Frame> {
+pub fn film(boards: &[Board], misreads: f64, rng: &mut ChaCha8Rng) -> Vec<Frame> {
     let (size, mut frames) = (boards[0].size(), Vec::new());
     for (board, has_hand) in
         boards.iter().flat_map(|board| [(board, true), (board, false), (board, false)])

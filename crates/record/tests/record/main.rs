@@ -2,6 +2,7 @@
 
 mod corrections;
 mod games;
+mod rule_free;
 mod rules;
 mod sgf;
 mod situations;

@@ -1,16 +1,20 @@
 //! The Go reader, in rooms that it was not trained on.
 
 use image::{Rgb, RgbImage, imageops};
-use kibitz_rules::{Board, Player, Square};
+use kibitz_rules::{Board, Player, Size, Square};
 use kibitz_studio::{Dice, Framing, Hand, Room, View, position};
 use kibitz_vision::Belief;
-use kibitz_vision::goban::{Follower, Hints, SIZES, Unseen, look};
+use kibitz_vision::boards::{Follower, GO_SIZES, Hints, Kind, Unseen, look};
 use nalgebra::Point2;
 use rand::{Rng, SeedableRng};
 
+fn square(lines: u8) -> Size {
+    Size::new(lines.into(), lines.into()).unwrap()
+}
+
 fn scene(lines: u8) -> (Room, Board) {
     let dice = &mut Dice::new(2);
-    let boards = std::iter::repeat_with(|| position(dice, lines));
+    let boards = std::iter::repeat_with(|| position(dice, square(lines)));
     let is_mid_game = |board: &Board| {
         (3..7).contains(&(10 * board.squares_with(None).count() / board.size().area()))
     };
@@ -20,9 +24,9 @@ fn scene(lines: u8) -> (Room, Board) {
 #[test]
 fn most_rooms_are_read_exactly_and_none_is_confidently_far_off() {
     let mut exact = 0;
-    for (seed, lines) in (1_000_000..1_000_024).zip(SIZES.into_iter().cycle()) {
+    for (seed, lines) in (1_000_000..1_000_024).zip(GO_SIZES.into_iter().cycle()) {
         let dice = &mut Dice::new(seed);
-        let (room, board) = (Room::new(dice, lines), position(dice, lines));
+        let (room, board) = (Room::new(dice, lines), position(dice, square(lines)));
         let view = View {
             framing: Framing::Picture([800, 600], dice.between(0.6, 0.9)),
             ..View::any(dice)
@@ -49,6 +53,19 @@ fn the_first_row_is_the_one_at_the_top_and_a_small_board_is_found() {
 }
 
 #[test]
+fn an_empty_board_is_not_taken_for_one_of_cells() {
+    for (seed, lines) in (1_000_000..1_000_012).zip(GO_SIZES.into_iter().cycle()) {
+        let room = Room::new(&mut Dice::new(seed), lines);
+        let picture = room.photograph(&View::SEATED, &Board::empty(room.size()), None).picture;
+        assert_eq!(
+            look(&picture, &Hints::default()).unwrap().grid.size(),
+            room.size(),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
 fn a_wide_lens_does_not_matter() {
     let (room, board) = scene(19);
     let view = View { framing: Framing::Picture([800, 800], 0.95), ..View::SEATED };
@@ -71,14 +88,15 @@ fn pictures_of_no_board_are_refused() {
         RgbImage::new(4000, 2),
         RgbImage::new(0, 0),
         RgbImage::from_fn(300, 200, |_, _| Rgb(rng.random())),
-        RgbImage::from_fn(480, 480, |x, y| grey((x / 60 + y / 60) % 2 == 0)),
         // Squared paper, which has no edges.
         RgbImage::from_fn(640, 480, |x, y| grey(x % 20 > 0 && y % 20 > 0)),
     ];
     for (number, picture) in pictures.iter().enumerate() {
         let unseen = look(picture, &Hints::default());
-        assert!(matches!(unseen, Err(Unseen::NoBoard | Unseen::NoEdges(_))), "picture {number}");
+        assert!(matches!(unseen, Err(Unseen::NoBoard | Unseen::NoEdges)), "picture {number}");
     }
+    let chequered = RgbImage::from_fn(480, 480, |x, y| grey((x / 60 + y / 60) % 2 == 0));
+    assert!(look(&chequered, &Hints { kind: Some(Kind::Go), ..Hints::default() }).is_err());
 }
 
 #[test]
@@ -89,10 +107,28 @@ fn a_part_of_a_board_is_not_taken_for_a_smaller_one() {
             View { tilt: 0.0, azimuth: 0.0, framing: Framing::Crop(24.0, cut), ..View::SEATED };
         let seen = look(&room.photograph(&view, &board, None).picture, &Hints::default());
         assert!(
-            seen.map_or(true, |seen| seen.grid.lines() == 19 && seen.reading.risk() > 10.0),
+            seen.map_or(true, |seen| seen.grid.size() == square(19) && seen.reading.risk() > 10.0),
             "{cut:?}"
         );
     }
+}
+
+#[test]
+fn a_part_of_a_board_is_read_when_its_size_is_given() {
+    let (room, board) = scene(19);
+    let view = View {
+        tilt: 0.0,
+        azimuth: 0.0,
+        framing: Framing::Crop(24.0, [1.5, 1.5, 1.5, -10.0]),
+        ..View::SEATED
+    };
+    let size = Size::new(9, 19).unwrap();
+    let picture = room.photograph(&view, &board, None).picture;
+    let rows = look(&picture, &Hints { size: Some(size), ..Hints::default() })
+        .unwrap()
+        .reading
+        .most_probable();
+    assert_eq!(rows, Board::from_fn(size, |square| board.at(square)));
 }
 
 #[test]
@@ -100,11 +136,9 @@ fn another_size_is_read_only_when_it_is_given() {
     for lines in [7, 11, 17] {
         let (room, board) = scene(lines);
         let picture = room.photograph(&View::SEATED, &board, None).picture;
-        assert!(
-            matches!(look(&picture, &Hints::default()), Err(Unseen::NoEdges(_))),
-            "{lines} lines"
-        );
-        let sighted = look(&picture, &Hints { lines: Some(lines), corners: None }).unwrap();
+        assert!(matches!(look(&picture, &Hints::default()), Err(Unseen::NoEdges)), "{lines} lines");
+        let sighted =
+            look(&picture, &Hints { size: Some(square(lines)), ..Hints::default() }).unwrap();
         assert_eq!(sighted.reading.most_probable(), board);
     }
 }
@@ -122,14 +156,17 @@ fn rough_corners_in_any_order_choose_one_board_of_two() {
     for (shift, board) in [(0.0, Board::empty(board.size())), (640.0, board)] {
         let corners = Some(corners.map(|corner| Point2::new(corner.x + shift, corner.y)));
         assert_eq!(
-            look(&both, &Hints { lines: None, corners }).unwrap().reading.most_probable(),
+            look(&both, &Hints { corners, ..Hints::default() }).unwrap().reading.most_probable(),
             board
         );
     }
     let square = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(Point2::from);
     for side in [0.0, 0.9, 8.0] {
         let corners = Some(square.map(|corner| pixel(0.5, 0.5) + side * corner.coords));
-        assert!(matches!(look(&both, &Hints { lines: None, corners }), Err(Unseen::Corners)));
+        assert!(matches!(
+            look(&both, &Hints { corners, ..Hints::default() }),
+            Err(Unseen::Corners)
+        ));
     }
 }
 
@@ -165,8 +202,8 @@ fn a_follower_keeps_its_numbering_wherever_the_camera_goes() {
         let picture = room.photograph(&view, &board, None).picture;
         let tracked = follower.track(&picture).unwrap();
         assert_eq!(tracked.is_some(), is_tracked, "{view:?}");
-        let reading = tracked.unwrap_or_else(|| follower.find(&picture).unwrap());
-        assert_eq!(reading.most_probable(), board, "{view:?}");
+        let glimpse = tracked.unwrap_or_else(|| follower.find(&picture).unwrap());
+        assert_eq!(follower.read(&glimpse).most_probable(), board, "{view:?}");
         assert!(follower.is_unchanged(&picture));
         let next = board.with(board.squares_with(None).next().unwrap(), Some(Player::O));
         assert!(!follower.is_unchanged(&room.photograph(&view, &next, None).picture));
@@ -191,5 +228,5 @@ fn a_follower_does_not_go_over_to_the_next_table() {
         follower.find(&beside(&Board::empty(board.size()), 640)),
         Err(Unseen::Another)
     ));
-    assert_eq!(follower.find(&beside(&board, 640)).unwrap().most_probable(), board);
+    assert_eq!(follower.find(&beside(&board, 640)).unwrap().reading().most_probable(), board);
 }

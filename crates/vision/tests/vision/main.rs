@@ -1,5 +1,6 @@
 //! Vision on simulated pictures, held against the simulator's truth.
 
+mod cells;
 mod goban;
 mod reading;
 mod teaching;

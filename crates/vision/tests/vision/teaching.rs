@@ -1,6 +1,6 @@
 use kibitz_rules::{Board, Player, Square};
 use kibitz_table::{Faults, Table, Viewer};
-use kibitz_vision::{Error, Lesson, Shot, Taught, teach};
+use kibitz_vision::{Error, Lesson, Pieces, Shot, Taught, teach};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -36,7 +36,7 @@ fn lesson(studio: &mut Studio) -> [Photo; 3] {
 }
 
 fn teach_from(studio: &Studio, known: &Table, [empty, x, o]: &[Photo; 3]) -> Result<Taught, Error> {
-    teach(known, &Lesson { empty: studio.shot(empty), corners: [&x.0, &o.0] })
+    teach(known, &Lesson { empty: studio.shot(empty), pieces: Pieces::Corners([&x.0, &o.0]) })
 }
 
 /// All that a person says of the board.
@@ -60,7 +60,7 @@ fn three_pictures_teach_boards_of_other_designs_with_the_marks_or_without() {
                 Studio::new(bare, Faults { off_centre: 0.002, ..Faults::default() }, seed).world;
         }
         let pictures = lesson(&mut studio);
-        let Taught { table, appearance } =
+        let Taught { table, appearance, .. } =
             teach_from(&studio, &told(&studio, "rows = 4"), &pictures).unwrap();
         assert_eq!(table.marks.places.is_empty(), !has_marks);
         assert!(
@@ -87,6 +87,68 @@ fn three_pictures_teach_boards_of_other_designs_with_the_marks_or_without() {
             );
         }
     }
+}
+
+/// Holds what was taught against random boards.
+fn assert_reads(studio: &mut Studio, Taught { table, appearance, .. }: &Taught) {
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
+    for _ in 0..3 {
+        studio.scramble(&mut rng);
+        let photo = studio.photograph(Viewer::Wannabe, 0);
+        let scan = appearance.read(table, &studio.shot(&photo)).unwrap();
+        assert_eq!(scan.reading.board(), Ok(studio.world.board()));
+    }
+}
+
+#[test]
+fn a_game_s_start_teaches_both_sides_and_x_is_the_one_in_the_first_row() {
+    for design in DESIGNS {
+        let (mut studio, start) = (shop(design, 1), "xxx/.../.../ooo".parse().unwrap());
+        let [empty, corners, _] = lesson(&mut studio);
+        studio.world.arrange(&start);
+        studio.world.empty_caches();
+        let picture = studio.photograph(Viewer::Wannabe, 0).0;
+        let from = |picture| {
+            teach(
+                &told(&studio, "rows = 4"),
+                &Lesson { empty: studio.shot(&empty), pieces: Pieces::Start(picture) },
+            )
+        };
+        let refusal = from(&corners.0).unwrap_err().to_string();
+        assert!(refusal.contains("not pieces of two sides"), "{design}: {refusal}");
+        let taught = from(&picture).unwrap();
+        assert_eq!(taught.boards[1], start, "{design}");
+        assert!(
+            (taught.table.board.pitch - 0.04).abs() < 1e-3,
+            "{design}: {:?}",
+            taught.table.board
+        );
+        assert_reads(&mut studio, &taught);
+    }
+}
+
+#[test]
+fn pieces_that_differ_from_the_board_by_no_more_than_a_shadow_does_are_taught() {
+    let design = "pattern = 'lines', board = [[0.55, 0.6, 0.68], [0.1, 0.1, 0.1]], pieces = [[0.33, 0.36, 0.4], [0.85, 0.8, 0.85]]";
+    let mut studio = shop(design, 1);
+    let pictures = lesson(&mut studio);
+    let taught = teach_from(&studio, &told(&studio, "rows = 4"), &pictures).unwrap();
+    assert!(taught.appearance.to_json().contains("\"is_faint\":true"));
+    // In a shadow the light pieces have the colour of the dark ones, so some doubt is right.
+    let (mut rng, mut doubts) = (ChaCha8Rng::seed_from_u64(2), 0);
+    for _ in 0..5 {
+        studio.scramble(&mut rng);
+        let (photo, truth) = (studio.photograph(Viewer::Wannabe, 0), studio.world.board());
+        let reading = taught.appearance.read(&taught.table, &studio.shot(&photo)).unwrap().reading;
+        for (square, belief) in truth.size().squares().zip(&reading.beliefs) {
+            assert!(
+                belief.sure().is_none_or(|piece| piece == truth.at(square)),
+                "{reading} for {truth}"
+            );
+            doubts += usize::from(belief.sure().is_none());
+        }
+    }
+    assert!(doubts <= 12, "{doubts} of 60");
 }
 
 #[test]

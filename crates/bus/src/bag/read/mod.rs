@@ -3,6 +3,7 @@
 mod mcap_file;
 mod sqlite_file;
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -50,6 +51,22 @@ pub fn read(
     topics: &[Channel],
     mut visit: impl FnMut(Stored) -> Result<(), Error>,
 ) -> Result<Ending, Error> {
+    sift(bag, &mut Sieve { topics, namespace: None, visit: &mut visit, recorded: BTreeMap::new() })
+}
+
+/// The name of each topic in a bag, with that of its type.
+pub fn topics(bag: &Path) -> Result<BTreeMap<String, String>, Error> {
+    let mut sieve =
+        Sieve { topics: &[], namespace: None, visit: &mut |_| Ok(()), recorded: BTreeMap::new() };
+    sift(bag, &mut sieve).map(|_| sieve.recorded)
+}
+
+/// Whether `path` is one of a bag's files, or a folder that has one.
+pub fn holds_bag(path: &Path) -> bool {
+    if path.is_dir() { parts(path).is_ok_and(|parts| !parts.is_empty()) } else { is_bag(path) }
+}
+
+fn sift(bag: &Path, sieve: &mut Sieve) -> Result<Ending, Error> {
     let files = match (bag.is_dir(), bag.ends_with(super::metadata::FILE)) {
         (true, _) => parts(bag)?,
         (_, true) => parts(&bag.with_file_name("."))?,
@@ -59,10 +76,9 @@ pub fn read(
         .first()
         .ok_or_else(|| Error::Bag("no .mcap or .db3 file is in this folder".into()))?;
     super::metadata::check_version(&first.with_file_name("."))?;
-    let (mut sieve, mut ending) =
-        (Sieve { topics, namespace: None, visit: &mut visit }, Ending::Whole);
+    let mut ending = Ending::Whole;
     for file in files {
-        ending = ending.max(read_file(&file, &mut sieve).map_err(|error| {
+        ending = ending.max(read_file(&file, sieve).map_err(|error| {
             Error::Bag(format!("{}: {error}", file.file_name().unwrap_or_default().display()))
         })?);
     }
@@ -120,10 +136,13 @@ struct Sieve<'a> {
     /// That of the first message of one of kibitz's own types.
     namespace: Option<String>,
     visit: &'a mut dyn FnMut(Stored) -> Result<(), Error>,
+    /// Every topic so far, and its type.
+    recorded: BTreeMap<String, String>,
 }
 
 impl Sieve<'_> {
-    fn find(&self, name: &str, interface: &str) -> Option<Match> {
+    fn find(&mut self, name: &str, interface: &str) -> Option<Match> {
+        self.recorded.insert(name.into(), interface.into());
         let found = self.topics.iter().enumerate().filter(|(_, c)| c.interface.name == interface);
         let matches = found.filter_map(|(topic, channel)| {
             Some(Match { topic, namespace: name.strip_suffix(&channel.name)?.to_owned() })

@@ -56,6 +56,10 @@ impl Play {
         let dice = Dice { seed: self.seed.unwrap_or_else(rand::random) };
         let session =
             |first| Session { person: self.side.unwrap_or(first), first, level: self.level, dice };
+        ensure!(
+            self.seating.has_arm() || self.seating.table.is_some(),
+            "--webcam needs --table here"
+        );
         match (self.start.read()?, self.seating.table()?) {
             (Started::Board(named, start), None) => {
                 session(start.to_move).run(OnBoard::new(*named, self.method, self.time)?, start)

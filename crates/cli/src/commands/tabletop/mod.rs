@@ -4,7 +4,7 @@ mod camera;
 mod robot;
 pub mod typed;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use kibitz_nodes::companion::Companion;
@@ -13,6 +13,7 @@ use kibitz_rules::Board;
 use tokio::sync::mpsc;
 
 use self::camera::Camera;
+use super::aim::Aim;
 use super::hardware::{Hardware, Table};
 use super::node::pace;
 use super::{Interrupted, say};
@@ -29,9 +30,9 @@ pub struct Seating {
     calibration: Option<PathBuf>,
     #[command(flatten)]
     hardware: Hardware,
-    /// Only watch, through this camera. kibitz says its moves, and you make them
-    #[arg(long, value_name = "DEVICE", requires = "table", conflicts_with_all = ["robot", "faults"])]
-    webcam: Option<PathBuf>,
+    /// Only watch, through this camera, on any board if no table is given. kibitz says its moves, and you make them
+    #[arg(long, value_name = "DEVICE", conflicts_with_all = ["robot", "faults"])]
+    pub webcam: Option<PathBuf>,
     /// Simulated seconds a second; 0 is as fast as the machine allows
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = pace)]
     pace: f64,
@@ -59,26 +60,46 @@ impl Seating {
         work: impl AsyncFnOnce(&mut Tabletop) -> Result<()>,
     ) -> Result<()> {
         let config = table.read()?;
-        let work = async |eyes: Eyes<'_>| {
-            let mut tabletop = Tabletop {
-                eyes,
-                is_simulated: self.has_arm() && self.hardware.robot.is_none(),
-                steadiness: Steadiness::default(),
-                lines: lines(),
-                board: Board::empty(config.size()),
-                is_settled: false,
-            };
-            tokio::select! {
-                result = async { tabletop.begin(&config).await?; work(&mut tabletop).await } => result,
-                () = signals::interruption()? => Err(Interrupted("interrupted".into()).into()),
-            }
-        };
+        let is_simulated = self.has_arm() && self.hardware.robot.is_none();
+        if config.is_learned_anew() && !is_simulated {
+            say("kibitz first looks at the empty board, with every piece in its cache.")?;
+        }
+        let work = async |eyes: Eyes<'_>| attend(eyes, is_simulated, work).await;
         super::runtime()?.block_on(async {
             match &self.webcam {
-                Some(device) => work(Eyes::Camera(Camera::open(device, &config)?.into())).await,
+                Some(device) => work(Eyes::Camera(Camera::at_table(device, &config)?.into())).await,
                 None => robot::with_nodes(self, table, seed, work).await,
             }
         })
+    }
+}
+
+/// Does `work` at whichever board a webcam shows, likewise.
+pub fn sit_anywhere(
+    device: &Path,
+    aim: Aim,
+    work: impl AsyncFnOnce(&mut Tabletop) -> Result<()>,
+) -> Result<()> {
+    let eyes = Eyes::Camera(Camera::anywhere(device, aim)?.into());
+    super::runtime()?.block_on(attend(eyes, false, work))
+}
+
+async fn attend(
+    mut eyes: Eyes<'_>,
+    is_simulated: bool,
+    work: impl AsyncFnOnce(&mut Tabletop) -> Result<()>,
+) -> Result<()> {
+    let (lines, mut steadiness) = (typed::lines(), Steadiness::default());
+    let session = async {
+        let board = eyes.settle(&mut steadiness).await?;
+        if let Eyes::Robot(companion) = &mut eyes {
+            companion.begin(&board).await?;
+        }
+        work(&mut Tabletop { eyes, is_simulated, steadiness, lines, board, is_settled: true }).await
+    };
+    tokio::select! {
+        result = session => result,
+        () = signals::interruption()? => Err(Interrupted("interrupted".into()).into()),
     }
 }
 
@@ -109,34 +130,28 @@ pub struct Tabletop<'a> {
     is_settled: bool,
 }
 
-impl Tabletop<'_> {
-    async fn begin(&mut self, table: &kibitz_table::Table) -> Result<()> {
-        if table.is_learned_anew() && !self.is_simulated {
-            say("kibitz first looks at the empty board, with every piece in its cache.")?;
-        }
-        self.settle().await?;
-        match &mut self.eyes {
-            Eyes::Robot(companion) => companion.begin(&self.board).await,
-            Eyes::Camera(_) => Ok(()),
-        }
-    }
-
+impl Eyes<'_> {
     /// Looks until a board has come to rest that is new, or has been under a hand.
-    async fn settle(&mut self) -> Result<Board> {
+    async fn settle(&mut self, steadiness: &mut Steadiness) -> Result<Board> {
         loop {
-            let look = match &mut self.eyes {
+            let look = match self {
                 Eyes::Robot(companion) => companion.look().await?,
                 Eyes::Camera(camera) => camera.look().await?,
             };
-            match self.steadiness.take(look) {
-                Some(Look::Board(board)) => {
-                    (self.board, self.is_settled) = (board, true);
-                    return Ok(board);
-                }
+            match steadiness.take(look) {
+                Some(Look::Board(board)) => return Ok(board),
                 Some(Look::Doubt(words)) => say(words)?,
                 _ => {}
             }
         }
+    }
+}
+
+impl Tabletop<'_> {
+    async fn settle(&mut self) -> Result<Board> {
+        self.board = self.eyes.settle(&mut self.steadiness).await?;
+        self.is_settled = true;
+        Ok(self.board)
     }
 
     pub async fn next(&mut self) -> Result<Event> {
@@ -174,17 +189,4 @@ impl Tabletop<'_> {
         }
         Ok(())
     }
-}
-
-/// A thread reads them, because the runtime would wait for a blocked read when it shuts down.
-fn lines() -> mpsc::Receiver<String> {
-    let (sender, receiver) = mpsc::channel(1);
-    std::thread::spawn(move || {
-        while let Ok(Some(line)) = typed::line() {
-            if sender.blocking_send(line.trim().to_owned()).is_err() {
-                break;
-            }
-        }
-    });
-    receiver
 }

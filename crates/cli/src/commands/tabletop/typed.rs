@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use kibitz_play::square_name;
 use kibitz_rules::{Board, Player, without_bom};
+use tokio::sync::mpsc;
 
 /// The longest line, in bytes.
 const MAX_LINE: u64 = 4096;
@@ -36,4 +37,17 @@ pub fn by_hand(line: &str, board: &Board, side: Option<Player>) -> Option<Board>
             _ => board.with(square(word)?, Some(side?)),
         })
     })
+}
+
+/// The lines, trimmed. A thread reads them, because the runtime would wait for a blocked read when it shuts down.
+pub fn lines() -> mpsc::Receiver<String> {
+    let (sender, receiver) = mpsc::channel(1);
+    std::thread::spawn(move || {
+        while let Ok(Some(line)) = line() {
+            if sender.blocking_send(line.trim().to_owned()).is_err() {
+                break;
+            }
+        }
+    });
+    receiver
 }

@@ -2,43 +2,49 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use kibitz_learn::{Learned, Question};
+use anyhow::{Context, Result, ensure};
+use kibitz_learn::{Learned, Learner, Question};
 use kibitz_nodes::output;
 use kibitz_people::{Turns, way_to};
 use kibitz_rules::form::Rules;
-use kibitz_rules::log::Record;
+use kibitz_rules::log::{Record, Watched};
 use kibitz_rules::{Board, BoardGame, Size, english};
 
+use crate::commands::learn::open_questions;
 use crate::commands::play::picture;
+use crate::commands::recording::counted;
 use crate::commands::say;
 use crate::files;
 
 pub struct Lesson {
     folder: PathBuf,
-    games: Vec<Record>,
+    games: Vec<Watched>,
     learned: Option<Learned>,
     asked: Vec<Question>,
 }
 
 impl Lesson {
-    pub fn open(folder: &Path, size: Size) -> Result<Self> {
+    pub fn open(folder: &Path, size: Option<Size>) -> Result<Self> {
         let log = folder.join(output::GAMES);
         let is_begun = log.metadata().is_ok_and(|file| file.len() > 0);
-        let earlier = if is_begun { files::games(&log, None)? } else { Vec::new() };
-        let games = Vec::from_iter(earlier.into_iter().map(|game| game.record));
-        let mut lesson = Self { folder: folder.into(), games, learned: None, asked: Vec::new() };
+        let games = if is_begun { files::games(&log, None)? } else { Vec::new() };
+        let lesson = Self { folder: folder.into(), games, learned: None, asked: Vec::new() };
         if let Some(start) = lesson.start() {
             let (name, theirs) = (log.display(), start.size());
+            let size = size.unwrap_or(theirs);
             ensure!(theirs == size, "{name}: its board is {theirs}, and the table's {size}");
-            lesson.learn()?;
         }
         Ok(lesson)
     }
 
+    /// Says what the games so far have taught, if there are any.
+    pub fn recall(&mut self) -> Result<()> {
+        if self.games.is_empty() { Ok(()) } else { self.learn() }
+    }
+
     /// The board with which each game starts.
     pub fn start(&self) -> Option<Board> {
-        self.games.first().map(|game| game.boards[0])
+        self.games.first().map(|game| game.record.boards[0])
     }
 
     pub fn rules(&self) -> Option<&Rules> {
@@ -46,8 +52,34 @@ impl Lesson {
     }
 
     pub fn add(&mut self, game: Record) -> Result<()> {
-        self.games.push(game);
+        self.games.push(game.into());
         self.save().and_then(|()| self.learn())
+    }
+
+    /// Adds those games that it does not have, and says what the rules are and what is open.
+    pub fn add_filmed(&mut self, games: Vec<Watched>) -> Result<()> {
+        let earlier = self.games.len();
+        for game in games {
+            match self.games[..earlier]
+                .iter_mut()
+                .find(|known| known.record.boards == game.record.boards)
+            {
+                Some(known) => known.record.outcome = game.record.outcome.or(known.record.outcome),
+                None => self.games.push(game),
+            }
+        }
+        self.save()?;
+        let place = || format!("the games are in {}", self.folder.join(output::GAMES).display());
+        let learned = Learner::default().learn(&self.games).with_context(place)?;
+        output::write_rules(&self.folder, &learned.rules)?;
+        let (rules, questions) =
+            (english::print(&learned.rules)?, open_questions(&learned.questions));
+        let count = counted(self.games.len(), "game");
+        say(format!(
+            "After {count}, these are the rules in {}:\n\n{rules}{questions}",
+            self.folder.display()
+        )
+        .trim_end())
     }
 
     pub fn forget_last(&mut self) -> Result<()> {
@@ -58,14 +90,17 @@ impl Lesson {
     }
 
     fn save(&self) -> Result<()> {
-        output::write_games(&self.folder, &self.games)
+        output::create_folder(&self.folder)?;
+        output::write(
+            &self.folder.join(output::GAMES),
+            String::from_iter(self.games.iter().map(Watched::to_line)),
+        )
     }
 
     fn learn(&mut self) -> Result<()> {
-        let count =
-            format!("{} game{}", self.games.len(), if self.games.len() == 1 { "" } else { "s" });
+        let count = counted(self.games.len(), "game");
         let before = self.learned.take().map(|learned| learned.rules);
-        let learned = match kibitz_learn::learn(&self.games) {
+        let learned = match Learner::default().learn(&self.games) {
             Ok(learned) => self.learned.insert(learned),
             Err(cause) => return say(format!("After {count}, {cause}. Play on, or type forget.")),
         };
@@ -98,7 +133,9 @@ impl Lesson {
         let Some((question, rules)) = self.open_question().zip(self.rules()) else {
             return say("kibitz has no question.").map(|()| None);
         };
-        let way = way_to(&BoardGame::compile(rules)?, &self.games, &question.position);
+        let from_start = self.games.iter().filter_map(|game| game.stretches().into_iter().next());
+        let games = Vec::from_iter(from_start.map(|(_, record)| record));
+        let way = way_to(&BoardGame::compile(rules)?, &games, &question.position);
         say(match way {
             Some(_) => format!(
                 "{} Play on from there with {} to move, or type who has won.",

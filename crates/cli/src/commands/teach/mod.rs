@@ -4,25 +4,40 @@ mod lesson;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use kibitz_people::{Turns, mending};
 use kibitz_play::square_name;
+use kibitz_record::align;
 use kibitz_rules::{Board, Outcome, Player};
 
 use self::lesson::Lesson;
+use super::aim::Aim;
 use super::play::{self, picture};
+use super::recording::outcomes::Outcomes;
+use super::recording::{Sampling, film};
 use super::say;
 use super::tabletop::typed::{HANDS, by_hand};
-use super::tabletop::{Event, Seating, Tabletop};
+use super::tabletop::{Event, Seating, Tabletop, sit_anywhere};
 
 const COMMANDS: &str = "When a game is over, type who won: x, o, or d for a draw. You can also type \
                         pass, u to leave it unfinished, forget, ask, play or quit.";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
+  kibitz teach --webcam /dev/video0 # any board, live
+  kibitz teach first.mp4 second.mp4 --outcomes x,d
   kibitz teach --table my-table/table.toml --webcam /dev/video0
   kibitz teach --table so101        # simulated: you type what the hands do")]
+#[command(mut_arg("outcomes", |outcomes| outcomes.requires("recording")))]
+#[command(mut_arg("table", |table| table.conflicts_with_all(["size", "corners", "rotate"])))]
 pub struct Teach {
+    /// Games that have been played already. Each is one recording: a video, a folder of photos, or a ROS 2 bag
+    #[arg(value_name = "PICTURES", conflicts_with_all = ["table", "webcam"])]
+    recording: Vec<PathBuf>,
+    #[command(flatten)]
+    outcomes: Outcomes,
+    #[command(flatten)]
+    aim: Aim,
     /// The folder for the games and the rules. A lesson that is there goes on
     #[arg(short, long, value_name = "DIR", default_value = "kibitz-lesson")]
     out: PathBuf,
@@ -43,13 +58,34 @@ enum Stage {
 
 impl Teach {
     pub fn run(self) -> Result<()> {
-        let table = self.seating.table()?.context("say which table, with --table")?;
-        let mut lesson = Lesson::open(&self.out, table.read()?.size())?;
-        self.seating.sit(table, self.seed, async |table| teach(&mut lesson, table, self.seed).await)
+        if let Some(table) = self.seating.table()? {
+            let mut lesson = Lesson::open(&self.out, Some(table.read()?.size()))?;
+            return self
+                .seating
+                .sit(table, self.seed, async |table| teach(&mut lesson, table, self.seed).await);
+        }
+        ensure!(
+            self.seating.webcam.is_some() || !self.recording.is_empty(),
+            "say what to watch: a recording, a --webcam, or a --table"
+        );
+        let mut lesson = Lesson::open(&self.out, self.aim.size)?;
+        let mut aim = self.aim;
+        aim.size = aim.size.or(lesson.start().map(|start| start.size()));
+        if let Some(device) = &self.seating.webcam {
+            return sit_anywhere(device, aim, async |table| {
+                teach(&mut lesson, table, self.seed).await
+            });
+        }
+        let mut games = film::watch_all(&self.recording, &Sampling::default(), &aim)?;
+        ensure!(!games.is_empty(), "no game is in these pictures");
+        align(&mut games, lesson.start());
+        self.outcomes.label(&mut games)?;
+        lesson.add_filmed(games)
     }
 }
 
 async fn teach(lesson: &mut Lesson, table: &mut Tabletop<'_>, seed: u64) -> Result<()> {
+    lesson.recall()?;
     if table.is_simulated {
         say(HANDS)?;
     }

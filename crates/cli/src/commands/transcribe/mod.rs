@@ -1,31 +1,24 @@
 //! `kibitz transcribe`.
 
-pub(super) mod eye;
 pub(super) mod sheet;
-pub(super) mod watch;
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
-use kibitz_footage::{Clock, Selection};
-use kibitz_record::{Frame, Go, Naive, Recordable, Recorder, Transcript};
-use kibitz_rules::Size;
+use anyhow::{Result, bail, ensure};
+use kibitz_record::{Frame, Go, Naive, Recordable, Recorder, Symmetry, Transcript};
+use kibitz_rules::{BoardGame, Size};
 use kibitz_table::Table;
+use kibitz_vision::boards::Kind;
 
-use self::eye::Eye;
 use self::sheet::Sheet;
-use self::watch::{Seen, Stills, Watch};
 use super::aim::Aim;
+use super::recording::eye::Eye;
+use super::recording::film::Film;
+use super::recording::viewing::{self, Seen, Stills, Viewing};
+use super::recording::{Refresh, Sampling, WEBCAM_SIZE, counted};
 use super::{Interrupted, hardware};
 use crate::files::{self, NamedGame};
 use crate::signals;
-
-/// How often the count of moves is brought up to date, and with a webcam the file too.
-const REFRESH: Duration = Duration::from_secs(3);
-/// A webcam's pictures, unless the person or the table says otherwise.
-const WEBCAM_SIZE: [u32; 2] = [1280, 720];
-const WEBCAM_INTERVAL: f64 = 0.5;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -34,7 +27,7 @@ const WEBCAM_INTERVAL: f64 = 0.5;
   kibitz transcribe --webcam /dev/video0 --rules gomoku -o game.sgf
   kibitz transcribe game.mp4 --rules rules.pl --table my-table/table.toml -o games.jsonl")]
 pub struct Transcribe {
-    /// Photos, videos or folders of them
+    /// Photos, videos or folders of them, or a ROS 2 bag
     #[arg(required_unless_present = "webcam", value_name = "FOLDER_OR_VIDEO")]
     recording: Vec<PathBuf>,
     /// Watch a live game until Ctrl-C, with a camera such as /dev/video0
@@ -45,44 +38,19 @@ pub struct Transcribe {
     /// The game, if it is not Go: a built-in one, such as gomoku, or a rules file
     #[arg(long)]
     rules: Option<PathBuf>,
-    /// The table that `kibitz setup` made, if the board is not a Go board
+    /// The table that `kibitz setup` made, to read its board by the colours that it was taught
     #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "corners"])]
     table: Option<PathBuf>,
     /// The folder from `kibitz calibrate`, if the table was taught with one
     #[arg(long, value_name = "DIR", requires = "table")]
     calibration: Option<PathBuf>,
-    /// Begin at this time in the videos, such as 1:30, or at this photo's name or number
-    #[arg(long, value_name = "WHEN")]
-    from: Option<String>,
-    /// End there
-    #[arg(long, value_name = "WHEN")]
-    to: Option<String>,
-    /// The time between the pictures that are read from a video [default: 0.5, and less for one
-    /// under 30 minutes]
-    #[arg(long, value_name = "SECONDS", value_parser = interval)]
-    every: Option<f64>,
-    /// A webcam's pixels [default: 1280x720, or the table's]
-    #[arg(long, value_name = "WxH", value_parser = resolution, conflicts_with = "recording")]
-    resolution: Option<[u32; 2]>,
+    #[command(flatten)]
+    sampling: Sampling,
     #[command(flatten)]
     aim: Aim,
     /// Take each picture at its word, to see what the inference is worth
     #[arg(long)]
     no_inference: bool,
-}
-
-fn interval(text: &str) -> Result<f64> {
-    let Clock(seconds) = text.parse()?;
-    ensure!((0.001..=60.0).contains(&seconds), "it must be from 0.001 to 60");
-    Ok(seconds)
-}
-
-fn resolution(text: &str) -> Result<[u32; 2]> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (64..=8192).contains(side));
-    let sides = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.context("it must be like 1280x720")
 }
 
 impl Transcribe {
@@ -97,25 +65,34 @@ impl Transcribe {
         let table = table.transpose()?;
         let aim = self.aim_for(game.map(|game| game.size()), table.as_ref())?;
         let stills = self.stills(table.as_ref())?;
-        let (eye, bar) = (Eye::new(aim, table)?, watch::bar(self.webcam.is_some())?);
-        let mut watch = Watch::new(stills, eye, bar, signals::flag()?);
-        let Some(Seen { frame: first, size, .. }) = watch.next()? else {
+        let (eye, bar) = (Eye::new(aim, table)?, viewing::bar(self.webcam.is_some())?);
+        let mut viewing = Viewing::new(stills, eye, bar, signals::flag()?);
+        let Some(first) = viewing.next()? else {
             bail!(Interrupted("interrupted before the board was found".into()));
         };
+        if self.rules.is_none() {
+            viewing.eye.check_go()?;
+        }
+        let (size, has_cells) = (first.size(), viewing.eye.has_cells());
         let games = match game {
             _ if self.no_inference => {
-                let mut naive = Naive::new(size);
-                self.follow(&mut watch, first, &mut naive, Naive::see, Naive::games)?
+                let see = |naive: &mut Naive, seen: Seen, eye: &Eye| naive.see(seen.frame(eye));
+                self.follow(&mut viewing, first, Naive::new(size), see, |naive, _| naive.games())?
             }
-            Some(game) => self.infer(&mut watch, first, game)?,
-            None => self.infer(&mut watch, first, &Go::new(size))?,
+            Some(game) if has_cells => {
+                let see = |film: &mut Film, seen, _: &Eye| film.add(seen);
+                self.follow(&mut viewing, first, Film::default(), see, |film, eye| {
+                    as_played(game, film, eye)
+                })?
+            }
+            Some(game) => self.infer(&mut viewing, first, game)?,
+            None => self.infer(&mut viewing, first, &Go::new(size))?,
         };
-        watch.bar.finish_and_clear();
-        watch.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        viewing.conclude();
         named.iter().try_for_each(NamedGame::check)?;
         self.write(&games)?;
         games.iter().for_each(|game| self.report(game));
-        if watch.is_interrupted() && self.webcam.is_none() {
+        if viewing.is_interrupted() && self.webcam.is_none() {
             bail!(Interrupted("interrupted; the record has the moves so far".into()));
         }
         Ok(())
@@ -138,65 +115,59 @@ impl Transcribe {
             }
             (Some(size), None) => {
                 ensure!(
-                    size.rows() == size.cols() && size.rows() >= 5,
-                    "the rules are for a {size} board, which is no Go board: teach it with `kibitz setup`, and give --table"
-                );
-                ensure!(
-                    *aim.size.get_or_insert(size.rows()) == size.rows(),
+                    *aim.size.get_or_insert(size) == size,
                     "the rules are for a {size} board, and --size is not"
                 );
             }
-            (None, _) => {}
+            (None, _) => aim.kind = self.rules.as_ref().map(|_| Kind::Go),
         }
-        Ok(aim)
+        Ok(aim.at_whole_board())
     }
 
     fn stills(&self, table: Option<&Table>) -> Result<Stills> {
-        let Some(device) = &self.webcam else {
-            let selection =
-                Selection { from: self.from.clone(), to: self.to.clone(), interval: self.every };
-            return Ok(Box::new(kibitz_footage::open(&self.recording, &selection)?));
-        };
         let taught = table.map(|table| [table.camera.width, table.camera.height]);
-        watch::live(
-            device,
-            self.resolution.or(taught).unwrap_or(WEBCAM_SIZE),
-            self.every.unwrap_or(WEBCAM_INTERVAL),
-        )
+        match &self.webcam {
+            Some(device) => self.sampling.live(device, taught.unwrap_or(WEBCAM_SIZE)),
+            None => self.sampling.stills(&self.recording),
+        }
     }
 
-    fn infer(
+    fn infer<G: Recordable>(
         &self,
-        watch: &mut Watch,
-        first: Frame,
-        game: &impl Recordable,
+        viewing: &mut Viewing,
+        first: Seen,
+        game: &G,
     ) -> Result<Vec<Transcript>> {
-        self.follow(watch, first, &mut Recorder::new(game), Recorder::see, Recorder::games)
+        let see = |recorder: &mut Recorder<G>, seen: Seen, eye: &Eye| recorder.see(seen.frame(eye));
+        self.follow(viewing, first, Recorder::new(game), see, |recorder, _| recorder.games())
     }
 
     fn follow<R>(
         &self,
-        watch: &mut Watch,
-        first: Frame,
-        recorder: &mut R,
-        see: fn(&mut R, Frame),
-        games: fn(&R) -> Vec<Transcript>,
+        viewing: &mut Viewing,
+        first: Seen,
+        mut recorder: R,
+        see: impl Fn(&mut R, Seen, &Eye),
+        games: impl Fn(&R, &Eye) -> Vec<Transcript>,
     ) -> Result<Vec<Transcript>> {
-        let (mut next, mut due) = (Some(first), Instant::now());
-        while let Some(frame) = next {
-            see(recorder, frame);
-            if Instant::now() >= due {
-                let so_far = games(recorder);
-                watch.bar.set_message(moves(so_far.iter().map(|game| game.turns.len()).sum()));
+        let (mut next, mut refresh) = (Some(first), Refresh::new());
+        while let Some(seen) = next {
+            see(&mut recorder, seen, &viewing.eye);
+            refresh.when_due(|| {
+                let so_far = games(&recorder, &viewing.eye);
+                viewing
+                    .bar
+                    .set_message(counted(so_far.iter().map(|game| game.turns.len()).sum(), "move"));
                 // A live game cannot be read again, so it must outlast a crash.
                 if self.webcam.is_some() && self.sheet.out.is_some() {
-                    self.write(&so_far)?;
+                    self.write(&so_far)
+                } else {
+                    Ok(())
                 }
-                due = Instant::now() + REFRESH;
-            }
-            next = watch.next()?.map(|seen| seen.frame);
+            })?;
+            next = viewing.next()?;
         }
-        Ok(games(recorder))
+        Ok(games(&recorder, &viewing.eye))
     }
 
     fn write(&self, games: &[Transcript]) -> Result<()> {
@@ -206,7 +177,7 @@ impl Transcribe {
     fn report(&self, game: &Transcript) {
         let game = if self.is_go() { game.clone().with_handicap() } else { game.clone() };
         let mut line =
-            format!("{} on a {} board", moves(game.turns.len()), game.start.board.size());
+            format!("{} on a {} board", counted(game.turns.len(), "move"), game.start.board.size());
         if let Some(last) = game.turns.last().filter(|_| game.ends_before_counting) {
             line += &format!(", up to {}, after which pieces are moved about", last.frame);
         }
@@ -223,6 +194,24 @@ impl Transcribe {
     }
 }
 
-fn moves(count: usize) -> String {
-    format!("{count} move{}", if count == 1 { "" } else { "s" })
+/// The games on a board of cells, which may lie any way round, with either colour moving first.
+fn as_played(game: &BoardGame, film: &Film, eye: &Eye) -> Vec<Transcript> {
+    let frames = Vec::<Frame>::from_iter(film.frames(eye));
+    let mut games = Vec::new();
+    let filmed = film.games(eye);
+    let starts =
+        Vec::from_iter(filmed.iter().skip(1).map(|later| later.start).chain([frames.len()]));
+    for (index, &end) in starts.iter().enumerate() {
+        let start = index.checked_sub(1).map_or(0, |before| starts[before]);
+        let symmetry =
+            filmed.get(index).map(|filmed| Symmetry::fitting(game, filmed)).unwrap_or_default();
+        let mut recorder = Recorder::new(game);
+        frames[start..end]
+            .iter()
+            .for_each(|frame| recorder.see(symmetry.of_frame(game.size(), frame)));
+        games.extend(
+            recorder.games().into_iter().filter(|game| !game.turns.is_empty() || filmed.is_empty()),
+        );
+    }
+    games
 }

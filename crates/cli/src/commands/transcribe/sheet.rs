@@ -1,11 +1,13 @@
 //! The file that the games go to, and what is written at its head.
 
 use std::io::{self, Write};
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use kibitz_nodes::output;
 use kibitz_record::{Transcript, sgf};
+
+use crate::files;
 
 #[derive(Debug, clap::Args)]
 pub struct Sheet {
@@ -59,18 +61,7 @@ impl Sheet {
 
     /// Fails now for what would fail after a long recording.
     pub fn check(&self) -> Result<()> {
-        let Some(out) = &self.out else { return Ok(()) };
-        let name = out.display();
-        ensure!(
-            self.has("sgf") || self.has("jsonl"),
-            "{name}: the name must end in .sgf or .jsonl"
-        );
-        ensure!(
-            path::absolute(out)?.parent().is_some_and(|folder| folder.is_dir()),
-            "{name}: there is no such folder"
-        );
-        ensure!(!out.is_dir(), "{name}: it is a folder");
-        Ok(())
+        self.out.iter().try_for_each(|out| files::check_output(out, &["sgf", "jsonl"]))
     }
 
     pub fn write(&self, games: &[Transcript], is_go: bool) -> Result<()> {

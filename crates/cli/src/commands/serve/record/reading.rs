@@ -12,13 +12,13 @@ use image::{RgbImage, imageops};
 use indicatif::ProgressBar;
 use kibitz_record::Review;
 use kibitz_rules::Square;
-use kibitz_vision::goban::Grid;
+use kibitz_vision::boards::Grid;
 use tempfile::TempDir;
 
 use super::sheet::Sheet;
 use crate::commands::aim::Aim;
-use crate::commands::transcribe::eye::Eye;
-use crate::commands::transcribe::watch::{BAR_STEPS, Seen, Watch};
+use crate::commands::recording::eye::Eye;
+use crate::commands::recording::viewing::{BAR_STEPS, Viewing};
 
 /// A kept picture's longer side, in pixels.
 const PICTURE_SIDE: u32 = 1280;
@@ -49,9 +49,9 @@ impl Reading {
             };
             let read = || {
                 let stills = Box::new(kibitz_footage::open(&paths, &Default::default())?);
-                let mut watch = Watch::new(stills, Eye::new(aim, None)?, shared.0, shared.1);
-                let (review, album) = read(&mut watch)?;
-                Sheet::new(review, album, watch.warnings().into_iter().map(plainly).collect())
+                let mut viewing = Viewing::new(stills, Eye::new(aim, None)?, shared.0, shared.1);
+                let (review, album) = read(&mut viewing)?;
+                Sheet::new(review, album, viewing.warnings().into_iter().map(plainly).collect())
             };
             read().map_err(|error| anyhow!(plainly(format!("{error:#}"))))
         });
@@ -82,16 +82,17 @@ impl Drop for Reading {
     }
 }
 
-fn read(watch: &mut Watch) -> Result<(Review, Album)> {
+fn read(viewing: &mut Viewing) -> Result<(Review, Album)> {
     let (mut review, mut album) =
         (None, Album { folder: tempfile::tempdir()?, places: BTreeMap::new() });
     for number in 0.. {
-        let Some(Seen { frame, size, picture }) = watch.next()? else { break };
-        if review.get_or_insert_with(|| Review::new(size)).see(frame) {
-            album.keep(number, &picture, watch.eye.grid().context("the board is lost")?)?;
+        let Some(seen) = viewing.next()? else { break };
+        viewing.eye.check_go()?;
+        if review.get_or_insert_with(|| Review::new(seen.size())).see(seen.frame(&viewing.eye)) {
+            album.keep(number, &seen.picture, viewing.eye.grid().context("the board is lost")?)?;
         }
     }
-    Ok((review.filter(|_| !watch.is_interrupted()).context("interrupted")?, album))
+    Ok((review.filter(|_| !viewing.is_interrupted()).context("interrupted")?, album))
 }
 
 /// A picture stands for its own frame, and for those after it that show the same.
