@@ -109,6 +109,11 @@ pub fn check_output(path: &Path, extensions: &[&str]) -> Result<()> {
     Ok(())
 }
 
+/// The text of a log of `games`.
+pub fn log_lines(games: &[Watched]) -> String {
+    games.iter().map(Watched::to_line).collect()
+}
+
 /// A game log that a command writes, perhaps many times. What the file held before is kept beside it.
 pub struct Log {
     path: PathBuf,
@@ -123,7 +128,7 @@ impl Log {
 
     /// Replaces what it has written before. With no games it does nothing.
     pub fn write(&mut self, games: &[Watched]) -> Result<()> {
-        let text = String::from_iter(games.iter().map(Watched::to_line));
+        let text = log_lines(games);
         if text.is_empty() {
             return Ok(());
         }

@@ -64,8 +64,7 @@ impl Watch {
         let labelled = self.outcomes.label(&mut games);
         match &mut log {
             Some(log) => log.write(&games)?,
-            None => io::stdout()
-                .write_all(String::from_iter(games.iter().map(Watched::to_line)).as_bytes())?,
+            None => io::stdout().write_all(files::log_lines(&games).as_bytes())?,
         }
         labelled.context("the games are written as unfinished")
     }

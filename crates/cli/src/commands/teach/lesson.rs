@@ -91,10 +91,7 @@ impl Lesson {
 
     fn save(&self) -> Result<()> {
         output::create_folder(&self.folder)?;
-        output::write(
-            &self.folder.join(output::GAMES),
-            String::from_iter(self.games.iter().map(Watched::to_line)),
-        )
+        output::write(&self.folder.join(output::GAMES), files::log_lines(&self.games))
     }
 
     fn learn(&mut self) -> Result<()> {
