@@ -55,7 +55,7 @@ pub(crate) fn read(
             [side] if empty < TAKEN => Some(side),
             _ => return Belief::UNKNOWN,
         };
-        Belief(Belief::STATES.map(|state| f64::from(state == piece)))
+        Belief::certain(piece)
     };
     Ok(table.size().squares().zip(seen.reading.beliefs).map(belief).collect())
 }

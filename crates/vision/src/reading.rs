@@ -18,6 +18,11 @@ impl Belief {
     /// Nothing is known.
     pub const UNKNOWN: Self = Self([1.0 / 3.0; 3]);
 
+    /// There is no doubt that the square holds `piece`.
+    pub fn certain(piece: Piece) -> Self {
+        Self(Self::STATES.map(|state| f64::from(state == piece)))
+    }
+
     /// What the square most probably holds; of equals, nothing.
     pub fn most_probable(&self) -> Piece {
         (0..3).rev().max_by(|&a, &b| self.0[a].total_cmp(&self.0[b])).and_then(|i| Self::STATES[i])

@@ -88,3 +88,9 @@ pub(crate) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Opt
     let at = ((values.len().checked_sub(1)? as f32) * share).round() as usize;
     Some(*values.select_nth_unstable_by(at, f32::total_cmp).1)
 }
+
+/// Channel by channel.
+pub(crate) fn median(colours: &[Rgb]) -> Option<Rgb> {
+    let channel = |index: usize| quantile(colours.iter().map(|colour| colour[index]), 0.5);
+    Some(Rgb::new(channel(0)?, channel(1)?, channel(2)?))
+}

@@ -4,12 +4,12 @@
 //! it is, whatever is written in its middle.
 
 use image::RgbImage;
-use kibitz_rules::Square;
+use kibitz_rules::Player;
 use nalgebra::{Point2, Vector2};
 
 use super::Kind;
-use super::grid::Grid;
-use crate::sight::{Rgb, colour_at, quantile};
+use super::grid::{Grid, place_of};
+use crate::sight::{Rgb, colour_at, median};
 use crate::{Belief, Reading};
 
 /// A diagram's corners are within so many pitches of a rectangle that is square to the picture.
@@ -33,8 +33,8 @@ const RAGGED: f64 = 0.04;
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
     Empty,
-    /// Its index among [`Belief::STATES`], and whether it fills its rim all round.
-    Stone(usize, bool),
+    /// Its side, and whether it fills its rim all round.
+    Stone(Player, bool),
     Unclear,
 }
 
@@ -52,14 +52,15 @@ pub(super) fn read(picture: &RgbImage, grid: &Grid) -> Option<Reading> {
         return None;
     }
     let size = grid.size();
-    let point = |square: Square| Point2::new(square.col, square.row).cast::<f64>();
     let colour = |place: Point2<f64>| colour_at(picture, grid.pixel(place));
     let between = size.squares().filter(|square| square.row > 0 && square.col > 0);
-    let between =
-        Vec::from_iter(between.filter_map(|square| colour(point(square) - Vector2::repeat(0.5))));
+    let between = Vec::from_iter(
+        between.filter_map(|square| colour(place_of(square) - Vector2::repeat(0.5))),
+    );
     let paper = median(&between)?;
-    let signs =
-        Vec::from_iter(size.squares().map(|square| sign(paper, |way| colour(point(square) + way))));
+    let signs = Vec::from_iter(
+        size.squares().map(|square| sign(paper, |way| colour(place_of(square) + way))),
+    );
 
     let count = |is: fn(&Sign) -> bool| signs.iter().filter(|sign| is(sign)).count() as f64;
     let blotches = between.iter().filter(|colour| (*colour - paper).amax() > ALIKE).count() as f64;
@@ -69,8 +70,8 @@ pub(super) fn read(picture: &RgbImage, grid: &Grid) -> Option<Reading> {
         && count(|sign| matches!(sign, Sign::Stone(_, false)))
             <= RAGGED * count(|sign| matches!(sign, Sign::Stone(..)));
     let belief = |sign: &Sign| match *sign {
-        Sign::Empty => Belief([1.0, 0.0, 0.0]),
-        Sign::Stone(state, _) => Belief([0, 1, 2].map(|index| f64::from(index == state))),
+        Sign::Empty => Belief::certain(None),
+        Sign::Stone(side, _) => Belief::certain(Some(side)),
         Sign::Unclear => Belief::UNKNOWN,
     };
     (is_flat || is_neat).then(|| Reading { size, beliefs: signs.iter().map(belief).collect() })
@@ -100,19 +101,14 @@ fn sign(paper: Rgb, colour: impl Fn(Vector2<f64>) -> Option<Rgb>) -> Sign {
         shade
             if is_grey && shade > SHADES[1] && is_most(ways.iter().filter(is_outlined).count()) =>
         {
-            Sign::Stone(2, true)
+            Sign::Stone(Player::O, true)
         }
         _ if is_paper(&usual) && 3 * covered <= rim.len() => Sign::Empty,
         _ if is_paper(&usual) => Sign::Unclear,
-        shade if is_grey && shade < SHADES[0] => Sign::Stone(1, covered + 1 >= rim.len()),
-        shade if is_grey && shade > SHADES[1] => Sign::Stone(2, covered + 1 >= rim.len()),
+        shade if is_grey && shade < SHADES[0] => Sign::Stone(Player::X, covered + 1 >= rim.len()),
+        shade if is_grey && shade > SHADES[1] => Sign::Stone(Player::O, covered + 1 >= rim.len()),
         // The paper, darkened or paled, may be a stone that is marked as dead, or one that is only suggested.
         _ if is_grey || usual.normalize().dot(&paper.normalize()) > 0.99 => Sign::Unclear,
         _ => Sign::Empty,
     }
-}
-
-fn median(colours: &[Rgb]) -> Option<Rgb> {
-    let channel = |index: usize| quantile(colours.iter().map(|colour| colour[index]), 0.5);
-    Some(Rgb::new(channel(0)?, channel(1)?, channel(2)?))
 }

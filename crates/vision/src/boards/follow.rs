@@ -5,7 +5,7 @@ use nalgebra::{Point2, Vector2};
 
 use super::familiarity::{Familiarity, Glimpse};
 use super::fit::{SNUG, refit};
-use super::grid::{Grid, symmetries};
+use super::grid::{Grid, place_of, symmetries};
 use super::reader::{Extent, Glance, Spot};
 use super::search::{self, AGREED};
 use super::{Hints, Kind, Unseen, diagram, locate};
@@ -225,7 +225,6 @@ fn colours(picture: &RgbImage, grid: &Grid) -> Vec<Rgb> {
     };
     let ways =
         || parts.iter().flat_map(|&down| parts.iter().map(move |&right| Vector2::new(right, down)));
-    let points =
-        grid.size().squares().map(|square| Point2::new(square.col, square.row).cast::<f64>());
+    let points = grid.size().squares().map(place_of);
     points.flat_map(|point| ways().map(move |way| colour(point + way))).collect()
 }

@@ -98,7 +98,7 @@ impl Grid {
 
     /// The pixel that shows a point.
     pub fn pixel_of(&self, square: Square) -> Point2<f64> {
-        self.pixel(Point2::new(square.col.into(), square.row.into()))
+        self.pixel(place_of(square))
     }
 
     /// The pixels of the corners of the board's lines, clockwise from the first.
@@ -139,6 +139,11 @@ impl Grid {
         let size = Size::new(rows.into(), cols.into())?;
         Some(Self { kind, size, renumbering: self.renumbering * shift, ..self.clone() })
     }
+}
+
+/// A point's column and row.
+pub(super) fn place_of(square: Square) -> Point2<f64> {
+    Point2::new(square.col, square.row).cast()
 }
 
 /// The last column and row.

@@ -140,8 +140,8 @@ pub(crate) fn read_near(
     size: Size,
     pixel: impl Fn(Square) -> Point2<f64>,
 ) -> opencv::Result<Option<Sighted>> {
-    let place = |square: Square| Point2::new(square.col, square.row).cast();
-    let matches = Vec::from_iter(size.squares().map(|square| (place(square), pixel(square))));
+    let matches =
+        Vec::from_iter(size.squares().map(|square| (grid::place_of(square), pixel(square))));
     let Some(grid) = Grid::through(&matches, kind, size)? else { return Ok(None) };
     let mut glance = Glance::new(picture, &grid.clone().bent(&matches), 1);
     for _ in 0..3 {

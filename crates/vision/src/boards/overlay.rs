@@ -3,9 +3,10 @@
 use std::f64::consts::TAU;
 
 use image::RgbImage;
-use nalgebra::{Point2, Vector2};
+use nalgebra::Vector2;
 
 use super::Sighted;
+use super::grid::place_of;
 use crate::overlay::{EMPTY, IN_DOUBT, SIDES, trace};
 
 impl Sighted {
@@ -17,7 +18,7 @@ impl Sighted {
             move |share: f64| Vector2::new((TAU * share).cos(), (TAU * share).sin()) * radius
         };
         for (square, belief) in self.reading.size.squares().zip(&self.reading.beliefs) {
-            let point = Point2::new(square.col, square.row).cast();
+            let point = place_of(square);
             let mut draw = |colour, curve: &dyn Fn(f64) -> Vector2<f64>| {
                 trace(&mut picture, colour, |share| Some(self.grid.pixel(point + curve(share))));
             };

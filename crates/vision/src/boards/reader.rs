@@ -112,6 +112,14 @@ impl Glance {
             .filter(|spot| spot.place >= Vector2::zeros() && spot.place < self.counts())
     }
 
+    /// The points with this `number` along `axis`, as far as the grid reaches the other way.
+    fn line(&self, axis: usize, number: i32) -> impl Iterator<Item = &Spot> {
+        let own = 0..self.counts()[1 - axis];
+        self.spots
+            .iter()
+            .filter(move |spot| spot.place[axis] == number && own.contains(&spot.place[1 - axis]))
+    }
+
     /// The board's points and their pixels, numbered from `origin`.
     pub fn matches(&self, origin: Vector2<i32>) -> Vec<Match> {
         let seen = self.spots.iter().filter(|spot| spot.is_plainly_a_point());
@@ -144,12 +152,8 @@ impl Glance {
     /// each edge more plainly than the line beyond the opposite one, which it would have if it had slipped.
     pub fn is_in_place(&self) -> bool {
         let line = |axis: usize, number: i32| {
-            let own = 0..self.counts()[1 - axis];
-            let spots = self
-                .spots
-                .iter()
-                .filter(|spot| spot.place[axis] == number && own.contains(&spot.place[1 - axis]));
-            spots.map(|spot| probability(spot.on_board)).sum::<f32>() / own.len() as f32
+            let votes = self.line(axis, number).map(|spot| probability(spot.on_board));
+            votes.sum::<f32>() / self.counts()[1 - axis] as f32
         };
         (0..2).all(|axis| {
             let end = self.counts()[axis];
@@ -162,9 +166,6 @@ impl Glance {
     fn agreement_without(&self, extent: Extent, abstains: impl Fn(&Spot) -> bool) -> f32 {
         let own = |axis: usize| 0..self.counts()[axis];
         let line = |axis: usize, number: i32| {
-            let is_on_line = |spot: &&Spot| {
-                spot.place[axis] == number && own(1 - axis).contains(&spot.place[1 - axis])
-            };
             let vote = |spot: &Spot| {
                 let on_board = probability(spot.on_board);
                 match own(axis).contains(&number) {
@@ -177,7 +178,7 @@ impl Glance {
                     false => (own(axis).end < GO_SIZES[3].into()).then(|| (1.0 - on_board).powi(4)),
                 }
             };
-            let votes = Vec::from_iter(self.spots.iter().filter(is_on_line).filter_map(vote));
+            let votes = Vec::from_iter(self.line(axis, number).filter_map(vote));
             let enough = (own(1 - axis).len() / 2 + 1).min(3);
             (votes.len() >= enough).then(|| votes.iter().sum::<f32>() / votes.len() as f32)
         };

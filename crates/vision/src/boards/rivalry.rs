@@ -1,10 +1,8 @@
 //! Says which kind a board is, when both readers claim it.
 
-use nalgebra::Vector3;
-
 use super::patch::Patch;
 use super::reader::Glance;
-use crate::sight::quantile;
+use crate::sight::median;
 
 /// The two colours of a chequered board differ by more than this, as logarithms.
 const CHEQUERED: f32 = 0.15;
@@ -19,9 +17,7 @@ pub(super) fn is_chequered(cells: &Glance) -> bool {
         spots.sort_by(|a, b| b.states.x.total_cmp(&a.states.x));
         let emptier = &spots[..spots.len().div_ceil(2)];
         let colours = Vec::from_iter(emptier.iter().map(|spot| Patch::new(cells, spot).colour()));
-        Vector3::from_fn(|channel, _| {
-            quantile(colours.iter().map(|colour| colour[channel]), 0.5).unwrap_or(0.0)
-        })
+        median(&colours).unwrap_or_default()
     };
     (usual(0) - usual(1)).amax() > CHEQUERED
 }

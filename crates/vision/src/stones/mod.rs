@@ -58,11 +58,7 @@ impl StoneReader {
                 before.is_none_or(|(was, then)| was == piece || (colour - then).amax() > UNCHANGED)
             });
         }
-        let belief = |content: &Option<Piece>| {
-            content.map_or(Belief::UNKNOWN, |piece| {
-                Belief(Belief::STATES.map(|state| f64::from(state == piece)))
-            })
-        };
+        let belief = |content: &Option<Piece>| content.map_or(Belief::UNKNOWN, Belief::certain);
         let beliefs = contents[..table.size().area()].iter().map(belief).collect();
         Ok(Scan {
             reading: Reading { size: table.size(), beliefs },

@@ -80,7 +80,7 @@ impl Camera {
 fn decided(reading: Reading) -> Reading {
     let decided = |belief: Belief| match belief.is_doubtful() {
         true => belief,
-        false => Belief(Belief::STATES.map(|state| f64::from(state == belief.most_probable()))),
+        false => Belief::certain(belief.most_probable()),
     };
     Reading { beliefs: reading.beliefs.into_iter().map(decided).collect(), ..reading }
 }
