@@ -3,7 +3,7 @@
 use kibitz_rules::{Size, Square};
 
 use crate::texture::Texture;
-use crate::{Colour, Dice, V2, from_segment, stroke};
+use crate::{Colour, Dice, V2, V3, from_segment, stroke};
 
 #[derive(Debug, Clone)]
 pub struct Slab {
@@ -41,6 +41,14 @@ impl Slab {
     #[inline]
     pub fn inside(&self, point: V2) -> f32 {
         (point - self.extent[0]).inf(&(self.extent[1] - point)).min()
+    }
+
+    /// Where a spare piece rests that is `gap` beyond the grid, on the `way` from its middle: on the rim, or
+    /// else on the table.
+    pub fn beside(&self, way: V2, gap: f32) -> V3 {
+        let reach = (self.far() / 2.0).add_scalar(gap);
+        let place = self.far() / 2.0 + (way / way.amax()).component_mul(&reach);
+        place.push(if self.inside(place) > 0.0 { 0.0 } else { -self.thickness })
     }
 
     /// `colour`, under any marks at `point`.

@@ -67,11 +67,9 @@ impl Kit {
         let in_rows = dice.chance(0.4).then(|| dice.direction());
         let mut spare = dice.several(most, |dice| {
             let way = in_rows.map_or(V2::zeros(), |way| way * 2.5) + dice.direction();
-            let reach = (slab.far() / 2.0).add_scalar(dice.scale(0.95, 3.0));
-            let place = slab.far() / 2.0 + (way / way.amax()).component_mul(&reach);
-            let height = if slab.inside(place) > 0.0 { 0.0 } else { -slab.thickness };
+            let place = slab.beside(way, dice.scale(0.95, 3.0));
             let owner = dice.pick(&Player::BOTH);
-            set.man(dice, owner, place.push(height), false)
+            set.man(dice, owner, place, false)
         });
         let racks =
             dice.several(if size.area() <= 25 { 2 } else { 1 }, |dice| Rack::beside(dice, slab));

@@ -35,10 +35,8 @@ impl Kit {
         let most = dice.pick(&[0, 0, 6, 25]);
         spare.extend(dice.several(most, |dice| {
             let (way, owner) = (dice.direction(), dice.pick(&Player::BOTH));
-            let reach = (slab.far() / 2.0).add_scalar(dice.between(1.0, 4.0));
-            let place = slab.far() / 2.0 + (way / way.amax()).component_mul(&reach);
-            let height = if slab.inside(place) > 0.0 { 0.0 } else { -slab.thickness };
-            set.stone(dice, owner, place.push(height))
+            let place = slab.beside(way, dice.between(1.0, 4.0));
+            set.stone(dice, owner, place)
         }));
         Self { goban, set, spare }
     }
