@@ -22,10 +22,10 @@ pub use photo::{compressed, photo};
 pub use program::Missing;
 pub use raw::Raw;
 
-/// A video is sampled twice a second, or more often if that gives fewer pictures than this. So every
-/// frame of a time-lapse is read.
-const LONGEST_INTERVAL: f64 = 0.5;
-const FEW_PICTURES: f64 = 3600.0;
+/// A video is sampled at least once in so many seconds.
+pub const LONGEST_INTERVAL: f64 = 0.5;
+/// It is sampled more often if that would give fewer pictures than this. So every frame of a time-lapse is read.
+pub const FEW_PICTURES: u32 = 3600;
 
 /// Which pictures are wanted.
 #[derive(Debug, Clone, Default)]
@@ -76,7 +76,7 @@ pub fn open(
         Vec::from_iter(parts.into_iter().enumerate().take(to.part + 1).skip(from.part).map(span));
     let duration: f64 = spans.iter().map(|(duration, ..)| duration).sum();
     let interval = selection.interval.unwrap_or(match duration > 0.0 {
-        true => LONGEST_INTERVAL.min(duration / FEW_PICTURES),
+        true => LONGEST_INTERVAL.min(duration / f64::from(FEW_PICTURES)),
         false => LONGEST_INTERVAL,
     });
     // For progress, a photo counts as a second.

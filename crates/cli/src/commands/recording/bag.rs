@@ -9,15 +9,11 @@ use image::RgbImage;
 use kibitz_bus::bag::{self, Ending};
 use kibitz_bus::msg::{CompressedImage, Image};
 use kibitz_bus::{Channel, Delivery, Error, Message, decode};
-use kibitz_footage::{Clock, Raw, Selection, Still};
+use kibitz_footage::{Clock, FEW_PICTURES, LONGEST_INTERVAL, Raw, Selection, Still};
 
 use super::viewing::Stills;
 
-/// As with a video, the first so many pictures are all read, so a time-lapse loses none. Later ones are so
-/// many seconds apart.
-const FEW_PICTURES: usize = 3600;
-const INTERVAL: f64 = 0.5;
-
+/// As with a video, the first pictures are all read, so a time-lapse loses none.
 pub fn stills(path: &Path, topic: Option<&str>, selection: &Selection) -> Result<Stills> {
     let (path, channel, every) = (path.to_owned(), camera(path, topic)?, selection.interval);
     let time = |when: &Option<String>| {
@@ -37,7 +33,7 @@ pub fn stills(path: &Path, topic: Option<&str>, selection: &Selection) -> Result
             }
             count += 1;
             due = every
-                .or((count >= FEW_PICTURES).then_some(INTERVAL))
+                .or((count >= FEW_PICTURES).then_some(LONGEST_INTERVAL))
                 .map_or(0.0, |interval| seconds + interval);
             let name = format!("{} at {}", channel.name, Clock(seconds));
             let picture = picture(&channel, message.bytes)

@@ -9,7 +9,7 @@ use kibitz_rules::log::Watched;
 
 use super::eye::Eye;
 use super::viewing::{self, Seen, Stills, Viewing};
-use super::{Refresh, Sampling, counted};
+use super::{Sampling, counted};
 use crate::commands::Interrupted;
 use crate::commands::aim::Aim;
 use crate::signals;
@@ -26,11 +26,11 @@ impl Film {
         self.0.iter().map(|seen| seen.frame(eye))
     }
 
-    /// With no rules known.
-    pub fn games(&self, eye: &Eye) -> Vec<Filmed> {
+    /// Those in its `frames`, with no rules known.
+    pub fn games(&self, frames: impl Iterator<Item = Frame>) -> Vec<Filmed> {
         let Some(first) = self.0.first() else { return Vec::new() };
         let mut watcher = Watcher::new(first.size());
-        self.0.iter().for_each(|seen| watcher.see(seen.frame(eye), seen.source));
+        frames.zip(&self.0).for_each(|(frame, seen)| watcher.see(frame, seen.source));
         watcher.games()
     }
 }
@@ -43,25 +43,28 @@ pub fn watch(
 ) -> Result<Vec<Filmed>> {
     let (eye, bar) = (Eye::new(aim.clone().at_whole_board(), None)?, viewing::bar(keep.is_some())?);
     let mut viewing = Viewing::new(stills, eye, bar, signals::flag()?);
-    let (mut film, mut refresh) = (Film::default(), Refresh::new());
-    while let Some(seen) = viewing.next()? {
-        film.add(seen);
-        refresh.when_due(|| {
-            let games =
-                Vec::from_iter(film.games(&viewing.eye).into_iter().map(|game| game.watched));
-            viewing.bar.set_message(counted(
-                games.iter().map(|game| game.record.boards.len() - 1).sum(),
-                "turn",
-            ));
-            keep.as_mut().map_or(Ok(()), |keep| keep(games))
-        })?;
+    let mut film = Film::default();
+    if let Some(first) = viewing.next()? {
+        viewing.follow(
+            first,
+            &mut film,
+            |film, seen, _| film.add(seen),
+            |film, eye| {
+                let games = Vec::from_iter(
+                    film.games(film.frames(eye)).into_iter().map(|game| game.watched),
+                );
+                let turns = games.iter().map(|game| game.record.boards.len() - 1).sum();
+                keep.as_mut().map_or(Ok(()), |keep| keep(games))?;
+                Ok(counted(turns, "turn"))
+            },
+        )?;
     }
     viewing.conclude();
     ensure!(
         keep.is_some() || !viewing.is_interrupted(),
         Interrupted("interrupted; nothing is written".into())
     );
-    Ok(film.games(&viewing.eye))
+    Ok(film.games(film.frames(&viewing.eye)))
 }
 
 /// The games in some recordings, each told of as it is found. Photos that are named in a row are one recording.

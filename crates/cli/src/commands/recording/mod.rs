@@ -7,18 +7,14 @@ pub mod outcomes;
 pub mod viewing;
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use kibitz_footage::{Clock, Selection};
+use kibitz_footage::{Clock, LONGEST_INTERVAL, Selection};
 
 use self::viewing::Stills;
 
-/// How often the count of moves is brought up to date, and with a webcam the file too.
-const REFRESH: Duration = Duration::from_secs(3);
 /// A webcam's pictures, unless the person or the table says otherwise.
 pub const WEBCAM_SIZE: [u32; 2] = [1280, 720];
-const WEBCAM_INTERVAL: f64 = 0.5;
 
 /// Which pictures to read.
 #[derive(Debug, Default, clap::Args)]
@@ -74,27 +70,8 @@ impl Sampling {
         viewing::live(
             device,
             self.resolution.unwrap_or(usual),
-            self.every.unwrap_or(WEBCAM_INTERVAL),
+            self.every.unwrap_or(LONGEST_INTERVAL),
         )
-    }
-}
-
-/// Says when the games so far should be worked out again.
-pub struct Refresh(Instant);
-
-impl Refresh {
-    pub fn new() -> Self {
-        Self(Instant::now())
-    }
-
-    /// Does `work` if it is due. However long the recording grows, that takes a tenth of the time at most.
-    pub fn when_due(&mut self, work: impl FnOnce() -> Result<()>) -> Result<()> {
-        let start = Instant::now();
-        if start >= self.0 {
-            work()?;
-            self.0 = Instant::now() + REFRESH.max(9 * start.elapsed());
-        }
-        Ok(())
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Error, Result, anyhow};
 use image::RgbImage;
@@ -25,6 +25,9 @@ const LONG_GAP: usize = 40;
 
 /// So many photos from before the board was found are kept.
 const EARLY: usize = 8;
+
+/// How often the count of moves is brought up to date, and with a webcam the file too.
+const REFRESH: Duration = Duration::from_secs(3);
 
 pub type Stills = Box<dyn Iterator<Item = Result<Still>>>;
 
@@ -50,7 +53,7 @@ impl Seen {
 pub struct Viewing {
     stills: Stills,
     pub eye: Eye,
-    pub bar: ProgressBar,
+    bar: ProgressBar,
     is_interrupted: Arc<AtomicBool>,
     /// Why files, photos and long stretches of video were left out.
     troubles: Vec<Error>,
@@ -132,6 +135,29 @@ impl Viewing {
         self.troubles.extend(self.gap.take().map(|(_, error)| error));
         let first = self.troubles.drain(..).next();
         Err(first.unwrap_or_else(|| anyhow!("there is no picture in that part of the recording")))
+    }
+
+    /// Gives `recorder` the `first` picture and all that follow. Every few seconds `refresh` works out the
+    /// games so far, and says what the bar is to show. However long the recording grows, that takes a tenth
+    /// of the time at most.
+    pub fn follow<R>(
+        &mut self,
+        first: Seen,
+        recorder: &mut R,
+        see: impl Fn(&mut R, Seen, &Eye),
+        mut refresh: impl FnMut(&R, &Eye) -> Result<String>,
+    ) -> Result<()> {
+        let (mut next, mut due) = (Some(first), Instant::now());
+        while let Some(seen) = next {
+            see(recorder, seen, &self.eye);
+            let start = Instant::now();
+            if start >= due {
+                self.bar.set_message(refresh(recorder, &self.eye)?);
+                due = Instant::now() + REFRESH.max(9 * start.elapsed());
+            }
+            next = self.next()?;
+        }
+        Ok(())
     }
 
     /// Turned as the person wants.

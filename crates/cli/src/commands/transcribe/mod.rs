@@ -15,7 +15,7 @@ use super::aim::Aim;
 use super::recording::eye::Eye;
 use super::recording::film::Film;
 use super::recording::viewing::{self, Seen, Stills, Viewing};
-use super::recording::{Refresh, Sampling, WEBCAM_SIZE, counted};
+use super::recording::{Sampling, WEBCAM_SIZE, counted};
 use super::{Interrupted, hardware};
 use crate::files::{self, NamedGame};
 use crate::signals;
@@ -150,23 +150,14 @@ impl Transcribe {
         see: impl Fn(&mut R, Seen, &Eye),
         games: impl Fn(&R, &Eye) -> Vec<Transcript>,
     ) -> Result<Vec<Transcript>> {
-        let (mut next, mut refresh) = (Some(first), Refresh::new());
-        while let Some(seen) = next {
-            see(&mut recorder, seen, &viewing.eye);
-            refresh.when_due(|| {
-                let so_far = games(&recorder, &viewing.eye);
-                viewing
-                    .bar
-                    .set_message(counted(so_far.iter().map(|game| game.turns.len()).sum(), "move"));
-                // A live game cannot be read again, so it must outlast a crash.
-                if self.webcam.is_some() && self.sheet.out.is_some() {
-                    self.write(&so_far)
-                } else {
-                    Ok(())
-                }
-            })?;
-            next = viewing.next()?;
-        }
+        viewing.follow(first, &mut recorder, see, |recorder, eye| {
+            let so_far = games(recorder, eye);
+            // A live game cannot be read again, so it must outlast a crash.
+            if self.webcam.is_some() && self.sheet.out.is_some() {
+                self.write(&so_far)?;
+            }
+            Ok(counted(so_far.iter().map(|game| game.turns.len()).sum(), "move"))
+        })?;
         Ok(games(&recorder, &viewing.eye))
     }
 
@@ -198,7 +189,7 @@ impl Transcribe {
 fn as_played(game: &BoardGame, film: &Film, eye: &Eye) -> Vec<Transcript> {
     let frames = Vec::<Frame>::from_iter(film.frames(eye));
     let mut games = Vec::new();
-    let filmed = film.games(eye);
+    let filmed = film.games(frames.iter().cloned());
     let starts =
         Vec::from_iter(filmed.iter().skip(1).map(|later| later.start).chain([frames.len()]));
     for (index, &end) in starts.iter().enumerate() {
