@@ -4,6 +4,7 @@ use kibitz_rules::{Player, Version};
 use kibitz_table::{BoardPose, Place, Pose, Table, Trays, Vision};
 use serde::{Deserialize, Serialize};
 
+use crate::glare;
 use crate::labels::{self, Labels, Shares};
 use crate::landmarks::{Edges, Landmarks};
 use crate::plan::Plan;
@@ -119,9 +120,8 @@ impl Appearance {
         let (even, odd) = (even?, odd?);
         let empties = [even, odd, empty(2).unwrap_or(even)];
         let darks = [0, 1, 2].map(|wanted| {
-            let darks = of_kind(wanted)
-                .into_iter()
-                .filter_map(|p| labels::darkness(table, &plan, p, board));
+            let darks =
+                of_kind(wanted).into_iter().filter_map(|p| glare::darkness(table, &plan, p, board));
             quantile(darks, 0.4).unwrap_or(0.0)
         });
 
@@ -216,7 +216,7 @@ impl Appearance {
 
 /// The colours in the middles of that half of `places` which has least glare.
 fn clearest(table: &Table, plan: &Plan, board: &BoardPose, places: &[Place]) -> Vec<Rgb> {
-    let dark = |&place: &Place| labels::darkness(table, plan, place, board).unwrap_or(f32::MAX);
+    let dark = |&place: &Place| glare::darkness(table, plan, place, board).unwrap_or(f32::MAX);
     let most = quantile(places.iter().map(dark), 0.5).unwrap_or(0.0);
     let samples = places.iter().filter(|place| dark(place) <= most);
     samples

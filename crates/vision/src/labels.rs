@@ -5,8 +5,9 @@ use kibitz_table::{BoardPose, Place, Table, Trays};
 use nalgebra::{Vector3, Vector4};
 
 use crate::Appearance;
+use crate::glare::Glare;
 use crate::plan::Plan;
-use crate::sight::{Rgb, quantile};
+use crate::sight::Rgb;
 use crate::templates::{GATE, Hsv, Template, to_hsv};
 
 /// How much of a square has the colour of each of the three states, and how much has none of them.
@@ -15,30 +16,18 @@ pub(crate) type Shares = Vector4<f64>;
 /// The indices of [`Shares`] that are not a side's.
 const GROUND: u8 = 0;
 const OTHER: u8 = 3;
-/// Glare is measured on a circle of this many times a square's radius, as what is added to the dark.
-const RING: f64 = 1.12;
-/// In a square's middle it may be this many times what it is on the darker part of that circle.
-const GLARE_PEAK: f32 = 3.0;
-/// Less glare than this share of white changes no colour much.
-const FAINT: f32 = 0.06;
-/// Templates are made for this many strengths of glare.
-const VEILS: u8 = 4;
 /// A shadow has the room's light, which may be warmer or cooler than the lamp's.
 const SHADES: [Rgb; 3] =
     [Rgb::new(0.65, 0.65, 0.65), Rgb::new(0.77, 0.65, 0.53), Rgb::new(0.53, 0.65, 0.77)];
 /// A piece is lost against a ground that is within this many standard deviations of its colour.
 pub(crate) const ALIKE: f32 = 2.5;
+/// A square with more than this share of bare samples in its middle may be read as empty.
+const LOOKS_EMPTY: f32 = 0.6;
 /// Shares are taken within this many widths of a piece's middle.
 const CORE: f64 = 0.45;
 
 pub(crate) fn label_of(player: Player) -> u8 {
     1 + player.index() as u8
-}
-
-/// The light in the darker part of the circle around `place`.
-pub(crate) fn darkness(table: &Table, plan: &Plan, place: Place, board: &BoardPose) -> Option<f32> {
-    let ring = plan.ring(plan.apparent(table.locate(place, board)), RING * table.squares.radius);
-    quantile(ring.map(|colour| colour.min().powi(2)), 0.25)
 }
 
 /// The samples through the middle of where a piece at `place` would be.
@@ -87,13 +76,9 @@ impl Labels {
 
         let at_place = |place: Place| {
             let plain = [appearance.empty(place), pieces[0], pieces[1]];
-            let added =
-                darkness(table, plan, place, board).map(|dark| dark - appearance.dark(place));
-            let glare = added.map(|added| added * GLARE_PEAK).filter(|&glare| glare > FAINT);
-            let veils = glare.iter().flat_map(|glare| {
-                (1..=VEILS).map(move |n| glare * f32::from(n) / f32::from(VEILS))
-            });
-            let veiled = veils.map(|veil| plain.map(|template| template.veiled(veil, ceiling)));
+            let glare = Glare::around(table, plan, place, board, appearance.dark(place));
+            let veiled =
+                glare.veils().map(|veil| plain.map(|template| template.veiled(veil, ceiling)));
             let is_distinct = |[empty, x, o]: &[Template; 3]| {
                 [(empty, x), (empty, o), (x, o)].iter().all(|(a, b)| a.distance(&b.mean) > ALIKE)
             };
@@ -110,7 +95,12 @@ impl Labels {
             {
                 labels[index] = plan.colours[index].map(to_hsv).and_then(label).unwrap_or(OTHER);
             }
+            let core = Vec::from_iter(core(table, plan, place, board));
+            let bare = core.iter().filter(|&&index| labels[index] == GROUND);
+            let bare = Vec::from_iter(bare.filter_map(|&index| plan.colours[index].map(to_hsv)));
+            let looks_empty = bare.len() as f32 > LOOKS_EMPTY * core.len() as f32;
             !washed.is_empty()
+                || looks_empty && glare.hides_shaded_piece(&bare, plain[0], &shaded, ceiling)
         };
         let washed_out = table.places().map(at_place).collect();
         Self { labels, washed_out }
@@ -125,7 +115,7 @@ impl Labels {
 
 /// The index of the template that is nearest by Mahalanobis distance, and that distance.
 #[inline]
-fn nearest(templates: &[Template], colour: &Hsv) -> (usize, f32) {
+pub(crate) fn nearest(templates: &[Template], colour: &Hsv) -> (usize, f32) {
     let distances = templates.iter().map(|template| template.distance(colour)).enumerate();
     distances.fold((0, f32::MAX), |best, next| if next.1 < best.1 { next } else { best })
 }

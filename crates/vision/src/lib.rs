@@ -12,6 +12,7 @@ mod changes;
 mod dots;
 mod ellipses;
 mod faint;
+mod glare;
 mod grid;
 mod labels;
 mod landmarks;

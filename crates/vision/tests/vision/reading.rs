@@ -3,7 +3,7 @@ use kibitz_motion::{Grasper, Scene};
 use kibitz_rules::Square;
 use kibitz_table::{Eye, Faults, Lens, Place, Recognition, Table, Viewer};
 use kibitz_vision::{Appearance, Error, Scan};
-use nalgebra::{Point3, Vector3};
+use nalgebra::{Point2, Point3, Vector3};
 use opencv::core::{Mat, Point2d, Point3d, Vector};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -214,4 +214,63 @@ fn the_grid_is_found_though_the_edge_of_the_arm_s_shadow_crosses_its_inserts() {
     let scan = studio.read(&appearance, Viewer::Protagonist, 0).unwrap();
     let error = studio.world.board_pose().inverse() * scan.survey.board_pose;
     assert!(error.translation.vector.norm() < 1e-3, "{error}");
+}
+
+/// Glare round a pixel, and a shadow that begins so many pixels to its right.
+#[derive(Debug, Clone, Copy)]
+struct Lighting {
+    glare: f64,
+    shadow_edge: f64,
+    /// The share of the glare that the shadow leaves: none of the lamp's, and all of a window's.
+    glare_in_shadow: f64,
+}
+
+impl Lighting {
+    fn apply(self, picture: &mut RgbImage, middle: Point2<f64>) {
+        const SPREAD: f64 = 60.0;
+        const SHADE: f64 = 0.45;
+        for (x, y, pixel) in picture.enumerate_pixels_mut() {
+            let offset = Point2::new(x.into(), y.into()) - middle;
+            let glare = self.glare * (-offset.norm_squared() / (2.0 * SPREAD * SPREAD)).exp();
+            let is_shaded = offset.x > self.shadow_edge && offset.norm() < SPREAD;
+            let (light, glare) =
+                if is_shaded { (SHADE, glare * self.glare_in_shadow) } else { (1.0, glare) };
+            pixel.0 = pixel.0.map(|level| {
+                (f64::from(level).powi(2) * light + glare * 255.0 * 255.0).sqrt() as u8
+            });
+        }
+    }
+}
+
+#[test]
+fn glare_in_or_beside_a_shadow_never_makes_a_piece_an_empty_square() {
+    for (seed, board) in (0..8).zip([".o./.x./...", ".x./.o./..."].iter().cycle()) {
+        let mut studio = Studio::new(so101(), Faults::default(), seed);
+        let appearance = studio.calibrate(Viewer::Arm, 0).unwrap();
+        studio.world.arrange(&board.parse().unwrap());
+        let Photo(picture, eye, pose) = studio.photograph(Viewer::Arm, 0);
+        let place = Place::Board(Square { row: 1, col: 1 });
+        let spot = studio.table.locate(place, &studio.world.board_pose());
+        let camera = studio.world.camera_pose(eye).unwrap();
+        let middle = studio.table.lens(eye).unwrap().project(&(camera.inverse() * spot));
+        let shadows = [
+            (-60.0, 1.0),
+            (0.0, 1.0),
+            (-6.0, 0.0),
+            (0.0, 0.0),
+            (3.0, 0.0),
+            (6.0, 0.0),
+            (12.0, 0.0),
+        ];
+        for glare in [0.05, 0.1, 0.2, 0.3, 0.5, 0.9] {
+            for (shadow_edge, glare_in_shadow) in shadows {
+                let (lighting, mut picture) =
+                    (Lighting { glare, shadow_edge, glare_in_shadow }, picture.clone());
+                lighting.apply(&mut picture, middle);
+                let scan = appearance.read(&studio.table, &studio.shot(&Photo(picture, eye, pose)));
+                let is_empty = scan.is_ok_and(|scan| scan.reading.beliefs[4].sure() == Some(None));
+                assert!(!is_empty, "seed {seed}: {lighting:?}");
+            }
+        }
+    }
 }
