@@ -58,6 +58,11 @@ pub enum Unexplained {
         game: usize,
         position: Position,
     },
+    /// It starts otherwise and is played otherwise, so nothing is learned from it.
+    OtherGame {
+        game: usize,
+        position: Position,
+    },
     Move {
         game: usize,
         turn: usize,
@@ -77,6 +82,9 @@ impl fmt::Display for Unexplained {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Start { game, position } => write!(f, "game {game}: it starts from {position}"),
+            Self::OtherGame { game, position } => {
+                write!(f, "game {game}: it starts from {position}, and is left out as another game")
+            }
             Self::Move { game, turn, position: Position { board, to_move }, next } => {
                 write!(f, "game {game}, turn {turn}: {to_move} goes from {board} to {next}")
             }

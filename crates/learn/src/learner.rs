@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use kibitz_rules::form::{Facing, Predicate};
 use kibitz_rules::log::Watched;
-use kibitz_rules::{Board, Game, Player, Position};
+use kibitz_rules::{Board, BoardGame, Game, Player, Position};
 
 use crate::change::Change;
 use crate::endings::language::Standings;
 use crate::fit::{Fit, Task};
 use crate::setting::{Sequel, Setting};
 use crate::stretch::{Stretch, stretches};
-use crate::{Bits, Doubt, Error, Learned, PopperTask, Unexplained, popper, questions};
+use crate::{Bits, Doubt, Error, Learned, PopperTask, Unexplained, popper, questions, strangers};
 
 /// The cost of a forward that does not lead from a side's own pieces toward the other side's.
 const ODD_FACING: Bits = 4.0;
@@ -72,8 +72,11 @@ pub struct Learner {
 impl Learner {
     /// The rules that best explain `games`.
     pub fn learn(&self, games: &[Watched]) -> Result<Learned, Error> {
-        self.with_best_fit(games, |fit, games, timed_out| {
-            let learned = account(fit, games)?;
+        let deadline = self.deadline();
+        let (initial, games, others) = self.of_one_game(games, deadline)?;
+        self.with_best_fit(initial, &games, deadline, |fit, timed_out| {
+            let mut learned = account(fit, &games)?;
+            learned.unexplained.splice(..0, others.iter().cloned());
             let questions = if timed_out { Vec::new() } else { questions::open(fit) };
             Ok(Learned { questions, timed_out, ..learned })
         })
@@ -81,21 +84,56 @@ impl Learner {
 
     /// The same problem as tasks for the ILP system Popper.
     pub fn popper_tasks(&self, games: &[Watched]) -> Result<Vec<PopperTask>, Error> {
-        self.with_best_fit(games, |fit, games, _| account(fit, games).map(|_| popper::tasks(fit)))
+        let deadline = self.deadline();
+        let (initial, games, _) = self.of_one_game(games, deadline)?;
+        self.with_best_fit(initial, &games, deadline, |fit, _| {
+            account(fit, &games).map(|_| popper::tasks(fit))
+        })
     }
 
-    fn with_best_fit<T>(
+    fn deadline(&self) -> Option<Instant> {
+        self.timeout.and_then(|timeout| Instant::now().checked_add(timeout))
+    }
+
+    /// The initial position, the stretches of the games that most of the log is of, and the other games.
+    fn of_one_game(
         &self,
         games: &[Watched],
-        finish: impl Fn(&Fit, &[Stretch], bool) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        deadline: Option<Instant>,
+    ) -> Result<(Position, Vec<Stretch>, Vec<Unexplained>), Error> {
         let known = || VOCABULARY.iter().chain(&self.helpers).map(Predicate::name);
         if let Some(name) = self.without.iter().find(|name| known().all(|known| known != *name)) {
             return Err(Error::NoSuchPredicate(name.clone(), Vec::from_iter(known()).join(", ")));
         }
-        let (initial, games) = stretches(games)?;
-        let games = &games[..];
+        let (initial, mut games) = stretches(games)?;
+        let (suspects, mut others) = (strangers::suspects(&initial, &games), Vec::new());
+        if suspects.is_empty() {
+            return Ok((initial, games, others));
+        }
+        let usual = Vec::from_iter(
+            games.iter().filter(|stretch| !suspects.contains(&stretch.game)).cloned(),
+        );
+        let rules = self.with_best_fit(initial, &usual, deadline, |fit, _| {
+            Ok(BoardGame::compile(&fit.theory.rules())?)
+        })?;
+        for game in suspects {
+            if strangers::is_other_game(&rules, &games, game) {
+                let own = Vec::from_iter(games.extract_if(.., |stretch| stretch.game == game));
+                let start = own.first().and_then(|first| first.record.positions().next());
+                others.extend(start.map(|position| Unexplained::OtherGame { game, position }));
+            }
+        }
+        Ok((initial, games, others))
+    }
+
+    /// `finish` is told whether the time has run out.
+    fn with_best_fit<T>(
+        &self,
+        initial: Position,
+        games: &[Stretch],
+        deadline: Option<Instant>,
+        finish: impl Fn(&Fit, bool) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let (size, sequel) = (initial.board.size(), self.sequel(games, &initial)?);
 
         // Facing the opposite way only swaps the words for forward and backward.
@@ -115,7 +153,7 @@ impl Learner {
             let task = Task { setting, to_beat: best.bits - handicap, ..first };
             best = Some(task.fit()).filter(|fit| fit.bits < task.to_beat).unwrap_or(best);
         }
-        finish(&best, games, first.is_late())
+        finish(&best, first.is_late())
     }
 
     /// What happens to enclosed pieces: the choice that makes sense of the most turns.

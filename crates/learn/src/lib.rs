@@ -27,6 +27,7 @@ mod restate;
 mod restore;
 mod setting;
 mod shortlist;
+mod strangers;
 mod stretch;
 mod theory;
 mod vocabulary;

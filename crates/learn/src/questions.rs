@@ -41,8 +41,21 @@ pub(crate) fn open(fit: &Fit) -> Vec<Question> {
         let watched = fit.examples.iter().map(|example| example.position);
         searched.chain(sampled.iter().copied()).chain(watched)
     };
+    // On a large board random play hardly ever leaves a side without a move, but captures can.
+    let has_captures =
+        theory.moves.iter().any(|rule| matches!(rule.verb, Verb::Capture | Verb::Jump));
+    let wiped_out =
+        fit.examples.iter().rev().filter(|_| has_captures && !is_small).map(|example| {
+            let Position { board, to_move } = example.position;
+            let board = board
+                .squares_with(Some(to_move))
+                .fold(board, |board, square| board.with(square, None));
+            Position { board, to_move }
+        });
     let about_endings =
-        first_cases(endings, positions(POSITIONS_SEARCHED), |e, at| about_ending(theory, *e, at));
+        first_cases(endings, positions(POSITIONS_SEARCHED).chain(wiped_out), |e, at| {
+            about_ending(theory, *e, at)
+        });
     let about_moves =
         first_cases(moves, positions(POSITIONS_FOR_MOVES), |rule, at| about_move(theory, rule, at));
     [about_endings, about_moves].concat()

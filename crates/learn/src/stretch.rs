@@ -15,6 +15,7 @@ const AFTER_START: usize = 2;
 const OUT_OF_TURN: usize = 2;
 
 /// A part of a game in which no turn is missing.
+#[derive(Clone)]
 pub(crate) struct Stretch {
     /// Its game, from 1, and the index there of its first board.
     pub game: usize,

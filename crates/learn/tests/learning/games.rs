@@ -9,11 +9,21 @@ use crate::support::*;
 #[test]
 fn every_built_in_game_comes_out_as_it_is_written() {
     for game in kibitz_games::ALL {
-        let mut truth = game.rules();
+        let truth = game.rules();
         let is_small = truth.initial.board.size().area() <= 9;
-        let learned = learn(&watch(&truth, 1, if is_small { 300 } else { 30 })).unwrap().rules;
-        // In these two races, random play hardly ever leaves a player without a move.
-        truth.endings.truncate(if game.name.ends_with("through") { 1 } else { usize::MAX });
+        let mut games = watch(&truth, 1, if is_small { 300 } else { 30 });
+        // In two races, random play hardly ever leaves a player without a move. The learner asks.
+        if game.name.ends_with("through") {
+            let questions = learn(&games).unwrap().questions;
+            let asked = questions
+                .iter()
+                .find(|question| question.text.contains("cannot move"))
+                .unwrap()
+                .position;
+            let outcome = BoardGame::compile(&truth).unwrap().outcome(&asked);
+            games.push(log::Record { first: asked.to_move, boards: vec![asked.board], outcome });
+        }
+        let learned = learn(&games).unwrap().rules;
         assert_eq!(prolog::print(&learned), prolog::print(&truth));
     }
 }
