@@ -50,7 +50,9 @@ fn rosbags_reads_our_bag_and_so_do_learn_and_replay() {
     let counts: HashMap<String, u64> =
         serde_json::from_str(&stdout(python("check_bag.py").output().unwrap())).unwrap();
     let report: Value = serde_json::from_str(&SHORT.read("report.json")).unwrap();
-    assert!(counts["/pendulum/image/compressed"] >= report["readings"].as_u64().unwrap());
+    let games = kibitz_rules::log::read(&SHORT.read("games.jsonl")).unwrap();
+    let boards: usize = games.iter().map(|game| game.boards.len()).sum();
+    assert!(counts["/pendulum/image/compressed"] >= boards as u64);
     assert!(counts["/joint_states"] > report["manipulations"].as_u64().unwrap());
     assert!(counts["/robot_description"] > 0 && counts["/tf_static"] > 0);
     for (command, bag) in [("learn", "bag/metadata.yaml"), ("replay", "bag")] {
@@ -121,5 +123,16 @@ fn a_bag_cut_short_gives_its_finished_games_with_a_warning() {
         }
         file.set_len(1000).unwrap();
         assert!(scratch.fails(&["learn", "bag"], "").contains("no finished game"), "{path:?}");
+    }
+}
+
+#[test]
+fn a_last_file_that_a_power_cut_has_left_as_zeros_is_a_bag_cut_short() {
+    for storage in ["MCAP", "SQLITE3"] {
+        let scratch = copy([storage, "NONE", "9", ""], &[&LABELS, &VIEWS]);
+        fs::write(storage_file(&scratch), [0; 8192]).unwrap();
+        let output = scratch.run(&["learn", "bag", "-o", "rules.pl"], "");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("cut short"), "{output:?}");
+        assert_eq!(scratch.read("rules.pl"), SHORT.read("rules.pl"));
     }
 }

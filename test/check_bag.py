@@ -22,15 +22,20 @@ def check(reader):
         assert connection.digest == store.hash_rihs01(name), f"the hash of {name}"
         assert len(connection.ext.offered_qos_profiles) == 1, f"the QoS of {connection.topic}"
 
-    counts = Counter()
+    wannabe = reader.typestore.types["kibitz_msgs/msg/Turn"].WANNABE
+    counts, pictures, shots = Counter(), set(), set()
     for connection, _, raw in reader.messages():
         message = reader.deserialize(raw, connection.msgtype)
         again = reader.typestore.serialize_cdr(message, connection.msgtype)
         assert bytes(again) == bytes(raw), f"the CDR on {connection.topic}"
         if connection.msgtype == "sensor_msgs/msg/CompressedImage":
-            assert message.data[:4].tobytes() == b"\x89PNG"
+            assert message.data[:2].tobytes() == b"\xff\xd8" and "jpeg" in message.format
+            pictures.add(str(message.header.stamp))
+        if connection.topic == "/pendulum/shot" and message.viewer == wannabe:
+            shots.add(str(message.stamp))
         counts[connection.topic] += 1
     assert all(counts[c.topic] == c.msgcount for c in reader.connections), "the metadata's counts"
+    assert pictures == shots, "a picture for each of the wannabe's shots, and no other"
     return counts
 
 

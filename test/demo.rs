@@ -70,6 +70,7 @@ fn it_watches_hexapawn_until_no_question_is_open_and_then_plays_it() {
     let (_, report) = assert_good_run(&scratch, "my run", built_in("hexapawn"), watched);
     assert_eq!(report.illegal_moves_by_wannabe, 0);
     assert_same_game(built_in("hexapawn"), &scratch.read("my run/rules.pl"));
+    assert!(fs::metadata(scratch.path("my run/bag/bag_0.mcap")).unwrap().len() < 50_000_000);
 }
 
 #[test]
@@ -86,7 +87,7 @@ fn two_demos_run_at_once_and_one_seed_gives_the_same_games() {
 }
 
 #[test]
-fn another_table_and_arm_serve_a_game_of_another_size_and_replace_an_earlier_run() {
+fn another_table_and_arm_serve_a_game_of_another_size_and_keep_an_earlier_run() {
     let scratch = Scratch::new();
     let rules = built_in("hexapawn")
         .replace("x]", "x, x]")
@@ -108,6 +109,9 @@ fn another_table_and_arm_serve_a_game_of_another_size_and_replace_an_earlier_run
     );
     assert!(scratch.read("out/notes.txt") == "mine" && !scratch.path("out/unfinished").exists());
     assert!(!scratch.path("out/bag/bag_1.mcap").exists());
+    for file in ["games.jsonl", "bag/bag_1.mcap"] {
+        assert_eq!(scratch.read(&format!("out/earlier-1/{file}")), "an earlier run's");
+    }
 }
 
 #[test]
@@ -138,4 +142,15 @@ fn a_larger_game_gets_the_built_in_table_that_fits_it() {
         assert_good_run(&scratch, "out", built_in("octapawn"), 2).0[0].boards[0].to_string(),
         "xxxx/..../..../oooo"
     );
+}
+
+/// With a cap on a file's size, the bag's writes fail as on a full disk.
+#[test]
+fn a_run_outlives_its_bag() {
+    let scratch = Scratch::new();
+    let line = "ulimit -f 1000; exec kibitz demo hexapawn --games=2 --out=out";
+    let output = scratch.shell(line).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("the run goes on without it"));
+    stdout(output);
+    assert_good_run(&scratch, "out", built_in("hexapawn"), 2);
 }

@@ -201,6 +201,15 @@ fn formulas_and_examples() {
 }
 
 #[test]
+fn records() {
+    let go = kibitz_record::Go::new(kibitz_rules::Size::new(9, 9).unwrap());
+    let sound = "(;FF[4]GM[1]SZ[9]PB[a \\] b]KM[6.5]AB[cc][gg]PL[W];W[ab];B[aa];W[ba]C[Doubtful];B[]\
+                 (;W[tt];AB[ee:ff]AE[cc])(;W[dd]))(;GM[4]SZ[9:9];B[ii])";
+    assert_eq!(kibitz_record::sgf::read(sound, &go).unwrap().len(), 2);
+    fuzz("sgf", &[sound], 5000, |text| drop(kibitz_record::sgf::read(text, &go)));
+}
+
+#[test]
 fn gomocup_and_times() {
     let talk = "START 15\nINFO rule 1\nINFO timeout_turn 5\nINFO time_left 100\nINFO max_memory 0\nTURN 7,7\nTAKEBACK 7,7\nPLAY 1,2\n\
                 BOARD\n1,1,1\n2,2,2\nDONE\nRECTSTART 5,20\nBEGIN\nRESTART\nABOUT\nEND\n";

@@ -1,6 +1,10 @@
 //! `kibitz convert`, and rules in each language through the other commands.
 
-use crate::support::{Scratch, stdout};
+use std::io::Write;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use crate::support::{PATIENCE, Process, Scratch, built_in, fixture, signal, stdout};
 
 /// Tic-tac-toe in which only rows count, outside the typed form.
 const OWN: &str =
@@ -89,4 +93,56 @@ fn rules_that_cannot_be_put_into_words_are_refused() {
     assert!(
         scratch.fails(&["convert", "hexapawn", "-o", "rules.doc"], "").contains("must end in .pl")
     );
+}
+
+#[test]
+fn an_ending_that_can_never_apply_is_pointed_out() {
+    let run = Scratch::new().run(&["convert", &fixture("inputs/shadowed-ending.txt")], "");
+    assert!(String::from_utf8_lossy(&run.stderr).contains("the last ending can never apply"));
+}
+
+#[test]
+fn a_win_for_both_sides_means_what_it_does_in_swi_prolog() {
+    let scratch = Scratch::new();
+    scratch.succeeds(&["convert", "tictactoe", "-o", "printed.pl"]);
+    let printed = scratch.read("printed.pl");
+    assert!(built_in("tictactoe").contains("    win_outcome(Outcome),\n"));
+    scratch.write("edited.pl", printed.replacen("    win_outcome(Outcome),\n", "", 1));
+    for (board, rows) in [
+        ("ooo/.../xxx", "[[o,o,o],[none,none,none],[x,x,x]]"),
+        ("xxx/.../ooo", "[[x,x,x],[none,none,none],[o,o,o]]"),
+    ] {
+        for file in ["printed.pl", "edited.pl"] {
+            let goal = format!("swipl -g 'outcome(player_x, {rows}, O), write(O)' -t halt {file}");
+            let theirs = stdout(scratch.shell(&goal).output().unwrap());
+            let question = format!(r#"{{"board": "{board}", "to_move": "x"}}"#);
+            let ours = stdout(scratch.run(&["query", file], &question));
+            assert!(ours.contains(&format!(r#""outcome":"{theirs}""#)), "{file}: {ours}: {theirs}");
+        }
+    }
+}
+
+#[test]
+fn an_interpreter_does_not_outlive_kibitz() {
+    for name in ["TERM", "KILL"] {
+        let scratch = Scratch::new();
+        let mut kibitz =
+            scratch.command(&["query", &fixture("inputs/endless.pl")]).spawn().unwrap();
+        kibitz.stdin.as_mut().unwrap().write_all(b"{}\n").unwrap();
+        let deadline = Instant::now() + PATIENCE;
+        let wait = || {
+            assert!(Instant::now() < deadline);
+            sleep(Duration::from_millis(20));
+        };
+        while !Process::children(kibitz.id()).iter().any(|child| child.mentions("swipl")) {
+            wait();
+        }
+        sleep(Duration::from_secs(1));
+        let children = Process::children(kibitz.id());
+        signal(name, kibitz.id());
+        kibitz.wait().unwrap();
+        while children.iter().any(Process::lives) {
+            wait();
+        }
+    }
 }

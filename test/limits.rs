@@ -7,7 +7,7 @@ use crate::support::{Scratch, fixture, stdout};
 /// For each process: 2.5 GB of address space for data, and 30 seconds of CPU time.
 const CAPS: &str = "ulimit -d 2500000 -t 30";
 
-/// The start of a PNG of so many pixels each way.
+/// The start of a grey PNG of so many pixels each way.
 fn png_of(side: u32) -> Vec<u8> {
     let crc = |bytes: &[u8]| {
         let shift = |crc: u32, _| (crc >> 1) ^ (0xedb8_8320 * (crc & 1));
@@ -17,7 +17,7 @@ fn png_of(side: u32) -> Vec<u8> {
         [&(body.len() as u32 - 4).to_be_bytes(), body, &crc(body).to_be_bytes()].concat()
     };
     let header =
-        [&b"IHDR"[..], &side.to_be_bytes(), &side.to_be_bytes(), &[8, 2, 0, 0, 0]].concat();
+        [&b"IHDR"[..], &side.to_be_bytes(), &side.to_be_bytes(), &[8, 0, 0, 0, 0]].concat();
     [b"\x89PNG\r\n\x1a\n".to_vec(), chunk(&header), chunk(b"IDAT")].concat()
 }
 
@@ -41,6 +41,8 @@ fn what_is_past_a_limit_is_refused_within_caps_on_memory_and_time() {
     scratch.write("deep.jsonl", format!(r#"{{"first":{}}}"#, nested("[", "]")));
     scratch.write("wide.csv", "1,".repeat(60_000_000) + "P");
     scratch.write("huge.png", png_of(60_000));
+    scratch.write("large.png", png_of(13_100));
+    fs::copy(fixture("inputs/greedy.pl"), scratch.path("greedy.pl")).unwrap();
     scratch.write("deep.pl", format!("initial_board({}, player_x).", nested("[", "]")));
     scratch.write("deep.kif", nested("(", ")"));
     scratch.write("deep.toml", format!("board = {}", nested("[", "]")));
@@ -67,6 +69,10 @@ fn what_is_past_a_limit_is_refused_within_caps_on_memory_and_time() {
         ("strategy learn wide.csv", "the limit is"),
         ("strategy check nim \"$(head -c 100000 formula.txt)\"", "limit"),
         ("look huge.png", "170 megapixels"),
+        ("look large.png", "170 megapixels"),
+        ("gomocup < /dev/zero", "the limit is 64 KiB"),
+        ("gomocup < <(echo BOARD; yes 1,1,1)", "the limit is 1000"),
+        ("query greedy.pl <<< {}", "512 MiB"),
         ("convert deep.pl", "nest"),
         ("convert deep.kif", "nest too deeply"),
         ("convert endless.pl", "the limit of 10s"),
@@ -110,13 +116,4 @@ fn a_full_disk_or_a_death_in_mid_write_leaves_the_earlier_file_whole() {
         stdout(scratch.shell(&format!("kibitz {command} {file}")).output().unwrap());
         assert!(scratch.read(file).len() > 1024);
     }
-}
-
-#[test]
-fn files_that_belong_together_are_replaced_together() {
-    let scratch = Scratch::new();
-    scratch.write("first", "earlier");
-    let files = ["first", "gone/second"].map(|name| (scratch.path(name), "later"));
-    assert!(kibitz_nodes::output::write_all(files).is_err());
-    assert_eq!(scratch.read("first"), "earlier");
 }

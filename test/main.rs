@@ -8,6 +8,7 @@ mod faults;
 mod fuzz;
 mod hosts;
 mod information_flow;
+mod keeping;
 mod languages;
 mod limits;
 mod manual;

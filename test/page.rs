@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Child, Command};
 
@@ -16,11 +17,13 @@ struct Server<'a> {
     scratch: &'a Scratch,
     process: Child,
     host: String,
+    /// The start of every path, with the secret.
+    root: String,
 }
 
 impl<'a> Server<'a> {
     fn start(scratch: &'a Scratch, recording: &[&str]) -> Self {
-        fs::create_dir(scratch.path("tmp")).unwrap();
+        fs::create_dir_all(scratch.path("tmp")).unwrap();
         let mut command = scratch.command(&["serve", "--listen=127.0.0.1:0"]);
         command
             .args(recording)
@@ -28,21 +31,23 @@ impl<'a> Server<'a> {
             .env("TMPDIR", scratch.path("tmp"));
         let mut process = command.spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { scratch, process, host: line.split('/').nth(2).unwrap().to_owned() }
+        let [host, secret] = [2, 3].map(|part| line.split('/').nth(part).unwrap());
+        Self { scratch, process, host: host.to_owned(), root: format!("/{secret}/") }
     }
 
     /// The screenshots stay in `target/tmp/page`.
     fn browse(&self, script: &str) {
         let mut node = Command::new("node");
         node.arg(fixture(&format!("../page/tests/{script}.js")))
-            .arg(format!("http://{}/", self.host));
+            .arg(format!("http://{}{}", self.host, self.root));
         node.arg(Path::new(env!("CARGO_TARGET_TMPDIR")).join("page"));
         stdout(node.current_dir(self.scratch.path("")).output().unwrap());
     }
 
-    /// The status and the whole response. `HOST` in a header stands for the server's.
+    /// The status and the whole response. `HOST` in a header stands for the server's, and `~/` for its root.
     fn ask(&self, request: &str, headers: &str, body: &str) -> (u16, String) {
         let mut stream = TcpStream::connect(&self.host).unwrap();
+        let request = request.replace("~/", &self.root);
         let headers = headers.replace("HOST", &self.host).replace('|', "\r\n");
         write!(stream, "{request} HTTP/1.1\r\nConnection: close\r\n{headers}\r\n\r\n{body}")
             .unwrap();
@@ -82,11 +87,18 @@ fn a_game_is_taught_by_clicking_and_then_played_and_downloaded() {
 }
 
 #[test]
-fn a_demo_is_started_watched_and_stopped() {
+fn a_demo_is_started_watched_and_stopped_and_its_result_outlasts_the_server() {
     let scratch = Scratch::new();
     let server = Server::start(&scratch, &[]);
     server.browse("watch");
     server.end();
+    let server = Server::start(&scratch, &[]);
+    server.browse("last-run");
+    server.end();
+    assert_eq!(
+        scratch.succeeds(&["learn", "games.jsonl"]).split("\nOpen").next().unwrap(),
+        scratch.read("rules.txt")
+    );
 }
 
 #[test]
@@ -109,30 +121,40 @@ fn a_recording_is_read_corrected_and_downloaded() {
     let server = Server::start(&scratch, &["game.mp4"]);
     server.browse("record");
     server.end();
+    let server = Server::start(&scratch, &[]);
+    server.browse("record-again");
+    server.end();
     let replayed = scratch.replayed("game.sgf");
     assert_eq!((&replayed["PB"], &replayed["KM"]), (&"Zoë ] <b>".into(), &6.5.into()));
     assert_eq!(recording::points_in(&scratch.read("game.sgf")), moves);
 }
 
 #[test]
-fn other_sites_are_refused() {
+fn other_sites_and_those_who_lack_the_secret_are_refused() {
     let scratch = Scratch::new();
     let server = Server::start(&scratch, &[]);
     for (request, headers, status) in [
-        ("POST /record/begin", "Host: HOST|Origin: http://HOST|Sec-Fetch-Site: same-origin", 200),
-        ("GET /record/state", "Host: localhost:1", 200),
-        ("GET /", "Host: HOST|Sec-Fetch-Site: cross-site", 200),
-        ("POST /record/begin", "Host: HOST|Origin: http://site.example", 403),
-        ("POST /record/begin", "Host: HOST|Origin: http://127.0.0.1:1", 403),
-        ("POST /record/begin", "Host: HOST|Origin: null", 403),
-        ("GET /watch/picture", "Host: HOST|Sec-Fetch-Site: same-site", 403),
-        ("GET /", "Host: localhost.site.example", 403),
-        ("GET /record/state", "Host: site.example|Origin: http://site.example", 403),
+        ("POST ~/record/begin", "Host: HOST|Origin: http://HOST|Sec-Fetch-Site: same-origin", 200),
+        ("GET ~/record/list", "Host: localhost:1", 200),
+        ("GET ~/", "Host: HOST|Sec-Fetch-Site: cross-site", 200),
+        ("POST ~/record/begin", "Host: HOST|Origin: http://site.example", 403),
+        ("POST ~/record/begin", "Host: HOST|Origin: http://127.0.0.1:1", 403),
+        ("POST ~/record/begin", "Host: HOST|Origin: null", 403),
+        ("GET ~/watch/picture", "Host: HOST|Sec-Fetch-Site: same-site", 403),
+        ("GET ~/", "Host: localhost.site.example", 403),
+        ("GET /", "Host: HOST", 403),
+        ("GET /watch/picture", "Host: HOST", 403),
+        ("POST /00000000000000000000000000000000/record/begin", "Host: HOST", 403),
+        ("GET ~/record/list", "Host: site.example|Origin: http://site.example", 403),
     ] {
         let (given, response) = server.ask(request, headers, "");
         assert_eq!(given, status, "{request} {headers}");
         assert!(response.contains("frame-ancestors 'none'"));
     }
+    assert_eq!(
+        fs::metadata(scratch.state().join("kibitz")).unwrap().permissions().mode() & 0o077,
+        0
+    );
     let taken = scratch.fails(&["serve", "--listen", &server.host], "");
     assert!(taken.contains("choose another with --listen"), "{taken}");
     server.end();
@@ -142,22 +164,48 @@ fn other_sites_are_refused() {
 fn bad_requests_get_their_cause_and_uploads_have_limits() {
     let scratch = Scratch::new();
     let server = Server::start(&scratch, &[]);
-    server.ask("POST /record/begin", "Host: HOST", "");
+    let (_, begun) = server.ask("POST ~/record/begin", "Host: HOST", "");
+    let id = begun.lines().last().unwrap().trim_matches('"');
     let english = scratch.succeeds(&["convert", "hexapawn"]);
     let small = serde_json::json!({"english": english, "board": "x.", "to_move": "x", "level": 5})
         .to_string();
     for (request, length, body, cause) in [
-        ("PUT /record/files/a.mp4", 3 << 30, "", "the limit is 2 GiB"),
-        ("PUT /record/files/..%2Fa.jpg", 0, "", "no file's name"),
-        ("PUT /record/files/..", 0, "", "no file's name"),
-        ("POST /teach/reply", small.len(), &small, "the board is 1×2"),
-        ("POST /teach/learn", 2, "[]", "no game shows a move"),
-        ("POST /watch/start", 9, "\"--robot\"", "no such built-in game"),
-        ("GET /record/pictures/0", 0, "", "no recording"),
+        ("PUT ~/record/ID/files/a.mp4", 3 << 30, "", "the limit is 2 GiB"),
+        ("PUT ~/record/ID/files/..%2Fa.jpg", 0, "", "no file's name"),
+        ("PUT ~/record/ID/files/..", 0, "", "no file's name"),
+        ("POST ~/teach/reply", small.len(), &small, "the board is 1×2"),
+        ("POST ~/teach/learn", 2, "[]", "no game shows a move"),
+        ("POST ~/watch/start", 9, "\"--robot\"", "no such built-in game"),
+        ("GET ~/record/1/pictures/0", 0, "", "no such recording"),
     ] {
         let headers = format!("Host: HOST|Content-Type: application/json|Content-Length: {length}");
-        let (status, response) = server.ask(request, &headers, body);
+        let (status, response) = server.ask(&request.replace("ID", id), &headers, body);
         assert!(status == 422 && response.contains(cause), "{response}");
     }
+    server.end();
+}
+
+#[test]
+fn a_stored_recording_and_a_stored_last_run_still_open() {
+    let scratch = Scratch::new();
+    stdout(
+        scratch
+            .shell("cp -r \"$0\" \"$XDG_STATE_HOME\"")
+            .arg(fixture("stored/state"))
+            .output()
+            .unwrap(),
+    );
+    let server = Server::start(&scratch, &[]);
+    let get = |path: &str| -> serde_json::Value {
+        let (_, response) = server.ask(&format!("GET ~/{path}"), "Host: HOST", "");
+        serde_json::from_str(response.lines().last().unwrap()).unwrap()
+    };
+    let id = get("record/list")["recordings"][0]["id"].as_str().unwrap().to_owned();
+    let sheet = &get(&format!("record/{id}/state"))["sheet"];
+    let second = &sheet["games"][0]["turns"][1];
+    assert_eq!((&second["at"], &second["is_told"]), (&serde_json::json!([0, 0]), &true.into()));
+    assert_eq!(sheet["heading"]["black"], "Black");
+    // The wannabe watched 45 games, and played 3.
+    assert_eq!(get("watch/run")["run"]["results"].as_array().unwrap().len(), 48);
     server.end();
 }

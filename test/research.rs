@@ -135,3 +135,26 @@ fn swi_prolog_finds_that_the_true_rules_solve_the_tasks_exported_for_popper() {
         assert!(swipl.current_dir(scratch.path("tasks").join(task)).status().unwrap().success());
     }
 }
+
+#[test]
+fn long_games_are_played_to_their_end() {
+    let scratch = Scratch::new();
+    let rules = crate::support::fixture("inputs/long-race.txt");
+    scratch.succeeds(&["selfplay", &rules, "--games=3", "-o", "games.jsonl"]);
+    let games = kibitz_rules::log::read(&scratch.read("games.jsonl")).unwrap();
+    assert_eq!(games.len(), 3);
+    assert!(games.iter().all(|game| game.outcome.is_some() && game.boards.len() > 300));
+}
+
+#[test]
+fn games_of_another_game_are_named_and_left_out() {
+    let scratch = Scratch::new();
+    let [most, others] = [["tictactoe", "--games=30"], ["hexapawn", "--games=2"]]
+        .map(|[game, count]| scratch.succeeds(&["selfplay", game, count]));
+    scratch.write("pure.jsonl", &most);
+    scratch.write("mixed.jsonl", others + &most);
+    let output = scratch.run(&["learn", "mixed.jsonl"], "");
+    let said = String::from_utf8_lossy(&output.stderr).into_owned();
+    crate::support::assert_says(&said, &["game 1: ", "left out", "game 2: ", "left out"]);
+    assert_eq!(crate::support::stdout(output), scratch.succeeds(&["learn", "pure.jsonl"]));
+}

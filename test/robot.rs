@@ -1,14 +1,19 @@
 //! The commands for a robot's owner: `calibrate`, `setup` and `doctor`.
 
 use std::fs;
+use std::time::Duration;
 
+use kibitz_bus::msg::{Help, SetBoolResponse};
+use kibitz_bus::{Bus, Credential, Enforcement, Inbox, Policy, Router, topics};
 use kibitz_play::Dice;
 use kibitz_sim::World;
-use kibitz_table::{Eye, Faults, Table};
+use kibitz_table::{Eye, Faults, Table, Viewer};
+use tokio::io::AsyncWriteExt;
+use tokio::time::timeout;
 
 use crate::stand_in::Bench;
 use crate::stand_in::webcam::Mood;
-use crate::support::{Scratch, fixture};
+use crate::support::{PATIENCE, Scratch, fixture, stdout};
 
 /// A chequered board with discs, which is smaller than the built-in one and lies elsewhere.
 const SHOP: &str = "based_on = 'so101-webcam'
@@ -59,9 +64,12 @@ fn a_board_from_a_shop_is_taught_from_pictures_and_then_recorded_and_played_on()
     }
     assert_eq!(image::open(scratch.path("my-table/refused.png")).unwrap().height(), 3 * 480);
     assert_eq!(scratch.read("my-table/appearance.json"), taught);
-    let said =
-        scratch.succeeds(&[&flags[..], &["empty.png", "start.jpg", "-o", "from-start"]].concat());
-    assert!(said.contains("xxx/.../ooo  start.jpg"), "{said}");
+    let from_start = [&flags[..], &["empty.png", "start.jpg", "-o", "from-start"]].concat();
+    assert!(scratch.succeeds(&from_start).contains("xxx/.../ooo  start.jpg"));
+    let edited = scratch.read("from-start/table.toml") + "# Measured with a ruler.\n";
+    scratch.write("from-start/table.toml", &edited);
+    scratch.succeeds(&from_start);
+    assert_eq!(scratch.read("from-start/earlier-1/table.toml"), edited);
 
     // Two games are played by hand on it, and filmed.
     let games = [
@@ -112,8 +120,42 @@ fn calibrate_reports_and_saves_and_a_refusal_leaves_the_earlier_files() {
         scratch.fails(&["demo", "--calibration=calibration"], "").contains("second_camera.yaml")
     );
 
+    scratch.write("typed.toml", "based_on = 'so101-webcam'\nboard.cols = '3'");
+    let said = scratch.fails(&["calibrate", "--sheets", "--table=typed.toml"], "");
+    assert!(said.contains("line 2: board.cols must be a whole number, without quotes"), "{said}");
     scratch.succeeds(&["calibrate", "--sheets"]);
     assert_eq!(scratch.read("calibration/mat.svg").matches("fill=\"black\"").count(), 8);
+}
+
+fn copy_unmarked_calibration(scratch: &Scratch) {
+    stdout(scratch.shell("cp -r \"$0\" .").arg(fixture("stored/calibration")).output().unwrap());
+}
+
+#[test]
+fn a_real_robot_refuses_a_simulated_calibration_and_asks_once_about_an_unmarked_one() {
+    let (scratch, bench) =
+        (Scratch::new(), Bench::new([0.0, -0.9, 0.3, 0.6, 0.0, 0.0], [640, 480]));
+    let robot = format!("--robot={}", bench.robot_file("").display());
+    let doctor = |folder: &str, answer| {
+        let output = scratch.run(&["doctor", &robot, "--calibration", folder], answer);
+        [output.stdout, output.stderr].map(|said| String::from_utf8(said).unwrap()).concat()
+    };
+    let simulate = ["calibrate", "--table=so101-webcam"];
+    scratch.succeeds(&[&simulate[..], &["-o", "simulated"]].concat());
+    for folder in ["simulated", &fixture("stored/simulated-calibration")] {
+        assert!(doctor(folder, "yes\n").contains("is of a simulated robot"));
+    }
+    let refusal = scratch.fails(&["demo", &robot, "--calibration=simulated"], "");
+    assert!(refusal.contains("is of a simulated robot"), "{refusal}");
+
+    copy_unmarked_calibration(&scratch);
+    let unmarked = scratch.read("calibration/calibration.toml");
+    assert!(doctor("calibration", "").contains("FAIL  the calibration"));
+    assert!(doctor("calibration", "yes\n").contains("ok    the calibration"));
+    let again = doctor("calibration", "");
+    assert!(again.contains("ok    the calibration") && !again.contains("yes or no"), "{again}");
+    assert!(scratch.fails(&simulate, "").contains("a real robot's calibration"));
+    assert_eq!(scratch.read("calibration/calibration.toml"), format!("of = \"robot\"\n{unmarked}"));
 }
 
 #[test]
@@ -122,7 +164,7 @@ fn doctor_says_what_is_well_and_how_to_mend_the_rest() {
         (Scratch::new(), Bench::new([0.0, -0.9, 0.3, 0.6, 0.0, 0.0], [640, 480]));
     let robot = format!("--robot={}", bench.robot_file("").display());
     let doctor = |more: &[&str]| {
-        let output = scratch.run(&[&["doctor", &robot], more].concat(), "");
+        let output = scratch.run(&[&["doctor", &robot], more].concat(), "yes\n");
         assert_eq!(output.status.code(), Some(1));
         String::from_utf8(output.stdout).unwrap()
     };
@@ -146,7 +188,8 @@ fn doctor_says_what_is_well_and_how_to_mend_the_rest() {
     bench.webcam.set(Mood::Black);
     fs::remove_file(bench.calibration()).unwrap();
     scratch.write("far.toml", "based_on = 'so101-webcam'\nboard.centre = [0.35, 0.0]");
-    let said = doctor(&["--table=far.toml", "--calibration", &fixture("stored/calibration")]);
+    copy_unmarked_calibration(&scratch);
+    let said = doctor(&["--table=far.toml"]);
     for line in [
         "ok    the calibration",
         "FAIL  the reach: the arm cannot get at r",
@@ -175,4 +218,44 @@ fn calibrate_drives_a_real_arm_asks_for_the_card_and_parks_when_it_must_refuse()
         .unwrap()
         .to_owned();
     assert!(pan.contains("at 0.0") || pan.contains("at -0.0"), "{pan}");
+}
+
+/// The test stands in for the arm node. Nothing sends a simulator's clock or a guard's clearance.
+#[tokio::test(flavor = "multi_thread")]
+async fn an_unguarded_arm_that_asks_for_help_is_stopped_until_the_person_s_word() {
+    let router = Router::start(&Policy::built_in(), Enforcement::On).await.unwrap();
+    let (arm, address) =
+        (Bus::connect(&router.address("arm")).await.unwrap(), router.address("operator"));
+    let Credential::Password(password) = address.credential else { panic!() };
+    let mut stops = Inbox::default();
+    stops.serve(&arm, topics::stop(), |call| call).unwrap();
+    let mut next_stop = async |patience| {
+        let mut asked = None;
+        timeout(patience, stops.next()).await.ok()?.answer(|request| {
+            asked = Some(request.data);
+            SetBoolResponse { success: true, ..Default::default() }
+        });
+        asked
+    };
+    let (scratch, pleas) = (Scratch::new(), arm.publisher(topics::help(Viewer::Arm)).unwrap());
+    let mut command = scratch.command(&["node", "operator", "--rules=hexapawn", "--out=."]);
+    command.args(["--router", &address.endpoint]).env("KIBITZ_PASSWORD", password);
+    let mut operator = tokio::process::Command::from(command).kill_on_drop(true).spawn().unwrap();
+    let plead = async {
+        loop {
+            pleas.send(&Help { words: "Move the x.".into(), ..Help::default() }).unwrap();
+            if let Some(is_on) = next_stop(Duration::from_secs(1)).await {
+                return is_on;
+            }
+        }
+    };
+    assert!(timeout(PATIENCE, plead).await.unwrap());
+    while let Some(is_on) = next_stop(Duration::from_secs(2)).await {
+        assert!(is_on);
+    }
+    operator.stdin.as_mut().unwrap().write_all(b"\n").await.unwrap();
+    assert_eq!(next_stop(PATIENCE).await, Some(false));
+    operator.start_kill().unwrap();
+    let said = String::from_utf8(operator.wait_with_output().await.unwrap().stderr).unwrap();
+    assert!(said.contains("Move the x. Then stand clear, and press Enter."), "{said}");
 }

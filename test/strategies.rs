@@ -1,6 +1,6 @@
 //! `kibitz strategy`.
 
-use crate::support::Scratch;
+use crate::support::{Scratch, fixture};
 
 #[test]
 fn examples_become_a_strategy_that_is_checked_and_played_by() {
@@ -57,4 +57,16 @@ fn doubt_is_a_warning_and_a_failure_leaves_the_earlier_file() {
         assert!(message.contains(cause), "{message}");
     }
     assert_eq!(scratch.read("s.pl"), earlier);
+}
+
+#[test]
+fn a_wrong_label_is_named_and_no_row_is_dropped_in_silence() {
+    let scratch = Scratch::new();
+    let said = scratch.succeeds(&["strategy", "learn", &fixture("inputs/one-wrong-label.csv")]);
+    assert!(
+        said.contains("    xor(h) = 0\n") && said.contains("all but line 12 (3 10 9)"),
+        "{said}"
+    );
+    scratch.write("a.csv", "3,5,\n1,1,P\n1,2,N\n");
+    assert!(scratch.fails(&["strategy", "learn", "a.csv"], "").contains("line 1"));
 }

@@ -39,9 +39,14 @@ impl Scratch {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// Where its commands keep what outlasts them.
+    pub fn state(&self) -> PathBuf {
+        self.path(".state")
+    }
+
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(KIBITZ);
-        command.args(args).current_dir(&self.0);
+        command.args(args).current_dir(&self.0).env("XDG_STATE_HOME", self.state());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -55,6 +60,7 @@ impl Scratch {
             std::env::var("PATH").unwrap()
         );
         command.args(["-c", line]).env("PATH", path).current_dir(&self.0).stdin(Stdio::null());
+        command.env("XDG_STATE_HOME", self.state());
         command
     }
 

@@ -14,5 +14,6 @@ legal_move(Player, Board, Next) :-
     put_piece(Player, To, Board, Next).
 
 outcome(_, Board, Outcome) :-
+    win_outcome(Outcome),
     line(Player, Board, 4, any),
     owns_outcome(Player, Outcome).

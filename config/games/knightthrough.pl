@@ -31,6 +31,7 @@ legal_move(Player, Board, Next) :-
     move_piece(Player, From, To, Board, Next).
 
 outcome(_, Board, Outcome) :-
+    win_outcome(Outcome),
     own(Player, Board, Square),
     far_row(Player, Square),
     owns_outcome(Player, Outcome).

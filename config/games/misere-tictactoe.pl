@@ -10,6 +10,7 @@ legal_move(Player, Board, Next) :-
     put_piece(Player, To, Board, Next).
 
 outcome(_, Board, Outcome) :-
+    win_outcome(Outcome),
     line(Player, Board, 3, any),
     opponent(Player, Other),
     owns_outcome(Other, Outcome).

@@ -18,6 +18,7 @@ legal_move(Player, Board, Next) :-
     move_piece(Player, From, To, Board, Next).
 
 outcome(_, Board, Outcome) :-
+    win_outcome(Outcome),
     at_most(Player, Board, 2),
     opponent(Player, Other),
     owns_outcome(Other, Outcome).

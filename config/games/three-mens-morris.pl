@@ -17,5 +17,6 @@ legal_move(Player, Board, Next) :-
     move_piece(Player, From, To, Board, Next).
 
 outcome(_, Board, Outcome) :-
+    win_outcome(Outcome),
     line(Player, Board, 3, any),
     owns_outcome(Player, Outcome).

@@ -1,17 +1,22 @@
 //! Calibrates a robot through its drivers, in the places of the arm and the cameras' node.
 
+use std::time::UNIX_EPOCH;
+
 use anyhow::Result;
 use image::RgbImage;
 use kibitz_bus::msg::{Help, RequestId};
 use kibitz_bus::{Bus, Delivery, Inbox, Publisher, topics};
 use kibitz_motion::{Arm, Error, Trajectory};
 use kibitz_robot::{Chore, Joints, Rig, calibrate};
-use kibitz_table::{Calibration, Eye, Stance, Table, Viewer};
+use kibitz_table::{Calibration, Eye, Stance, Subject, Table, Viewer};
 
 use crate::arm::Motor;
 use crate::cameras::Cameras;
 use crate::convert::picture::pixels;
 use crate::journal::fresh_sequence;
+
+/// Real drivers stamp by the wall clock, to within so many seconds. A simulator has a clock of its own.
+const CLOCKS_AGREE: f64 = 24.0 * 3600.0;
 
 /// `person` gets each chore, and returns when it is done. `progress` is told what is going on.
 pub async fn run(
@@ -37,10 +42,12 @@ pub async fn run(
     };
     let work = async {
         motor.wait_for_rest().await;
-        calibrate(table, &mut rig, progress).await
+        let is_real = (UNIX_EPOCH.elapsed()?.as_secs_f64() - motor.time()?).abs() < CLOCKS_AGREE;
+        let of = Some(if is_real { Subject::Robot } else { Subject::Simulator });
+        Ok(Calibration { of, ..calibrate(table, &mut rig, progress).await? })
     };
     tokio::select! {
-        result = work => Ok(result?),
+        result = work => result,
         never = listen => never,
     }
 }

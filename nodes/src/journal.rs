@@ -112,7 +112,10 @@ impl<E: Serialize + DeserializeOwned> Journal<E> {
     fn append(&mut self, value: &impl Serialize) -> Result<()> {
         let Some((path, file)) = &mut self.file else { return Ok(()) };
         let line = serde_json::to_string(value)? + "\n";
-        file.write_all(line.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+        // An entry is acted on, so it must outlast a power cut.
+        file.write_all(line.as_bytes())
+            .and_then(|()| file.sync_data())
+            .with_context(|| format!("cannot write {}", path.display()))
     }
 }
 

@@ -10,7 +10,7 @@ use kibitz_table::{Eye, Table, Viewer};
 use crate::cameras::Cameras;
 use crate::convert::game::viewer_code;
 use crate::convert::motion::pose_message;
-use crate::convert::picture::{compress, eye_code};
+use crate::convert::picture::{compress, compress_for_keeping, eye_code};
 use crate::convert::seconds;
 
 enum Request {
@@ -55,7 +55,9 @@ pub async fn run(bus: &Bus, table: &Table, frames: Delivery) -> Result<()> {
                     (Eye::Palm, seconds(glance.since), glance.pose, glance.aim)
                 }
             };
-            let picture = cameras.photograph(eye, id, still_since, compress).await?;
+            // The wannabe sees the very pictures that the bag keeps, so that a replay is exact.
+            let encode = if viewer == Viewer::Wannabe { compress_for_keeping } else { compress };
+            let picture = cameras.photograph(eye, id, still_since, encode).await?;
             let (stamp, camera) = (picture.header.stamp, eye_code(eye));
             let shot = Shot { stamp, id, viewer: viewer_code(viewer), camera, nominal_pose, aim };
             delivered.insert(viewer, (shot, picture));

@@ -97,7 +97,7 @@ fn games<'a>(memory: impl IntoIterator<Item = &'a Entry>) -> Vec<Watched> {
 }
 
 pub(crate) fn write_log(games: &[Watched], out: &Path) -> Result<()> {
-    output::write_games(out, games.iter().map(|game| &game.record))
+    output::write_games(out, &String::from_iter(games.iter().map(|game| game.record.to_line())))
 }
 
 /// Learns, and writes the rules into `out`.

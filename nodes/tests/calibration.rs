@@ -22,6 +22,7 @@ async fn it_finds_the_joints_offsets_though_a_third_of_the_frames_are_late() {
         ended = table::run(&buses[0], &plain, world, None, &none) => panic!("the table ended: {ended:?}"),
         found = tokio::time::timeout(Duration::from_secs(600), work) => found.unwrap().unwrap(),
     };
+    assert_eq!(found.of, Some(kibitz_table::Subject::Simulator));
     for joint in ["shoulder_lift", "elbow_flex", "wrist_flex"] {
         assert!(
             (found.offsets[joint] - truth[joint]).abs() < 0.008,

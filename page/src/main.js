@@ -9,7 +9,8 @@ import * as watch from "./watch.js";
 const PARTS = { teach, watch, record };
 
 function navigate() {
-  const name = Object.keys(PARTS).find((name) => location.hash === `#${name}`) ?? "teach";
+  const name =
+    Object.keys(PARTS).find((name) => location.hash.split("/")[0] === `#${name}`) ?? "teach";
   for (const section of document.querySelectorAll("section")) {
     section.hidden = section.dataset.part !== name;
   }

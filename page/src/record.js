@@ -27,12 +27,17 @@ import { ask, post } from "./server.js";
  * @property {string | null} doubt
  * @property {boolean} is_told
  * @typedef {{ start: string, turns: Turn[], unexplained: number[][] }} Game
- * @typedef {{ id: number, is_go: boolean, corrections: number, games: Game[], warnings: string[] }} Sheet
- * @typedef {{ progress: number | null, failure: string | null, sheet: Sheet | null, limit: number }} State
+ * @typedef {object} Sheet
+ * @property {number} revision
+ * @property {boolean} is_go
+ * @property {number} corrections
+ * @property {Game[]} games
+ * @property {string[]} warnings
+ * @property {Record<string, string>} heading
+ * @typedef {{ progress?: number, failure?: string, sheet?: Sheet }} State
  */
 
 const POLL = 300;
-const HEADING_KEY = "kibitz-heading";
 const COLOURS = { x: "Black", o: "White" };
 
 const view = new BoardView(byId("record-board"), choose);
@@ -46,6 +51,10 @@ const [progress, heading] = [
   byId("heading", HTMLFormElement),
 ];
 
+const recordings = byId("recordings", HTMLSelectElement);
+
+/** The recording that is shown, and the one that is waited for. */
+let [id, awaited] = ["", ""];
 /** @type {Sheet | null} */
 let sheet = null;
 /** The number of the move that is shown; 0 for the start. */
@@ -55,16 +64,35 @@ let isBusy = false;
 
 const game = () => sheet?.games[games.selectedIndex];
 
+/** Shows the recording that the address names; or else this tab's last, or the newest. */
 export async function open() {
-  if (!isBusy) await follow(await ask("record/state"));
+  const ids = await list();
+  const wanted = location.hash.split("/")[1] || [id, ids[0]].find((one) => ids.includes(one));
+  if (wanted && wanted !== awaited && !isBusy) await follow(wanted);
+}
+
+/** @returns {Promise<string[]>} Their ids, the newest first. */
+async function list() {
+  /** @type {{ id: string, name: string }[]} */
+  const all = (await ask("record/list")).recordings;
+  recordings.replaceChildren(...all.map((one) => make("option", { value: one.id }, one.name)));
+  recordings.value = id;
+  byId("kept").hidden = all.length === 0;
+  return all.map((one) => one.id);
+}
+
+/** @param {string} shown The recording that a reload is to open. */
+function putInAddress(shown) {
+  if (!location.hash.startsWith("#record")) return;
+  history.replaceState(null, "", shown ? `#record/${shown}` : "#record");
 }
 
 /** @param {File[]} files */
 async function send(files) {
-  if (files.length === 0 || isBusy) return;
-  if (sheet?.corrections && !confirm("Replace the recording that you have corrected?")) return;
+  if (files.length === 0) return;
+  if (isBusy) throw new Error("Drop them again when this is done");
   const [{ limit }, total] = [
-    await ask("record/state"),
+    await ask("record/list"),
     files.reduce((sum, file) => sum + file.size, 0),
   ];
   if (total > limit) {
@@ -72,20 +100,22 @@ async function send(files) {
       `That is over ${limit / 2 ** 30} GiB. Start \`kibitz serve\` with the files' names instead`,
     );
   }
-  const state = await busily(`Sending ${counted(files.length, "file")}.`, async () => {
-    await post("record/begin");
+  const sent = await busily(`Sending ${counted(files.length, "file")}.`, async () => {
+    const upload = await post("record/begin");
     for (const [index, body] of files.entries()) {
       progress.value = index / files.length;
-      await ask(`record/files/${encodeURIComponent(body.name)}`, { method: "PUT", body });
+      await ask(`record/${upload}/files/${encodeURIComponent(body.name)}`, { method: "PUT", body });
     }
-    return post("record/read");
+    await post(`record/${upload}/read`);
+    return upload;
   });
-  await follow(state);
+  await follow(sent);
 }
 
 /**
+ * @template T
  * @param {string} doing
- * @param {() => Promise<State>} work
+ * @param {() => Promise<T>} work
  */
 async function busily(doing, work) {
   say("record-status", doing);
@@ -99,25 +129,43 @@ async function busily(doing, work) {
   }
 }
 
-/** @param {State} state */
-async function follow(state) {
-  while (state.progress !== null) {
-    say("record-status", "Reading the pictures.");
-    [progress.hidden, progress.value] = [false, state.progress];
-    await pause(POLL);
-    state = await ask("record/state");
+/**
+ * Shows a recording when it has been read. Until then the one before stays, and can be corrected.
+ * @param {string} wanted
+ */
+async function follow(wanted) {
+  putInAddress((awaited = wanted));
+  try {
+    while (awaited === wanted) {
+      /** @type {State} */
+      const state = await ask(`record/${wanted}/state`);
+      if (awaited !== wanted) return;
+      if (state.failure) throw new Error(state.failure);
+      if (state.sheet && !isBusy) return take(wanted, state.sheet);
+      say("record-status", "Reading the pictures.");
+      [progress.hidden, progress.value] = [false, state.progress ?? 1];
+      await pause(POLL);
+    }
+  } finally {
+    if (awaited === wanted) {
+      [awaited, progress.hidden] = ["", true];
+      putInAddress(id);
+      summarise();
+      await list();
+    }
   }
-  progress.hidden = true;
-  take(state, state.sheet?.id !== sheet?.id);
-  if (state.failure) throw new Error(state.failure);
 }
 
 /**
- * @param {State} state
- * @param {boolean} isNew
+ * @param {string} its The recording's id.
+ * @param {Sheet | null} taken
  */
-function take(state, isNew) {
-  sheet = state.sheet;
+function take(its, taken) {
+  const isNew = its !== id;
+  [id, sheet] = [its, taken];
+  for (const input of isNew ? heading.querySelectorAll("input") : []) {
+    input.value = sheet?.heading[input.name] ?? "";
+  }
   const chosen = isNew ? 0 : games.selectedIndex;
   games.replaceChildren(
     ...(sheet?.games ?? []).map((_, index) => make("option", {}, String(index + 1))),
@@ -179,8 +227,8 @@ function go(wanted, toPlace = false) {
   if (odd.length > 0) remarks.push("No legal move explains the last picture at the framed points.");
   say("verdict", remarks.join(" "));
 
-  for (const id of ["confirm", "elsewhere"]) enable(id, Boolean(turn));
-  for (const id of ["was-pass", "no-move"]) enable(id, Boolean(turn?.at));
+  for (const name of ["confirm", "elsewhere"]) enable(name, Boolean(turn));
+  for (const name of ["was-pass", "no-move"]) enable(name, Boolean(turn?.at));
   byId("elsewhere").ariaPressed = String(isPlacing);
   showPicture(turn);
   listDoubts();
@@ -190,7 +238,7 @@ function go(wanted, toPlace = false) {
 function showPicture(turn) {
   const first = games.selectedIndex > 0 ? game()?.turns[0]?.frame : 0;
   const frame = turn?.frame ?? first ?? 0;
-  byId("photo", HTMLImageElement).src = `record/pictures/${frame}?of=${sheet?.id}`;
+  byId("photo", HTMLImageElement).src = `record/${id}/pictures/${frame}`;
   say("photo-name", turn?.picture ?? "");
   const [spot, [left, top]] = [byId("spot"), turn?.place ?? [0, 0]];
   spot.hidden = !turn?.place;
@@ -209,11 +257,16 @@ function listDoubts() {
 /** @param {object} change */
 async function change(change) {
   if (isBusy) return;
-  const where = { game: games.selectedIndex, turn: number - 1 };
-  take(
-    await busily("Inferring the game again.", () => post("record/change", { ...where, ...change })),
-    false,
-  );
+  const where = { revision: sheet?.revision, game: games.selectedIndex, turn: number - 1 };
+  await busily("Inferring the game again.", async () => {
+    try {
+      take(id, (await post(`record/${id}/change`, { ...where, ...change })).sheet);
+    } catch (refusal) {
+      const now = (await ask(`record/${id}/state`)).sheet;
+      if (now.revision !== where.revision) take(id, now);
+      throw refusal;
+    }
+  });
 }
 
 /**
@@ -268,11 +321,24 @@ onPress("was-pass", () => change({ do: "place", at: null }));
 onPress("no-move", () => change({ do: "remove" }));
 onPress("uncorrect", () => change({ do: "undo" }));
 
+recordings.onchange = () => attempt(() => follow(recordings.value));
+onPress("forget", async () => {
+  const [chosen] = recordings.selectedOptions;
+  if (!chosen || !confirm(`Remove ${chosen.text}, with its corrections?`)) return;
+  await post(`record/${chosen.value}/remove`);
+  take("", null);
+  putInAddress("");
+  await open();
+});
+
 const fields = () => Object.fromEntries(new FormData(heading));
-const typed = JSON.parse(sessionStorage.getItem(HEADING_KEY) ?? "{}");
-for (const input of heading.querySelectorAll("input")) input.value = typed[input.name] ?? "";
-heading.oninput = () => sessionStorage.setItem(HEADING_KEY, JSON.stringify(fields()));
+/** Each waits for the one before, so that the last letter typed is stored last. */
+let storing = Promise.resolve();
+heading.oninput = () => {
+  const [path, typed] = [`record/${id}/heading`, fields()];
+  storing = storing.then(() => attempt(() => post(path, typed)));
+};
 heading.onsubmit = (/** @type {Event} */ event) => {
   event.preventDefault();
-  attempt(async () => download("game.sgf", await post("record/sgf", fields())));
+  attempt(async () => download("game.sgf", await post(`record/${id}/sgf`, fields())));
 };

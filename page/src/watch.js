@@ -1,7 +1,7 @@
 // Watch: the newest run on this machine, as its observer sees it.
 
 import { BoardView } from "./board.js";
-import { byId, counted, make, onPress, pause, say, words } from "./dom.js";
+import { button, byId, counted, download, make, onPress, pause, say, words } from "./dom.js";
 import { RulesView } from "./rules.js";
 import { SceneView } from "./scene.js";
 import { ask, post } from "./server.js";
@@ -14,6 +14,8 @@ import { ask, post } from "./server.js";
  * @property {string | null} plea
  * @property {import("./scene.js").Solid[]} solids
  * @property {import("./lesson.js").Game[]} games
+ * @property {Result[]} results
+ * @typedef {{ outcome: string | null, is_illegal: boolean, is_wannabes: boolean }} Result
  */
 
 /** Milliseconds between two looks at a run, and at an empty table. */
@@ -29,7 +31,7 @@ const rules = new RulesView(byId("watch-rules"));
 const [camera, games] = [byId("camera", HTMLImageElement), byId("demo-game", HTMLSelectElement)];
 
 let isFollowing = false;
-/** @type {Run | null} The last that was shown. It stays on the page when the run has ended. */
+/** @type {Run | null} The last that was shown. */
 let shown = null;
 
 export async function open() {
@@ -63,15 +65,15 @@ function describe(about) {
 async function look() {
   if (document.hidden) return IDLE;
   try {
-    const { run, is_ours } = await ask("watch/run");
+    const { run, is_live, is_ours, failure } = await ask("watch/run");
     [byId("demo-start").hidden, byId("demo-stop").hidden] = [is_ours, !is_ours];
     if (run) show(run);
-    else
-      say(
-        "watch-status",
-        is_ours ? "The demo is starting." : shown ? "The run has ended." : NOTHING,
-      );
-    return run ? BUSY : IDLE;
+    let status = run ? ending(run) : NOTHING;
+    if (is_live) status = run.plea ? `Please help. ${run.plea}` : doings(run);
+    else if (is_ours) status = "The demo is starting.";
+    else if (failure) status = `The demo has failed: ${failure}`;
+    say("watch-status", status);
+    return is_live ? BUSY : IDLE;
   } catch (error) {
     say("trouble", words(error));
     return IDLE;
@@ -81,7 +83,6 @@ async function look() {
 /** @param {Run} run */
 function show(run) {
   byId("run").hidden = false;
-  say("watch-status", run.plea ? `Please help. ${run.plea}` : doings(run));
   arm.show(run.solids, !shown || shown.turn?.run !== run.turn?.run);
   const source = `watch/picture?stamp=${run.shot?.stamp}`;
   if (run.shot && camera.complete && !camera.src.endsWith(source)) {
@@ -102,7 +103,44 @@ function show(run) {
   }
   say("watch-rules-title", `The rules after ${counted(run.games.length, "game")}`);
   rules.learn(run.games);
+  byId("run-files").hidden = run.games.length === 0;
+  byId("results").hidden = run.results.length === 0;
+  const played = run.results.filter((result) => result.is_wannabes);
+  say(
+    "watched-results",
+    listed(
+      "The wannabe watched",
+      run.results.filter((result) => !result.is_wannabes),
+    ),
+  );
+  say("played-results", listed("It played o in", played));
   shown = run;
+}
+
+/**
+ * @param {string} lead
+ * @param {Result[]} results
+ */
+function listed(lead, results) {
+  if (results.length === 0) return "";
+  /** @type {Map<string, number[]>} */
+  const byEnding = new Map();
+  results.forEach(({ outcome, is_illegal }, index) => {
+    let end = is_illegal ? "An illegal move ended" : "No one finished";
+    if (outcome) end = outcome === "draw" ? "A draw ended" : outcome.replace("_wins", " won");
+    byEnding.set(end, [...(byEnding.get(end) ?? []), index + 1]);
+  });
+  const sentences = [...byEnding].map(
+    ([end, games]) => `${end} ${games.length > 1 ? "games" : "game"} ${games.join(", ")}.`,
+  );
+  return `${lead} ${counted(results.length, "game")}. ${sentences.join(" ")}`;
+}
+
+/** @param {Run} run One that is no longer going on. */
+function ending({ turn, results }) {
+  if (turn?.phase === "finished")
+    return `The run has ended, after all its ${results.length} games.`;
+  return `The run has ended early, after ${counted(results.length, "game")}.`;
 }
 
 /** @param {Run} run */
@@ -124,5 +162,14 @@ function doings({ turn, games }) {
   }
 }
 
+for (const file of ["rules.txt", "rules.pl"]) {
+  const save = async () => {
+    const { english } = await post("teach/learn", shown?.games);
+    download(file, await post("teach/print", { english, file }));
+  };
+  byId("run-files").append(button(file, save));
+}
+const log = () => (shown?.games ?? []).map((game) => `${JSON.stringify(game)}\n`).join("");
+byId("run-files").append(button("games.jsonl", () => download("games.jsonl", log())));
 onPress("demo-start", () => post("watch/start", games.value));
 onPress("demo-stop", () => post("watch/stop"));

@@ -1,13 +1,11 @@
 // The server starts with a video. The photos lack two moves, whose order is then put right.
 
 import assert from "node:assert/strict";
-import { readdir, readFile, writeFile } from "node:fs/promises";
-import { downloaded, PHONE, photograph, press, shows, visit } from "./support.js";
+import { readdir, writeFile } from "node:fs/promises";
+import { moves, point, truth } from "./game.js";
+import { address, downloaded, photograph, press, shows, visit } from "./support.js";
 
 const names = (await readdir("photos")).map((name) => `photos/${name}`);
-const truth = (await readFile("moves.txt", "utf8")).split(" ");
-const point = (sgf) => "ABCDEFGHJ"["abcdefghi".indexOf(sgf[0])] + (9 - "abcdefghi".indexOf(sgf[1]));
-const moves = (sgf) => [...sgf.matchAll(/;[BW]\[(..)\]/g)].map((match) => match[1]);
 
 await visit("record", {}, async (page) => {
   const recorded = async () => moves(await downloaded(page, "Download the SGF"));
@@ -41,23 +39,19 @@ await visit("record", {}, async (page) => {
   await press(page, `${point(truth[0])}, black`);
   await shows(page, "#trouble", "the rules do not allow that move there");
 
+  // Another tab has a recording of its own, and leaves this one alone.
+  const other = await page.context().browser().newPage();
+  await other.goto(`${address}#record`);
+  await shows(other, "#record-status", "on a 9×9 board");
+  await other.setInputFiles("#recording", ["photos/IMG #0.jpg", "photos/IMG #1.jpg"]);
+  await shows(other, "#record-status", /^1 move on/);
+  assert.deepEqual(await recorded(), truth);
+
   await page.getByLabel("Black", { exact: true }).fill("Zoë ] <b>");
+  const stored = page.waitForResponse((answer) => answer.request().postData()?.includes("6,5"));
   await page.getByLabel("Komi").fill("6,5");
+  await stored;
   await page.reload();
   await shows(page, "#record-status", "None is in doubt");
   await writeFile("game.sgf", await downloaded(page, "Download the SGF"));
-});
-
-await visit("record", PHONE, async (page) => {
-  await shows(page, "#verdict", `Move ${truth.length}:`);
-  await page.press("#move", "ArrowLeft");
-  await shows(page, "#verdict", `at ${point(truth.at(-2))}`);
-  for (let count = 0; count < 2; count++) {
-    await Promise.all([page.waitForResponse(/change/), press(page, "Undo the last correction")]);
-    // The page takes no click until it has read the answer.
-    await page.locator("#progress").waitFor({ state: "hidden" });
-  }
-  await press(page, "Move 7");
-  await shows(page, "#verdict", "Doubtful");
-  await photograph(page, "record-phone");
 });

@@ -1,28 +1,30 @@
 use std::fs;
 use std::io::Write;
+use std::process::Output;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
+
+use kibitz_rules::Board;
 
 use super::film::run_in;
 use super::{empty, game, picture, points_in, sgf_points};
 use crate::stand_in::webcam::FakeWebcam;
 use crate::support::{PATIENCE, Scratch, signal, stdout};
 
-#[test]
-fn a_webcam_s_game_is_saved_as_it_goes_and_ends_with_ctrl_c() {
-    let (scratch, moves) = (Scratch::new(), game(2));
+/// Records a live game into `a.sgf`. Each board is shown until the file has so many moves; then comes the signal.
+fn watch_live(scratch: &Scratch, boards: &[(Board, usize)], last_signal: &str) -> Output {
     // The loader cannot preload from a path with a space.
     let devices = tempfile::tempdir().unwrap();
     let webcam = FakeWebcam::new(devices.path(), "video0", [640, 480]);
-    webcam.show(&picture(&empty()));
+    webcam.show(&picture(&boards[0].0));
     let mut command = scratch.command(&["transcribe", "--resolution=640x480", "-o", "a.sgf"]);
     let mut kibitz =
         command.arg("--webcam").arg(&webcam.device).env("PATH", webcam.path()).spawn().unwrap();
     let (deadline, saved) =
         (Instant::now() + PATIENCE, || fs::read_to_string(scratch.path("a.sgf")));
-    for (count, (_, board)) in (1..).zip(&moves) {
+    for (board, count) in boards {
         webcam.show(&picture(board));
-        while saved().map_or(0, |sgf| points_in(&sgf).len()) < count {
+        while saved().map_or(0, |sgf| points_in(&sgf).len()) != *count {
             if Instant::now() > deadline || kibitz.try_wait().unwrap().is_some() {
                 kibitz.kill().unwrap();
                 panic!("{:?}", kibitz.wait_with_output());
@@ -30,9 +32,22 @@ fn a_webcam_s_game_is_saved_as_it_goes_and_ends_with_ctrl_c() {
             sleep(Duration::from_millis(50));
         }
     }
-    signal("INT", kibitz.id());
-    stdout(kibitz.wait_with_output().unwrap());
-    assert_eq!(points_in(&saved().unwrap()), sgf_points(&moves));
+    signal(last_signal, kibitz.id());
+    kibitz.wait_with_output().unwrap()
+}
+
+#[test]
+fn a_webcam_s_game_is_saved_as_it_goes_and_goes_on_after_a_crash_and_is_kept_beside_the_next() {
+    let (scratch, moves) = (Scratch::new(), game(6));
+    let boards = Vec::from_iter(moves.iter().map(|&(_, board)| board).zip(1..));
+    watch_live(&scratch, &[&[(empty(), 0)], &boards[..4]].concat(), "KILL");
+    stdout(watch_live(&scratch, &boards[3..], "INT"));
+    let finished = scratch.read("a.sgf");
+    assert_eq!(points_in(&finished), sgf_points(&moves));
+    assert!(!scratch.path("a-earlier-1.sgf").exists());
+
+    stdout(watch_live(&scratch, &[(empty(), 6), boards[0]], "INT"));
+    assert_eq!(scratch.read("a-earlier-1.sgf"), finished);
 }
 
 #[test]

@@ -67,6 +67,7 @@ fn a_failure_names_the_file_and_the_cause() {
         .unwrap();
     RgbImage::new(64, 48).save(scratch.path("dark.png")).unwrap();
     scratch.write("a.webp", b"RIFF\0\0\0\0WEBPVP8 ");
+    scratch.write("a.gif", "GIF89a");
     scratch.write("empty.jpg", "");
     for (flags, cause) in [
         (&["hand.png"][..], "hand.png: the board is in doubt"),
@@ -74,7 +75,8 @@ fn a_failure_names_the_file_and_the_cause() {
         (&["hand.png", "--overlay", "seen.gif"], "must end in .png or .jpg"),
         (&["hand.png", "--size", "13"], "hand.png: the board in sight is 19×19, and not 13×13"),
         (&["dark.png"], "dark.png: no board is in sight"),
-        (&["a.webp"], "a.webp: not a JPEG, PNG or HEIC"),
+        (&["a.webp"], "a.webp: the picture is damaged"),
+        (&["a.gif"], "a.gif: not a JPEG, PNG, WebP or HEIC"),
         (&["empty.jpg"], "empty.jpg: not a JPEG"),
         (&["gone.jpg"], "gone.jpg: No such file"),
     ] {

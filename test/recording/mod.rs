@@ -49,15 +49,19 @@ pub fn points_in(sgf: &str) -> Vec<String> {
     sgf.lines().filter(|line| line.starts_with(';')).map(|line| line[3..5].into()).collect()
 }
 
+fn jpeg(exif: Vec<u8>, picture: &RgbImage) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = JpegEncoder::new_with_quality(&mut bytes, 90);
+    encoder.set_exif_metadata(exif).unwrap();
+    encoder.encode_image(picture).unwrap();
+    bytes
+}
+
 impl Scratch {
     /// As a phone on its side saves it: turned, with a tag that says to turn it back.
     fn write_sideways(&self, name: &str, picture: &RgbImage) {
-        let (turned, mut bytes) = (imageops::rotate270(picture), Vec::new());
-        let mut encoder = JpegEncoder::new_with_quality(&mut bytes, 90);
         let orientation_6 = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0";
-        encoder.set_exif_metadata(orientation_6.into()).unwrap();
-        encoder.encode_image(&turned).unwrap();
-        self.write(name, bytes);
+        self.write(name, jpeg(orientation_6.into(), &imageops::rotate270(picture)));
     }
 
     pub fn write_heic(&self, name: &str, picture: &RgbImage) {

@@ -4,7 +4,7 @@ use image::RgbImage;
 use kibitz_rules::{Board, Player, Position, Size, Square};
 use kibitz_studio::{Dice, Hand, Room, View};
 
-use super::{empty, film, game, picture, points_in, sgf_points};
+use super::{empty, film, game, jpeg, picture, points_in, sgf_points, write_pictures};
 use crate::support::{Scratch, stdout};
 
 #[test]
@@ -58,8 +58,9 @@ fn a_handicap_game_from_a_moving_phone_replays_in_gnu_go() {
     let output = scratch.run(&flags, "");
     let said = String::from_utf8_lossy(&output.stderr).into_owned();
     assert_eq!(stdout(output), "");
+    assert!(said.contains("IMG_9.MOV: the clip of a Live Photo"), "{said}");
     assert!(
-        !said.contains("IMG_9") && !said.contains("notes") && !said.contains("explains"),
+        ["._IMG", "AAE", "notes", "explains"].iter().all(|text| !said.contains(text)),
         "{said}"
     );
     assert!(
@@ -87,6 +88,55 @@ fn from_and_to_take_a_name_or_a_number_and_a_shell_s_order_is_mended() {
     assert_eq!(points_in(&sgf), sgf_points(&moves[7..10]));
     scratch.write("a.sgf", sgf);
     assert_eq!(scratch.replayed("a.sgf")["board"], moves[9].1.to_string());
+}
+
+/// A JPEG whose EXIF data say that it was taken in this minute of an evening.
+fn taken_at(minute: usize, picture: &RgbImage) -> Vec<u8> {
+    let to_exif_part = b"II*\0\x08\0\0\0\x01\0\x69\x87\x04\0\x01\0\0\0\x1a\0\0\0\0\0\0\0";
+    let date_time_original = b"\x01\0\x03\x90\x02\0\x14\0\0\0\x2c\0\0\0\0\0\0\0";
+    let time = format!("2024:05:01 19:{minute:02}:00\0");
+    jpeg([&to_exif_part[..], date_time_original, time.as_bytes()].concat(), picture)
+}
+
+#[test]
+fn photos_go_by_when_they_were_taken_whatever_their_names_and_folders() {
+    let (scratch, moves) = (Scratch::new(), game(7));
+    let names = [
+        "100APPLE/IMG_9997.JPG",
+        "100APPLE/IMG_E9998.JPG",
+        "100APPLE/IMG_9999.jfif",
+        "100APPLE/IMG_0001.JPG",
+        "100APPLE/a copy",
+        "101APPLE/IMG_0003.JPG",
+        "101APPLE/IMG_0004.webp",
+        "101APPLE/IMG_0005.JPG",
+    ];
+    let boards = [empty()].into_iter().chain(moves.iter().map(|&(_, board)| board));
+    for (minute, (name, board)) in names.iter().zip(boards).enumerate() {
+        let path = scratch.path(&format!("game/{name}"));
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        match name.ends_with("webp") {
+            true => picture(&board).save(path).unwrap(),
+            false => fs::write(path, taken_at(minute, &picture(&board))).unwrap(),
+        }
+    }
+    scratch.write("game/101APPLE/IMG_0006.GIF", "GIF89a");
+    let output = scratch.run(&["transcribe", "game"], "");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("IMG_0006.GIF: not a JPEG"));
+    let sgf = stdout(output);
+    assert_eq!(points_in(&sgf), sgf_points(&moves));
+    assert!(!sgf.contains("Doubtful") && !sgf.contains("AB["), "{sgf}");
+}
+
+#[test]
+fn a_person_s_own_order_is_kept() {
+    let scratch = Scratch::new();
+    let moves = write_pictures(&scratch, 3);
+    let names = ["z.jpg", "b.jpg", "y.jpg", "a.jpg"];
+    for (number, name) in names.iter().enumerate() {
+        fs::rename(scratch.path(&format!("{number}.jpg")), scratch.path(name)).unwrap();
+    }
+    assert_eq!(points_in(&scratch.succeeds(&[&["transcribe"], &names[..]].concat())), moves);
 }
 
 #[test]

@@ -58,3 +58,17 @@ fn every_frame_of_a_time_lapse_is_read_and_a_cut_file_gives_what_it_has() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("cut.mp4: damaged"));
     assert_eq!(points_in(&crate::support::stdout(output))[..8], moves[..8]);
 }
+
+#[test]
+fn videos_go_by_when_they_were_taken() {
+    let scratch = Scratch::new();
+    let moves = write_pictures(&scratch, 7);
+    fs::create_dir(scratch.path("parts")).unwrap();
+    for (first, name) in [(0, "MVI_9999.mp4"), (4, "MVI_0001.mov")] {
+        let time = format!("-metadata creation_time=2024-05-01T19:0{first}:00Z");
+        let part =
+            format!("{FFMPEG} -start_number {first} -t 4 -i %d.jpg {H264} {time} parts/{name}");
+        run_in(&scratch.path(""), &part);
+    }
+    assert_eq!(points_in(&scratch.succeeds(&["transcribe", "parts"])), moves);
+}

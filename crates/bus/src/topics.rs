@@ -65,7 +65,7 @@ topics! {
     moved(agent: Viewer in Viewer::AGENTS): Moved = "/*/moved" Reliable;
     /// For whom a picture was taken.
     shot(): Shot = "/pendulum/shot" Reliable;
-    /// That picture, as PNG.
+    /// That picture: the wannabe's as JPEG, and the others' as PNG.
     picture(): CompressedImage = "/pendulum/image/compressed" Reliable;
     /// Commands for the pendulum, and for its cameras' pan and tilt.
     pendulum_command(): JointTrajectory = "/pendulum_controller/joint_trajectory" Reliable;

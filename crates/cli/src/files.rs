@@ -1,15 +1,15 @@
 //! The files that commands are given.
 
-use std::fs;
 use std::io::{self, Cursor};
-use std::path::{self, Path, PathBuf};
+use std::path::{self, Path};
 
 use anyhow::{Context, Result, bail, ensure};
 use image::{ImageFormat, RgbImage};
 use kibitz_bus::bag::{self, Ending};
-use kibitz_interpret::{Language, Loaded};
+use kibitz_files::Origin;
+use kibitz_interpret::{Language, Loaded, Ties};
 use kibitz_motion::Arm;
-use kibitz_nodes::{output, replay};
+use kibitz_nodes::replay;
 use kibitz_rules::form::{Facing, Predicate, Rules};
 use kibitz_rules::log::Watched;
 use kibitz_rules::{BoardGame, MAX_TEXT_MIB, Probe, Size, log, prolog, read_text};
@@ -40,6 +40,8 @@ pub struct NamedGame {
     pub game: BoardGame,
     /// Its rules, if they are in the typed form.
     pub rules: Option<Rules>,
+    /// The positions in which another judge is needed.
+    pub ties: Ties,
     name: String,
     /// What the person should know about the file.
     warnings: Vec<String>,
@@ -49,7 +51,7 @@ impl NamedGame {
     /// The game with these rules.
     pub fn new(name: &str, rules: &Rules) -> Result<Self> {
         let (game, rules) = (BoardGame::compile(rules)?, Some(rules.clone()));
-        Ok(Self { game, rules, name: name.to_owned(), warnings: Vec::new() })
+        Ok(Self { game, rules, ties: Ties::default(), name: name.to_owned(), warnings: Vec::new() })
     }
 
     /// Tells the person what they should know about the file.
@@ -78,12 +80,13 @@ pub fn game(name: &Path) -> Result<NamedGame> {
         ),
     };
     let name = name.display().to_string();
-    let Loaded { game, rules, warnings } = language.load(&source).with_context(|| name.clone())?;
-    Ok(NamedGame { game, rules, name, warnings })
+    let Loaded { game, rules, warnings, ties } =
+        language.load(&source).with_context(|| name.clone())?;
+    Ok(NamedGame { game, rules, ties, name, warnings })
 }
 
-/// Fails if writing `output` would lose `input`.
-pub fn spare(input: &Path, output: &Path) -> Result<()> {
+/// Fails if writing `output` would take the place of `input`.
+pub fn check_not_input(input: &Path, output: &Path) -> Result<()> {
     let is_input = output
         .canonicalize()
         .is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output));
@@ -91,13 +94,28 @@ pub fn spare(input: &Path, output: &Path) -> Result<()> {
     Ok(())
 }
 
+/// For a command whose output may have any name: fails if `path` is a file of another kind than
+/// those with these `extensions`. Such a file is named by mistake, and should not even be moved aside.
+pub fn check_kind(path: &Path, extensions: &[&str], origin: Origin) -> Result<()> {
+    ensure!(
+        has_extension(path, extensions) || kibitz_files::is_replaceable(path, origin),
+        "{}: the output would overwrite a file of another kind; choose a new name, or one that ends in .{}",
+        path.display(),
+        extensions.join(" or .")
+    );
+    Ok(())
+}
+
+/// Whether the name ends in one of `extensions`, in either case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|one| own.eq_ignore_ascii_case(one)))
+}
+
 /// Fails now for an output that could not be written after long work.
 pub fn check_output(path: &Path, extensions: &[&str]) -> Result<()> {
     let name = path.display();
     ensure!(
-        extensions
-            .iter()
-            .any(|wanted| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted))),
+        has_extension(path, extensions),
         "{name}: the name must end in .{}",
         extensions.join(" or .")
     );
@@ -114,40 +132,11 @@ pub fn log_lines(games: &[Watched]) -> String {
     games.iter().map(Watched::to_line).collect()
 }
 
-/// A game log that a command writes, perhaps many times. What the file held before is kept beside it.
-pub struct Log {
-    path: PathBuf,
-    is_ours: bool,
-}
-
-impl Log {
-    /// It touches nothing yet.
-    pub fn new(path: &Path) -> Self {
-        Self { path: path.into(), is_ours: false }
-    }
-
-    /// Replaces what it has written before. With no games it does nothing.
-    pub fn write(&mut self, games: &[Watched]) -> Result<()> {
-        let text = log_lines(games);
-        if text.is_empty() {
-            return Ok(());
-        }
-        if !self.is_ours && self.path.exists() {
-            let earlier = fs::read(&self.path).with_context(|| self.path.display().to_string())?;
-            if !earlier.is_empty() && earlier != text.as_bytes() {
-                let stem = self.path.file_stem().unwrap_or_default().display();
-                let mut names = (1..).map(|number: u64| {
-                    self.path.with_file_name(format!("{stem}-earlier-{number}.jsonl"))
-                });
-                let kept = names
-                    .find(|name| name.symlink_metadata().is_err())
-                    .context("no name is free")?;
-                output::write(&kept, earlier)?;
-                eprintln!("What {} held is now in {}.", self.path.display(), kept.display());
-            }
-        }
-        self.is_ours = true;
-        output::write(&self.path, text)
+/// Writes a log of recorded `games`. With none it leaves the file alone.
+pub fn write_log(path: &Path, games: &[Watched]) -> Result<()> {
+    match games {
+        [] => Ok(()),
+        _ => kibitz_files::write(path, log_lines(games), Origin::Recorded),
     }
 }
 
@@ -175,14 +164,20 @@ pub fn calibration(table: &Table, folder: &Path) -> Result<Calibration> {
     read().with_context(|| folder.display().to_string())
 }
 
-/// Writes a PNG or a JPEG, as the name says.
-pub fn write_picture(path: &Path, picture: &RgbImage) -> Result<()> {
-    let format = ImageFormat::from_path(path).ok().filter(ImageFormat::writing_enabled);
-    let format =
-        format.with_context(|| format!("{}: the name must end in .png or .jpg", path.display()))?;
+/// `picture` as a PNG or a JPEG, as the name `path` says.
+pub fn encode_picture(path: &Path, picture: &RgbImage) -> Result<Vec<u8>> {
+    let format = ImageFormat::from_path(path).ok();
+    let format = format
+        .filter(|format| matches!(format, ImageFormat::Png | ImageFormat::Jpeg))
+        .with_context(|| format!("{}: the name must end in .png or .jpg", path.display()))?;
     let mut bytes = Cursor::new(Vec::new());
     picture.write_to(&mut bytes, format)?;
-    output::write(path, bytes.into_inner())
+    Ok(bytes.into_inner())
+}
+
+/// Writes a picture that `command` has drawn.
+pub fn write_picture(path: &Path, picture: &RgbImage, command: &'static str) -> Result<()> {
+    kibitz_files::write(path, encode_picture(path, picture)?, Origin::Derived(command))
 }
 
 /// The games in a log or in a bag. Given the `table`, a bag's pictures are read afresh.

@@ -4,6 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use rustix::termios::{QueueSelector, tcflush};
 use tokio::signal::unix::{SignalKind, signal};
 
 /// Comes with Ctrl-C, a plain `kill`, or the terminal closing. It listens from this call on.
@@ -18,6 +19,12 @@ pub fn interruption() -> io::Result<impl Future<Output = ()>> {
             _ = hangup.recv() => {}
         }
     })
+}
+
+/// From this call on, a file that passes the limit of `ulimit -f` is an error to write, as on a full disk,
+/// and does not end the process.
+pub fn survive_file_size_limit() -> io::Result<()> {
+    signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw())).map(drop)
 }
 
 /// Is set by an [`interruption`], for a command that has no runtime.
@@ -50,11 +57,14 @@ async fn end_of_input() {
     let _ = on_close.await;
 }
 
-/// Comes when a person presses Enter, and says whether they did: standard input may have closed.
-pub async fn line_of_input() -> bool {
+/// Comes when a person presses Enter, and says whether they did: standard input may have closed. What
+/// was typed at a terminal before this call does not count.
+pub fn line_of_input() -> impl Future<Output = bool> {
+    // It fails where there is no terminal.
+    let _ = tcflush(io::stdin(), QueueSelector::IFlush);
     let (read, on_read) = tokio::sync::oneshot::channel();
     std::thread::spawn(move || {
         read.send(io::stdin().read_line(&mut String::new()).is_ok_and(|bytes| bytes > 0))
     });
-    on_read.await.unwrap_or(false)
+    async { on_read.await.unwrap_or(false) }
 }

@@ -19,6 +19,11 @@ pub trait Motors {
     /// Begins `trajectory` now, in place of any other. It has a waypoint at time 0.
     fn follow(&mut self, trajectory: &Trajectory) -> Result<(), Fault>;
 
+    /// Says that trajectory again, if the motors may not have heard it.
+    fn repeat(&mut self) -> Result<(), Fault> {
+        Ok(())
+    }
+
     /// The seconds of that trajectory that have passed. They go on after its end.
     fn progress(&self) -> f64;
 

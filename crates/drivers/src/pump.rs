@@ -127,6 +127,10 @@ impl<M: Motors> Motors for WithPump<M> {
         self.pump.suck(self.arm.sucks(trajectory.end()))
     }
 
+    fn repeat(&mut self) -> Result<(), Fault> {
+        self.motors.repeat()
+    }
+
     fn progress(&self) -> f64 {
         self.motors.progress()
     }

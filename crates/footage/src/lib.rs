@@ -1,9 +1,12 @@
 //! Pictures from photos and videos, as phones make them.
 //!
-//! JPEG and PNG are decoded here. Videos go through `ffmpeg` and HEIC through `heif-convert`, so
+//! JPEG, PNG and WebP are decoded here. Videos go through `ffmpeg` and HEIC through `heif-convert`, so
 //! that neither is loaded by commands that have no use for it.
 
 mod clock;
+mod folder;
+mod kind;
+mod order;
 mod parts;
 mod photo;
 mod program;
@@ -16,7 +19,8 @@ use anyhow::{Result, ensure};
 use image::RgbImage;
 
 pub use clock::Clock;
-pub use parts::is_photo;
+pub use kind::{is_footage, is_photo};
+pub use order::Order;
 use parts::{End, Mark, Part};
 pub use photo::{compressed, photo};
 pub use program::Missing;
@@ -36,6 +40,8 @@ pub struct Selection {
     pub to: Option<String>,
     /// The seconds between pictures of a video.
     pub interval: Option<f64>,
+    /// That of the files.
+    pub order: Order,
 }
 
 /// One picture of a recording.
@@ -54,12 +60,12 @@ pub struct Still {
 }
 
 /// The pictures of some photos, videos and folders of them, in order. A file that cannot be read gives
-/// an error, and the next one follows.
+/// an error, and the next one follows. The last errors name the files that were passed over.
 pub fn open(
     paths: &[PathBuf],
     selection: &Selection,
 ) -> Result<impl Iterator<Item = Result<Still>> + use<>> {
-    let parts = parts::list(paths)?;
+    let (parts, passed_over) = parts::list(paths, selection.order)?;
     let from =
         selection.from.as_ref().map(|text| Mark::find(&parts, text, End::From)).transpose()?;
     let to = selection.to.as_ref().map(|text| Mark::find(&parts, text, End::To)).transpose()?;
@@ -82,7 +88,7 @@ pub fn open(
     // For progress, a photo counts as a second.
     let total: f64 = spans.iter().map(|(duration, ..)| duration.max(1.0)).sum();
     let mut done = 0.0;
-    Ok(spans.into_iter().flat_map(move |(duration, part, span)| {
+    let stills = spans.into_iter().flat_map(move |(duration, part, span)| {
         let before = done;
         done += duration.max(1.0);
         let overall = move |still: Still| Still {
@@ -90,5 +96,6 @@ pub fn open(
             ..still
         };
         part.stills(span, interval).map(move |still| still.map(overall))
-    }))
+    });
+    Ok(stills.chain(passed_over.into_iter().map(Err)))
 }

@@ -1,19 +1,15 @@
 //! The files of a recording, in order.
 
-use std::collections::HashSet;
 use std::iter::once;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
+use crate::kind::Kind;
+use crate::order::{self, Order, Taken};
 use crate::video::Video;
-use crate::{Clock, Missing, Still, photo};
-
-const PHOTOS: [&str; 5] = ["jpg", "jpeg", "png", "heic", "heif"];
-const VIDEOS: [&str; 9] = ["mp4", "mov", "m4v", "mkv", "webm", "avi", "3gp", "mts", "ts"];
-/// A Live Photo's clip lasts 3 seconds, and has a few million bytes.
-const LARGEST_CLIP: u64 = 20 << 20;
+use crate::{Clock, Missing, Still, folder, photo};
 
 pub(crate) enum Part {
     Photo(PathBuf),
@@ -22,64 +18,50 @@ pub(crate) enum Part {
     Unreadable(PathBuf, Error),
 }
 
-/// At least one part. Photos go by the numbers in their names, even if a shell has put 10 before 9.
-pub(crate) fn list(paths: &[PathBuf]) -> Result<Vec<Part>> {
-    let is_beside =
-        |a: &PathBuf, b: &PathBuf| has(a, &PHOTOS) && has(b, &PHOTOS) && a.parent() == b.parent();
-    let mut paths = paths.to_vec();
-    paths.chunk_by_mut(is_beside).for_each(sort);
-    let mut parts = Vec::new();
+/// At least one part, and why some files are none. A folder's files are put in `order`. Files that are
+/// named one by one stay as they are, unless a shell may have sorted them.
+pub(crate) fn list(paths: &[PathBuf], order: Order) -> Result<(Vec<Part>, Vec<Error>)> {
     for path in paths {
-        let place = || path.display().to_string();
-        let kind = path.metadata().with_context(place)?;
-        ensure!(kind.is_dir() || kind.is_file(), "{}: a device or a pipe, not a file", place());
-        let files = match kind.is_dir() {
-            true => in_folder(&path).with_context(place)?,
-            false => vec![path],
-        };
-        for file in files {
-            parts.push(Part::new(file)?);
+        let kind = path.metadata().with_context(|| path.display().to_string())?;
+        ensure!(
+            kind.is_dir() || kind.is_file(),
+            "{}: a device or a pipe, not a file",
+            path.display()
+        );
+    }
+    let (mut parts, mut passed_over) = (Vec::new(), Vec::new());
+    for run in paths.chunk_by(|a, b| a.is_dir() == b.is_dir()) {
+        let mut groups = Vec::new();
+        for path in run {
+            if path.is_dir() {
+                let contents =
+                    folder::contents(path).with_context(|| path.display().to_string())?;
+                groups.push(contents.files);
+                passed_over.extend(contents.passed_over);
+            } else {
+                groups.push(vec![path.clone()]);
+            }
+        }
+        if order::is_as_a_shell_sorts(run) {
+            groups = vec![groups.concat()];
+        }
+        for files in groups {
+            parts.extend(sorted(files, order)?);
         }
     }
     ensure!(!parts.is_empty(), "no photo or video is named");
-    Ok(parts)
+    Ok((parts, passed_over))
 }
 
-/// Without hidden files, files of other kinds, the clips of Live Photos, and videos' thumbnails.
-fn in_folder(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files =
-        folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    files.retain(|file| file.is_file() && !name(file).starts_with('.'));
-    let stems = |files: &[PathBuf], kinds: &[&str]| -> HashSet<PathBuf> {
-        files.iter().filter(|file| has(file, kinds)).map(|file| file.with_extension("")).collect()
-    };
-    let photos = stems(&files, &PHOTOS);
-    let is_clip = |file: &Path| {
-        photos.len() > 1
-            && photos.contains(&file.with_extension(""))
-            && file.metadata().is_ok_and(|file| file.len() < LARGEST_CLIP)
-    };
-    files.retain(|file| has(file, &PHOTOS) || has(file, &VIDEOS) && !is_clip(file));
-    let videos = stems(&files, &VIDEOS);
-    files.retain(|file| has(file, &VIDEOS) || !videos.contains(&file.with_extension("")));
-    ensure!(!files.is_empty(), "there is no JPEG, PNG, HEIC or video file in this folder");
-    sort(&mut files);
-    Ok(files)
-}
-
-/// Whether a file is named as a photo is.
-pub fn is_photo(path: &Path) -> bool {
-    has(path, &PHOTOS)
-}
-
-fn has(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|kind| own.eq_ignore_ascii_case(kind)))
-}
-
-/// By stem, so that `game.mp4` comes before `game (2).mp4`.
-fn sort(files: &mut [PathBuf]) {
-    let stem = |path: &PathBuf| name(&path.with_extension("")).to_lowercase();
-    files.sort_by(|a, b| alphanumeric_sort::compare_str(stem(a), stem(b)).then(a.cmp(b)));
+fn sorted(mut files: Vec<PathBuf>, order: Order) -> Result<Vec<Part>> {
+    files.sort_by(|a, b| order::by_name(a, b));
+    let mut parts = Vec::new();
+    for file in files {
+        let part = Part::new(file)?;
+        let taken = part.taken().filter(|_| order == Order::Time);
+        parts.push((part, taken));
+    }
+    Ok(order::by_time(parts))
 }
 
 pub(crate) fn name(path: &Path) -> String {
@@ -88,7 +70,7 @@ pub(crate) fn name(path: &Path) -> String {
 
 impl Part {
     fn new(file: PathBuf) -> Result<Self> {
-        if has(&file, &PHOTOS) {
+        if Kind::of(&file) == Some(Kind::Photo) {
             return Ok(Self::Photo(file));
         }
         match Video::probe(&file).with_context(|| file.display().to_string()) {
@@ -101,6 +83,14 @@ impl Part {
     fn path(&self) -> &Path {
         match self {
             Self::Photo(path) | Self::Unreadable(path, _) | Self::Video(Video { path, .. }) => path,
+        }
+    }
+
+    fn taken(&self) -> Option<Taken> {
+        match self {
+            Self::Photo(path) => Taken::of_photo(path),
+            Self::Video(video) => video.taken,
+            Self::Unreadable(..) => None,
         }
     }
 
@@ -176,28 +166,5 @@ impl Mark {
             time -= length;
         }
         bail!("{text} is past the end, at {}", Clock(parts.iter().map(Part::duration).sum()))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::fs::File;
-
-    use super::*;
-
-    #[test]
-    fn of_a_photo_and_a_video_with_one_name_only_one_is_read() {
-        for (given, megabytes, read) in [
-            ("1.heic 1.mov 2.heic 2.mov", 5, "1.heic 2.heic"),
-            ("1.jpg 1.mp4 2.jpg 2.mp4", 500, "1.mp4 2.mp4"),
-            ("1.jpg 1.mp4", 5, "1.mp4"),
-        ] {
-            let folder = tempfile::tempdir().unwrap();
-            for file in given.split(' ') {
-                File::create(folder.path().join(file)).unwrap().set_len(megabytes << 20).unwrap();
-            }
-            let files = in_folder(folder.path()).unwrap();
-            assert_eq!(Vec::from_iter(files.iter().map(|file| name(file))).join(" "), read);
-        }
     }
 }

@@ -10,11 +10,14 @@ use image::{
 
 use crate::program::HEIF_CONVERT;
 
-const MAX_BYTES: u64 = 512 << 20;
+const MAX_MEGAPIXELS: u64 = 170;
+/// What a picture of that size takes, in 8-bit colour with transparency.
+const MAX_BYTES: u64 = 4 * MAX_MEGAPIXELS * 1_000_000;
+const DAMAGED: &str = "the picture is damaged or cut short";
 /// What shows through a transparent picture: a grey against which both black and white stand out.
 const BACKDROP: Rgba<u8> = Rgba([200, 200, 200, 255]);
 
-/// A JPEG, PNG or HEIC file, whatever its name, the right way up.
+/// A JPEG, PNG, WebP or HEIC file, whatever its name, the right way up.
 pub fn photo(path: &Path) -> Result<RgbImage> {
     let read = || {
         let mut start = Vec::new();
@@ -23,8 +26,11 @@ pub fn photo(path: &Path) -> Result<RgbImage> {
             return heic(path);
         }
         ensure!(
-            matches!(image::guess_format(&start), Ok(ImageFormat::Jpeg | ImageFormat::Png)),
-            "not a JPEG, PNG or HEIC picture: save it as one of those"
+            matches!(
+                image::guess_format(&start),
+                Ok(ImageFormat::Jpeg | ImageFormat::Png | ImageFormat::WebP)
+            ),
+            "not a JPEG, PNG, WebP or HEIC picture: save it as one of those"
         );
         let (mut picture, orientation) = decode(ImageReader::open(path)?)?;
         picture.apply_orientation(orientation);
@@ -38,6 +44,16 @@ pub fn compressed(bytes: &[u8]) -> Result<RgbImage> {
     Ok(opaque(decode(ImageReader::new(Cursor::new(bytes)))?.0))
 }
 
+/// Fails for a picture that is too large to decode.
+pub(crate) fn check_size(width: u32, height: u32) -> Result<()> {
+    let pixels = u64::from(width) * u64::from(height);
+    ensure!(
+        pixels <= MAX_MEGAPIXELS * 1_000_000,
+        "too large: the limit is {MAX_MEGAPIXELS} megapixels"
+    );
+    Ok(())
+}
+
 fn opaque(picture: DynamicImage) -> RgbImage {
     if !picture.has_alpha() {
         return picture.into_rgb8();
@@ -48,14 +64,18 @@ fn opaque(picture: DynamicImage) -> RgbImage {
 }
 
 fn decode(reader: ImageReader<impl BufRead + Seek>) -> Result<(DynamicImage, Orientation)> {
-    let mut decoder = reader.with_guessed_format()?.into_decoder()?;
-    ensure!(decoder.total_bytes() <= MAX_BYTES, "too large: the limit is 170 megapixels");
+    let mut decoder = reader.with_guessed_format()?.into_decoder().context(DAMAGED)?;
+    let (width, height) = decoder.dimensions();
+    check_size(width, height)?;
+    ensure!(decoder.total_bytes() <= MAX_BYTES, "too large: save it with 8 bits for each colour");
     let orientation = decoder.orientation()?;
-    Ok((DynamicImage::from_decoder(decoder)?, orientation))
+    Ok((DynamicImage::from_decoder(decoder).context(DAMAGED)?, orientation))
 }
 
 fn heic(path: &Path) -> Result<RgbImage> {
-    let folder = tempfile::tempdir()?;
+    let file = fs::read(path)?;
+    sizes(properties(&file)).try_for_each(|[width, height]| check_size(width, height))?;
+    let folder = kibitz_files::private_temp_dir()?;
     let mut command = HEIF_CONVERT.command();
     command.args(["-q", "95"]).arg(path::absolute(path)?).arg(folder.path().join("photo.jpg"));
     HEIF_CONVERT.output(&mut command)?;
@@ -63,7 +83,7 @@ fn heic(path: &Path) -> Result<RgbImage> {
     let written = fs::read_dir(&folder)?.flatten().map(|entry| entry.path()).min();
     let (mut picture, orientation) =
         decode(ImageReader::open(written.context("it holds no picture")?)?)?;
-    if !turns_itself(&fs::read(path)?) {
+    if !turns_itself(properties(&file)) {
         picture.apply_orientation(orientation);
     }
     Ok(picture.into_rgb8())
@@ -71,11 +91,23 @@ fn heic(path: &Path) -> Result<RgbImage> {
 
 /// Whether a HEIC file's own properties turn or mirror it, as a phone's do. Then heif-convert has done
 /// that, and the EXIF tag that it copies says the same again. Converters may write only the tag.
-fn turns_itself(file: &[u8]) -> bool {
-    let properties =
-        file.windows(8).position(|header| header.ends_with(b"ipco")).and_then(|start| {
-            let length = u32::from_be_bytes(*file[start..].first_chunk()?);
-            file[start..].get(..length as usize)
-        });
-    properties.is_some_and(|boxes| boxes.windows(4).any(|name| matches!(name, b"irot" | b"imir")))
+fn turns_itself(properties: &[u8]) -> bool {
+    properties.windows(4).any(|name| matches!(name, b"irot" | b"imir"))
+}
+
+/// The width and height of each picture in a HEIC file. Four bytes of flags come before them.
+fn sizes(properties: &[u8]) -> impl Iterator<Item = [u32; 2]> {
+    properties.windows(16).filter(|entry| entry.starts_with(b"ispe")).map(|entry| {
+        [8, 12]
+            .map(|at| u32::from_be_bytes([entry[at], entry[at + 1], entry[at + 2], entry[at + 3]]))
+    })
+}
+
+/// The box of a HEIC file that lists its pictures' properties.
+fn properties(file: &[u8]) -> &[u8] {
+    let start = file.windows(8).position(|header| header.ends_with(b"ipco"));
+    let whole = |start: usize| {
+        file[start..].get(..u32::from_be_bytes(*file[start..].first_chunk()?) as usize)
+    };
+    start.and_then(whole).unwrap_or_default()
 }

@@ -12,6 +12,8 @@ use image::RgbImage;
 use serde::Deserialize;
 use tempfile::NamedTempFile;
 
+use crate::order::Taken;
+use crate::photo::check_size;
 use crate::program::{FFMPEG, FFPROBE};
 use crate::{Clock, Missing, Still, parts};
 
@@ -26,6 +28,7 @@ pub(crate) struct Video {
     /// Enough pictures a second to get every frame.
     rate: f64,
     scale: f64,
+    pub taken: Option<Taken>,
 }
 
 #[derive(Deserialize)]
@@ -44,6 +47,13 @@ struct Stream {
 #[derive(Deserialize)]
 struct Format {
     duration: Option<String>,
+    #[serde(default)]
+    tags: Tags,
+}
+
+#[derive(Default, Deserialize)]
+struct Tags {
+    creation_time: Option<String>,
 }
 
 /// So that no name is taken for an option or an address.
@@ -55,7 +65,9 @@ impl Video {
     pub fn probe(path: &Path) -> Result<Self> {
         let mut command = FFPROBE.command();
         command.args(["-v", "error", "-of", "json", "-select_streams", "V:0", "-show_entries"]);
-        command.arg("stream=width,height,r_frame_rate:format=duration").arg(input(path)?);
+        command
+            .arg("stream=width,height,r_frame_rate:format=duration:format_tags=creation_time")
+            .arg(input(path)?);
         let json = FFPROBE.output(&mut command).map_err(|error| match error.is::<Missing>() {
             true => error,
             false => error.context("not a whole video; copy it again, or export it as MP4"),
@@ -63,11 +75,13 @@ impl Video {
         let Probe { streams, format } = serde_json::from_slice(&json)?;
         let Stream { width, height, r_frame_rate } =
             streams.first().context("it has no pictures")?;
+        check_size(*width, *height)?;
         let rate = r_frame_rate.split_once('/').and_then(|(frames, seconds)| {
             Some(frames.parse::<f64>().ok()? / seconds.parse::<f64>().ok()?)
         });
         Ok(Self {
             path: path.into(),
+            taken: format.tags.creation_time.as_deref().and_then(Taken::at_utc),
             duration: format.duration.and_then(|text| text.parse().ok()).unwrap_or(0.0),
             // Twice, so that frames at an uneven rate do not fall between two samples.
             rate: rate.filter(|&rate| rate > 0.0).map_or(f64::INFINITY, |rate| 2.0 * rate),

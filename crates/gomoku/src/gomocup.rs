@@ -1,6 +1,6 @@
 //! The brain's side of the Gomocup protocol.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::time::{Duration, Instant};
 
 use kibitz_play::Budget;
@@ -19,6 +19,10 @@ const SLACK: Duration = Duration::from_millis(10);
 /// What the process needs beside the table of positions.
 const OTHER_BYTES: usize = 32 << 20;
 const LEAST_BYTES: usize = 1 << 16;
+/// The longest line: room for a folder's name.
+const MAX_LINE_BYTES: u64 = 64 << 10;
+/// The most lines between `BOARD` and `DONE`. The largest board has 400 points.
+const MAX_STONES: usize = 1000;
 
 /// How a brain chooses.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,7 +34,7 @@ pub enum Method {
 }
 
 /// Answers the manager's commands from `input`, until `END` or its end.
-pub fn gomocup(method: Method, input: impl BufRead, mut output: impl Write) -> io::Result<()> {
+pub fn gomocup(method: Method, mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
     let mut brain = Brain {
         method,
         board: None,
@@ -41,7 +45,7 @@ pub fn gomocup(method: Method, input: impl BufRead, mut output: impl Write) -> i
         left: Duration::MAX,
         bytes: Searcher::USUAL_BYTES,
     };
-    let mut lines = input.split(b'\n').map(|line| line.map(|line| tidy(&line)));
+    let mut lines = std::iter::from_fn(|| next_line(&mut input).transpose());
     while let Some(line) = lines.next().transpose()? {
         let (command, rest) = line.split_once(' ').unwrap_or((&line, ""));
         let answer = match command {
@@ -54,7 +58,12 @@ pub fn gomocup(method: Method, input: impl BufRead, mut output: impl Write) -> i
             "BOARD" => {
                 let stones =
                     lines.by_ref().take_while(|line| !matches!(line.as_deref(), Ok("DONE")));
-                let stones = stones.collect::<io::Result<Vec<_>>>()?;
+                let stones = stones.take(MAX_STONES + 1).collect::<io::Result<Vec<_>>>()?;
+                if stones.len() > MAX_STONES {
+                    return Err(io::Error::other(format!(
+                        "BOARD has too many lines: the limit is {MAX_STONES}"
+                    )));
+                }
                 brain.lay_out(&stones).and_then(|()| brain.play())
             }
             _ => brain.obey(command, rest),
@@ -63,6 +72,18 @@ pub fn gomocup(method: Method, input: impl BufRead, mut output: impl Write) -> i
         output.flush()?;
     }
     Ok(())
+}
+
+fn next_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
+    let mut line = Vec::new();
+    let length = input.take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line)?;
+    if length as u64 > MAX_LINE_BYTES {
+        return Err(io::Error::other(format!(
+            "a line is too long: the limit is {} KiB",
+            MAX_LINE_BYTES >> 10
+        )));
+    }
+    Ok((length > 0).then(|| tidy(&line)))
 }
 
 /// In capitals, and with single spaces.

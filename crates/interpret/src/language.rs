@@ -1,9 +1,11 @@
 use std::path::Path;
 
 use kibitz_rules::form::Rules;
-use kibitz_rules::{BoardGame, Fault, english, gdl, prolog, rules_text, scheme};
+use kibitz_rules::{
+    BoardGame, Fault, Position, english, gdl, prolog, rules_text, scheme, shadowed_endings,
+};
 
-use crate::program;
+use crate::{Ties, program};
 
 /// A language for rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,6 +29,8 @@ pub struct Loaded {
     pub rules: Option<Rules>,
     /// What the person should know about the file.
     pub warnings: Vec<String>,
+    /// The positions, which play does not reach, in which `game` is not the judge.
+    pub ties: Ties,
 }
 
 impl Language {
@@ -82,22 +86,45 @@ impl Language {
             Self::Scheme => (program::scheme(rules_text(text)?)?, Vec::new()),
             Self::Gdl => crate::gdl::game(text)?,
         };
-        Ok(Loaded { game, rules: None, warnings })
+        Ok(Loaded { game, rules: None, warnings, ties: Ties::default() })
     }
 }
 
-fn compiled(rules: Rules, warnings: Vec<String>) -> Result<Loaded, Fault> {
-    Ok(Loaded { game: BoardGame::compile(&rules)?, rules: Some(rules), warnings })
+fn compiled(rules: Rules, mut warnings: Vec<String>) -> Result<Loaded, Fault> {
+    let game = BoardGame::compile(&rules)?;
+    for index in shadowed_endings(&rules)? {
+        let line = rules.endings[index].literals().find_map(|literal| literal.line);
+        let which = if index + 1 == rules.endings.len() {
+            "the last ending".into()
+        } else {
+            format!("ending {}", index + 1)
+        };
+        let cause = format!(
+            "{which} can never apply, because an earlier one always comes first; put it before that one"
+        );
+        warnings.push(Fault::new(line, cause).to_string());
+    }
+    Ok(Loaded { game, rules: Some(rules), warnings, ties: Ties::default() })
 }
 
 fn typed_prolog(text: &str) -> Result<Loaded, Fault> {
-    let prolog::File { rules, undefined, unused } = prolog::read(text)?;
+    let prolog::File { rules, undefined, unused, open_endings } = prolog::read(text)?;
     let lacks = |name| {
         format!("the background lacks {name}; kibitz uses its own, but SWI-Prolog would not")
     };
     let notes =
         undefined.iter().map(lacks).chain(unused.iter().map(|name| format!("no rule uses {name}")));
-    compiled(rules, notes.collect())
+    let loaded = compiled(rules.clone(), notes.collect())?;
+    let mut ties = Ties::new(&rules, open_endings, text)?;
+    match ties.dispute(&loaded.game)? {
+        None => Ok(Loaded { ties, ..loaded }),
+        Some(Position { board, .. }) => {
+            let cause = format!(
+                "one clause gives both sides a win at {board}, and does not begin with `win_outcome(Outcome)`, which gives it to x"
+            );
+            Err(Fault { is_untyped: true, ..Fault::new(None, cause) })
+        }
+    }
 }
 
 /// Where both find the same kind of fault, kibitz's words say more than SWI-Prolog's.

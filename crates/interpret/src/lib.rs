@@ -21,5 +21,7 @@ mod language;
 mod memory;
 mod process;
 mod program;
+mod ties;
 
 pub use language::{Language, Loaded};
+pub use ties::Ties;

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
@@ -13,6 +14,11 @@ use tempfile::TempDir;
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 /// The longest answer: 40,000 moves on the largest board.
 const MAX_BYTES: u64 = 16 << 20;
+/// All that an interpreter may allocate. Its own limits leave out atoms, strings and stored clauses.
+const MEMORY_MIB: u64 = 512;
+/// Waits until its input closes, as it does however kibitz ends. Then it removes the folder, and ends its
+/// process group: itself and the interpreter.
+const WATCHDOG: &str = r#"read -r _; rm -rf -- "$0"; kill -s KILL 0"#;
 /// An error may quote a whole term, so it is cut to this many characters.
 const LONGEST_CAUSE: usize = 300;
 
@@ -49,13 +55,47 @@ pub(crate) const GUILE: Interpreter = Interpreter {
     brew: "guile",
 };
 
-/// The interpreter ends when this is dropped.
+/// The interpreter ends when this is dropped, or when kibitz is killed.
 #[derive(Debug)]
 pub(crate) struct Process {
     child: Child,
     questions: ChildStdin,
     answers: Receiver<String>,
+    _watchdog: Watchdog,
     _folder: TempDir,
+}
+
+#[derive(Debug)]
+struct Watchdog(Child);
+
+impl Watchdog {
+    fn start(folder: &TempDir) -> io::Result<Self> {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", WATCHDOG]).arg(folder.path()).process_group(0);
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
+    }
+}
+
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        // Waiting closes its input.
+        drop(self.0.wait());
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn limit_memory(child: &Child) -> io::Result<()> {
+    use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
+    for (resource, bytes) in [(Resource::Data, MEMORY_MIB << 20), (Resource::Core, 0)] {
+        let most = Some(getrlimit(resource).current.map_or(bytes, |own| own.min(bytes)));
+        prlimit(Some(Pid::from_child(child)), resource, Rlimit { current: most, maximum: most })?;
+    }
+    Ok(())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn limit_memory(_: &Child) -> io::Result<()> {
+    Ok(())
 }
 
 impl Interpreter {
@@ -74,14 +114,20 @@ impl Interpreter {
     }
 
     fn spawn(&self, files: &[(&str, &str)]) -> io::Result<Process> {
-        let folder = tempfile::tempdir().map_err(io::Error::other)?;
+        let folder = kibitz_files::private_temp_dir().map_err(io::Error::other)?;
+        let watchdog = Watchdog::start(&folder).map_err(io::Error::other)?;
         files.iter().try_for_each(|(name, text)| fs::write(folder.path().join(name), text))?;
         let mut command = Command::new(self.program);
-        command.args(self.args).arg(files[0].0).current_dir(&folder);
+        command
+            .args(self.args)
+            .arg(files[0].0)
+            .current_dir(&folder)
+            .process_group(watchdog.0.id().cast_signed());
         // Guile's own limit on memory is checked only after an allocation.
         command.env("GC_MAXIMUM_HEAP_SIZE", "512M");
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        limit_memory(&child).map_err(io::Error::other)?;
         let (questions, output) =
             child.stdin.take().zip(child.stdout.take()).ok_or(ErrorKind::BrokenPipe)?;
         let (sender, answers) = sync_channel(0);
@@ -92,7 +138,7 @@ impl Interpreter {
                 && sender.send(std::mem::take(&mut line)).is_ok()
             {}
         });
-        Ok(Process { child, questions, answers, _folder: folder })
+        Ok(Process { child, questions, answers, _watchdog: watchdog, _folder: folder })
     }
 }
 
@@ -114,7 +160,7 @@ impl Process {
                         format!("the rules give no answer within the limit of {TIME_LIMIT:?}")
                     }
                     RecvTimeoutError::Disconnected => {
-                        "the interpreter has given up, as when its memory runs out".into()
+                        format!("the interpreter has given up, as when its memory runs out at the limit of {MEMORY_MIB} MiB")
                     }
                 },
             )

@@ -1,5 +1,7 @@
 //! Logs of whole games, as a watcher would have seen them.
 
+use std::collections::HashMap;
+
 use kibitz_rules::log::Record;
 use kibitz_rules::{Board, BoardGame, Game, Outcome, Player, Position};
 use rand::Rng;
@@ -9,6 +11,10 @@ use crate::{Dice, PLY_LIMIT, random_move};
 
 /// A game that is nearly always drawn is given up after so many for each win that is wanted.
 const GAMES_A_WIN: u32 = 100;
+/// A game that never goes round in circles is given up after so many turns, which fit a log's line.
+const LONGEST_GAME: u32 = 9_000;
+/// Past [`PLY_LIMIT`] turns, a game goes round in circles once a position has come so often.
+const REPETITIONS: u32 = 3;
 /// To players like people, a win is this many times as tempting as the middle of the board, and each
 /// square from the middle multiplies a move's appeal by the other.
 const WIN_APPEAL: f64 = 50.0;
@@ -40,7 +46,7 @@ impl Selfplay {
     pub fn games(self, game: &BoardGame, decisive: u32) -> impl Iterator<Item = Record> {
         let mut won = 0;
         (1..=decisive.saturating_mul(GAMES_A_WIN)).map_while(move |number| {
-            let record = (won < decisive).then(|| self.game(game, number, PLY_LIMIT))?;
+            let record = (won < decisive).then(|| self.game(game, number, LONGEST_GAME))?;
             won += u32::from(record.outcome.is_some_and(Outcome::is_decisive));
             Some(record)
         })
@@ -49,7 +55,13 @@ impl Selfplay {
     fn game(self, game: &BoardGame, number: u32, ply_limit: u32) -> Record {
         let mut position = game.initial();
         let (first, mut boards) = (position.to_move, vec![position.board]);
+        let (mut visits, mut most_visits) = (HashMap::new(), 0);
         for turn in 0..ply_limit {
+            let count = visits.entry(position).and_modify(|count| *count += 1).or_insert(1);
+            most_visits = most_visits.max(*count);
+            if turn >= PLY_LIMIT && most_visits >= REPETITIONS {
+                break;
+            }
             let chosen = self.choose(game, &position, &mut self.dice.roll(number, turn));
             let Some(board) = chosen.filter(|_| game.outcome(&position).is_none()) else { break };
             position = game.play(&position, &board);

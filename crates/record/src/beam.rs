@@ -52,6 +52,19 @@ impl<'a, G: Recordable> Beam<'a, G> {
                 if board.differences(&usual).len() > FIRST_MOVES { SET_UP } else { SLIGHT_SET_UP };
             Player::BOTH.map(|to_move| (game.set_up(Position { board, to_move }), cost))
         });
+        Self::starting(game, [(initial, 0.0)].into_iter().chain(set_ups), first)
+    }
+
+    /// With a game that is known to have reached `position`.
+    pub fn resuming(game: &'a G, position: Position, first: &Present) -> Self {
+        Self::starting(game, [(game.set_up(position), 0.0)], first)
+    }
+
+    fn starting(
+        game: &'a G,
+        states: impl IntoIterator<Item = (G::State, Cost)>,
+        first: &Present,
+    ) -> Self {
         let start = |(state, cost)| {
             let board = game.board(&state);
             let trail = Rc::new(Step {
@@ -69,7 +82,7 @@ impl<'a, G: Recordable> Beam<'a, G> {
                 board.size().squares().map(|square| Point::holding(board.at(square))).collect();
             Hypothesis { state, trail, points, cost, final_cost: cost }
         };
-        Self { game, games: [(initial, 0.0)].into_iter().chain(set_ups).map(start).collect() }
+        Self { game, games: states.into_iter().map(start).collect() }
     }
 
     /// The best game if the recording ended here.

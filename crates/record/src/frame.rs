@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use kibitz_rules::{Board, Piece, Player, Square};
+use serde::{Deserialize, Serialize};
 
 use crate::Cost;
 
@@ -19,12 +20,13 @@ pub(crate) fn index(piece: Piece) -> usize {
 }
 
 /// What one picture says of each square.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Frame {
     pub(crate) name: Arc<str>,
     /// Row by row.
     pub(crate) costs: Vec<[Cost; 3]>,
     /// The first moves that were made by this frame, if a person has said so.
+    #[serde(skip)]
     pub(crate) told: Vec<Told>,
 }
 

@@ -13,7 +13,7 @@
 //!     recorder.see(Frame::showing("a photo", board));
 //! }
 //! // The third stone was a shadow.
-//! let text = sgf::go(&recorder.games()[0], &sgf::Header::default());
+//! let text = sgf::write(&recorder.games()[0], sgf::Kind::Go, &sgf::Header::default());
 //! assert!(text.ends_with(";B[bb]\n;W[aa]\n)\n"));
 //! ```
 
@@ -38,7 +38,7 @@ pub use go::{Go, GoMove, GoState};
 pub use naive::Naive;
 pub use recordable::Recordable;
 pub use recorder::Recorder;
-pub use review::{Correction, Refusal, Review};
+pub use review::{Correction, Edit, Refusal, Review};
 pub use rule_free::{Filmed, Source, Symmetry, Watcher, align};
 pub use transcript::{Doubt, Transcript, Turn};
 

@@ -8,7 +8,7 @@ use crate::beam::Beam;
 use crate::ending::Ending;
 use crate::growth::Present;
 use crate::point::outlook;
-use crate::{Frame, Recordable, Transcript};
+use crate::{Frame, Recordable, Symmetry, Transcript};
 
 /// So many frames are held back, to see what a hand is hiding.
 const WINDOW: usize = 24;
@@ -17,8 +17,8 @@ const REPEATS: usize = 3;
 /// The board has been cleared when this share of the squares that the game changed, and at least so
 /// many, are as at the start.
 const CLEARED: (f32, usize) = (0.9, 4);
-/// A game with under this share of the longest one's moves is only players handling the pieces.
-const SLIGHT: f32 = 0.1;
+/// Fewer moves than this, all in doubt, are only players handling the pieces between games.
+const HANDLING: usize = 3;
 
 /// Finds the most likely legal games in a recording.
 pub struct Recorder<'a, G: Recordable> {
@@ -30,13 +30,22 @@ pub struct Recorder<'a, G: Recordable> {
     seen: usize,
     playing: Option<(Beam<'a, G>, Ending)>,
     finished: Vec<Transcript>,
+    /// The game that the first one goes on from.
+    earlier: Option<Transcript>,
+    /// Turns each frame as the board was in that game.
+    symmetry: Symmetry,
 }
 
 impl<'a, G: Recordable> Recorder<'a, G> {
     /// Before the first frame.
     pub fn new(game: &'a G) -> Self {
-        let (waiting, finished) = Default::default();
-        Self { game, waiting, repeats: 0, seen: 0, playing: None, finished }
+        let (waiting, finished, earlier, symmetry) = Default::default();
+        Self { game, waiting, repeats: 0, seen: 0, playing: None, finished, earlier, symmetry }
+    }
+
+    /// Makes the first game go on from `earlier`, if the first frame shows that game still on the board.
+    pub fn after(self, earlier: Option<&Transcript>) -> Self {
+        Self { earlier: earlier.cloned(), ..self }
     }
 
     /// Takes the next frame.
@@ -46,6 +55,16 @@ impl<'a, G: Recordable> Recorder<'a, G> {
     /// If it is of a board with another number of squares.
     pub fn see(&mut self, frame: Frame) {
         assert_eq!(frame.costs.len(), self.start().size().area(), "a frame of another board");
+        if self.seen == 0 {
+            let fit = |earlier: &Transcript| {
+                Symmetry::showing(&frame, &earlier.end().board, &self.start())
+            };
+            match self.earlier.as_ref().and_then(fit) {
+                Some(symmetry) => self.symmetry = symmetry,
+                None => self.earlier = None,
+            }
+        }
+        let frame = self.symmetry.of_frame(self.start().size(), &frame);
         let is_repeat = self.waiting.back().is_some_and(|(_, last)| frame.repeats(last));
         self.repeats = if is_repeat { self.repeats + 1 } else { 1 };
         if self.repeats <= REPEATS {
@@ -64,6 +83,7 @@ impl<'a, G: Recordable> Recorder<'a, G> {
             waiting: self.waiting.clone(),
             playing: self.playing.clone(),
             finished: self.finished.clone(),
+            earlier: self.earlier.clone(),
             ..*self
         };
         while !ended.waiting.is_empty() {
@@ -72,7 +92,10 @@ impl<'a, G: Recordable> Recorder<'a, G> {
         ended.finish_game();
         let mut games = ended.finished;
         let longest = games.iter().map(|game| game.turns.len()).max().unwrap_or(0);
-        games.retain(|game| game.turns.len() as f32 >= SLIGHT * longest as f32);
+        let is_played = |Transcript { turns, .. }: &Transcript| {
+            turns.len() >= HANDLING || turns.iter().any(|turn| turn.doubt.is_none())
+        };
+        games.retain(|game| game.turns.len() == longest || is_played(game));
         games
     }
 
@@ -89,8 +112,11 @@ impl<'a, G: Recordable> Recorder<'a, G> {
         }
         let outlook = outlook(frame.costs.len(), self.waiting.iter().map(|(_, later)| later));
         let present = Present { number, frame: &frame, outlook: &outlook };
-        let (beam, ending) =
-            self.playing.get_or_insert_with(|| (Beam::new(self.game, &present), Ending::default()));
+        let begin = || match &self.earlier {
+            Some(earlier) => Beam::resuming(self.game, earlier.end(), &present),
+            None => Beam::new(self.game, &present),
+        };
+        let (beam, ending) = self.playing.get_or_insert_with(|| (begin(), Ending::default()));
         beam.advance(&present);
         ending.note(number, beam);
     }
@@ -118,7 +144,12 @@ impl<'a, G: Recordable> Recorder<'a, G> {
     fn finish_game(&mut self) {
         let Some((_, ending)) = self.playing.take() else { return };
         let last = ending.last_of_game();
-        self.finished
-            .extend(last.map(|(standing, is_cut)| Transcript::new(self.game, standing, is_cut)));
+        let game = last.map(|(standing, is_cut)| Transcript::new(self.game, standing, is_cut));
+        self.finished.extend(match (self.earlier.take(), game) {
+            (Some(Transcript { start, turns, .. }), Some(game)) => {
+                Some(Transcript { start, turns: [turns, game.turns].concat(), ..game })
+            }
+            (earlier, game) => earlier.or(game),
+        });
     }
 }

@@ -3,9 +3,11 @@
 //! A correction is tied to a frame and not to a move's number, so it outlasts those made before it in
 //! the game. It says which moves that frame begins with, and hides the squares that misled the search.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use kibitz_rules::{Piece, Position, Size, Square};
+use serde::{Deserialize, Serialize};
 
 use crate::frame::{Told, plain};
 use crate::{Frame, Recordable, Recorder, Transcript, Turn};
@@ -31,6 +33,10 @@ pub enum Refusal {
         "a pass has no stone to take away; say where the stone went, or correct a move beside it"
     )]
     NoPiece,
+    #[error(
+        "that does not fit with a later move that you have checked; undo that correction first"
+    )]
+    Contradiction,
 }
 
 /// The frames of a recording, and the corrections so far.
@@ -41,8 +47,9 @@ pub struct Review {
     edits: Vec<Edit>,
 }
 
-#[derive(Debug, Clone)]
-struct Edit {
+/// A correction, in the form in which it is kept.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Edit {
     frame: usize,
     told: Vec<Told>,
     hidden: Vec<(Square, Range<usize>)>,
@@ -52,6 +59,34 @@ impl Review {
     /// Before the first frame.
     pub fn new(size: Size) -> Self {
         Self { size, frames: Vec::new(), edits: Vec::new() }
+    }
+
+    /// With these frames, if they are of a board of this size.
+    pub fn of(size: Size, frames: Vec<Frame>) -> Option<Self> {
+        let fit = frames.iter().all(|frame| frame.costs.len() == size.area());
+        fit.then_some(Self { size, frames, edits: Vec::new() })
+    }
+
+    /// Takes stored corrections in place of its own, if they fit the frames; and says whether they do.
+    pub fn restore(&mut self, edits: Vec<Edit>) -> bool {
+        let is_on_board = |square: Square| self.size.shift(square, (0, 0)).is_some();
+        let fits = |Edit { frame, told, hidden }: &Edit| {
+            *frame < self.frames.len()
+                && told.iter().filter_map(|(_, square)| *square).all(is_on_board)
+                && hidden.iter().all(|(at, during)| {
+                    is_on_board(*at) && self.frames.get(during.clone()).is_some()
+                })
+        };
+        let fit = edits.iter().all(fits);
+        if fit {
+            self.edits = edits;
+        }
+        fit
+    }
+
+    /// As they were seen.
+    pub fn frames(&self) -> &[Frame] {
+        &self.frames
     }
 
     /// That of the board.
@@ -102,16 +137,35 @@ impl Review {
                 return Err(Refusal::Illegal);
             }
         }
-        let (frame, told) = (edit.frame, edit.told.clone());
+        let (frame, before) = (edit.frame, self.frames_against(&self.games(rules)));
+        let is_last_told = |turn: &Turn| !turn.is_told || turn.frame_number != frame;
         self.edits.push(edit);
         let games = self.games(rules);
-        let made = games.iter().flat_map(|game| &game.turns);
-        let made = made.filter(|turn| turn.frame_number == frame && turn.is_told);
-        if made.map(as_told).eq(told) {
-            return Ok(games);
-        }
+        let against = self.frames_against(&games);
+        let refusal =
+            if against.contains(&frame) && game.turns[index + 1..].iter().all(is_last_told) {
+                Refusal::Illegal
+            } else if against.contains(&frame) || !against.is_subset(&before) {
+                Refusal::Contradiction
+            } else {
+                return Ok(games);
+            };
         self.undo();
-        Err(Refusal::Illegal)
+        Err(refusal)
+    }
+
+    /// The frames in which `games` do not have the moves that the corrections tell of.
+    fn frames_against(&self, games: &[Transcript]) -> BTreeSet<usize> {
+        let latest = BTreeMap::from_iter(self.edits.iter().map(|edit| (edit.frame, &edit.told)));
+        let mut against = BTreeSet::new();
+        for (frame, told) in latest {
+            let turns = games.iter().flat_map(|game| &game.turns);
+            let made = turns.filter(|turn| turn.frame_number == frame && turn.is_told);
+            if !made.map(as_told).eq(told.iter().copied()) {
+                against.insert(frame);
+            }
+        }
+        against
     }
 
     /// The number and the name of the best frame to check a turn by: the first in which no hand hides it.
@@ -122,9 +176,9 @@ impl Review {
         clear.map_or((turn.frame_number, &turn.frame), |frame| (frame, &self.frames[frame].name))
     }
 
-    /// How many corrections there are.
-    pub fn corrections(&self) -> usize {
-        self.edits.len()
+    /// The corrections, in the order in which they were made.
+    pub fn corrections(&self) -> &[Edit] {
+        &self.edits
     }
 
     /// Forgets the last one.
@@ -146,7 +200,7 @@ impl Review {
             other.frame_number == frame && (other.square.is_some() || other.is_told)
         };
         let before = game.turns[..index].iter().filter(is_fixed);
-        let (told, meant) = match correction {
+        let (mut told, meant): (Vec<Told>, _) = match correction {
             Correction::At(Some(square)) if self.size.shift(square, (0, 0)).is_none() => {
                 return Err(Refusal::Illegal);
             }
@@ -158,6 +212,13 @@ impl Review {
                 (before.filter(|other| other.is_told).map(as_told).collect(), None)
             }
         };
+        // What the person has said of this frame's later moves still holds. If one of them is the move
+        // that is meant here, the two change places.
+        let later = game.turns[index + 1..].iter().filter(|later| later.frame_number == frame);
+        for later in later.filter(|later| later.is_told) {
+            let is_meant = meant.is_some() && as_told(later) == (turn.player, meant);
+            told.push(as_told(if is_meant { turn } else { later }));
+        }
         let mut hidden = Vec::new();
         if let Some(square) = meant {
             let is_bare = |&later: &usize| self.shown(later, square).flatten().is_none();

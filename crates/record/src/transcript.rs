@@ -42,6 +42,21 @@ pub struct Turn {
     pub is_told: bool,
 }
 
+impl Turn {
+    /// One that comes from a record, and not from a picture.
+    pub(crate) fn known(player: Player, square: Option<Square>, board: Board) -> Self {
+        Self {
+            player,
+            square,
+            board,
+            frame: String::new(),
+            frame_number: 0,
+            doubt: None,
+            is_told: false,
+        }
+    }
+}
+
 /// A reason to check a move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Doubt {
@@ -100,6 +115,30 @@ impl Transcript {
             unexplained: astray.clone(),
             ends_before_counting: is_cut,
         }
+    }
+
+    /// With no move yet.
+    pub(crate) fn at(start: Position) -> Self {
+        let (turns, unexplained) = Default::default();
+        Self { start, turns, outcome: None, unexplained, ends_before_counting: false }
+    }
+
+    /// The game on a line of a game log, if it has a board.
+    pub fn from_log(record: &log::Record) -> Option<Self> {
+        let turn = |(before, &board): (Position, &Board)| Turn::known(before.to_move, None, board);
+        let turns = record.positions().zip(record.boards.iter().skip(1)).map(turn).collect();
+        Some(Self { turns, outcome: record.outcome, ..Self::at(record.positions().next()?) })
+    }
+
+    /// The position after the last move.
+    pub fn end(&self) -> Position {
+        let after = |turn: &Turn| Position { board: turn.board, to_move: turn.player.opponent() };
+        self.turns.last().map_or(self.start, after)
+    }
+
+    /// Whether it is the game `earlier`, with or without more moves.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        self.start == earlier.start && self.turns.starts_with(&earlier.turns)
     }
 
     /// The board at the start, and after each move.

@@ -27,11 +27,71 @@ impl Fault {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
         if error.is_data() {
-            Self::new(line, cause)
+            let words = in_plain_words(cause);
+            Self::new(
+                line,
+                if words.starts_with("must be") { format!("a value {words}") } else { words },
+            )
         } else {
             Self::new(line, format!("not one line of JSON: {cause} at column {}", error.column()))
         }
     }
+}
+
+/// One of serde's messages, without the names of Rust's types. One about a wrong type begins with
+/// "must be".
+pub fn in_plain_words(message: &str) -> String {
+    let wrong =
+        ["invalid type: ", "invalid value: "].iter().find_map(|start| message.strip_prefix(start));
+    let Some((found, expected)) = wrong.and_then(|rest| rest.rsplit_once(", expected ")) else {
+        return match message
+            .strip_prefix("invalid length ")
+            .and_then(|rest| rest.split_once(", expected "))
+        {
+            Some((length, expected)) => {
+                format!("must be {}, and has {length}", plain_type(expected))
+            }
+            None => message.to_owned(),
+        };
+    };
+    let wanted = plain_type(expected);
+    let is_quoted_number = found.strip_prefix("string ").is_some_and(|quoted| {
+        let word = quoted.trim_matches('"');
+        word.parse::<f64>().is_ok() || word.parse::<bool>().is_ok()
+    });
+    if is_quoted_number && (wanted.contains("number") || wanted == "true or false") {
+        return format!("must be {wanted}, without quotes");
+    }
+    let found = match found {
+        "sequence" => "a list",
+        "map" => "a section",
+        _ => ["string ", "integer ", "floating point ", "boolean "]
+            .iter()
+            .find_map(|kind| found.strip_prefix(kind))
+            .map_or(found, |value| value.trim_matches('`')),
+    };
+    format!("must be {wanted}, not {found}")
+}
+
+fn plain_type(name: &str) -> String {
+    let length = ["an array of length ", "a tuple of size "]
+        .iter()
+        .find_map(|start| name.strip_prefix(start));
+    if let Some(length) = length {
+        return format!("a list of {length}");
+    }
+    let plain = match name {
+        "u8" => "a whole number up to 255",
+        "u16" => "a whole number up to 65535",
+        "u32" | "u64" | "usize" | "i32" | "i64" => "a whole number",
+        "f32" | "f64" => "a number",
+        "a boolean" => "true or false",
+        "a string" | "path string" | "string only" | "string or table" => "text in quotes",
+        "a sequence" => "a list",
+        _ if name == "a map" || name.starts_with("struct ") => "a section of settings",
+        _ => name,
+    };
+    plain.to_owned()
 }
 
 impl fmt::Display for Fault {

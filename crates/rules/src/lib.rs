@@ -38,8 +38,8 @@ mod text;
 
 pub use board::{Board, BoardError, Piece};
 pub use board_game::{BoardGame, Engine, Interpreter};
-pub use compile::{Packed, PackedGame, Probe};
-pub use fault::Fault;
+pub use compile::{Packed, PackedGame, Probe, shadowed_endings};
+pub use fault::{Fault, in_plain_words};
 pub use game::Game;
 pub use outcome::Outcome;
 pub use player::Player;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use kibitz_rules::{Fault, Version, without_bom};
 
-use crate::{MAX_LENGTH, spell};
+use crate::{Formula, MAX_LENGTH, spell};
 
 /// The largest number in an example, and the most examples.
 pub const MAX_NUMBER: u32 = 1_000_000_000;
@@ -21,13 +21,23 @@ pub struct Example {
     pub is_p: bool,
 }
 
+impl Example {
+    pub(crate) fn fits(&self, formula: &Formula) -> bool {
+        formula.holds(&self.position) == self.is_p
+    }
+}
+
 /// What a file of examples holds.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Sheet {
     /// The header's name for each number, if there is a header.
     pub names: Vec<String>,
     /// Each position once.
     pub examples: Vec<Example>,
+    /// The line of each.
+    pub lines: Vec<usize>,
+    /// The lines that repeat an earlier one.
+    pub repeats: Vec<usize>,
 }
 
 /// `examples` as CSV.
@@ -43,7 +53,7 @@ pub fn print(examples: &[Example]) -> String {
 /// Reads CSV with commas, semicolons or tabs. Titles may come before the header.
 pub fn read(text: &str) -> Result<Sheet, Fault> {
     Version::in_comments(text)?;
-    let (mut sheet, mut seen) = (Sheet { names: Vec::new(), examples: Vec::new() }, HashMap::new());
+    let (mut sheet, mut seen) = (Sheet::default(), HashMap::new());
     let mut contradictions = Vec::new();
     for (line, cells) in rows(without_bom(text))? {
         let Some((last, rest)) = cells.split_last() else { continue };
@@ -53,7 +63,7 @@ pub fn read(text: &str) -> Result<Sheet, Fault> {
         let is_under_header = !rest.is_empty() && rest.len() == sheet.names.len();
         let is_data = match label(last) {
             Some(_) => has_digits || is_under_header,
-            None => has_digits && is_under_header,
+            None => has_digits && is_under_header || looks_like_data(&cells),
         };
         if sheet.examples.is_empty() && !is_data {
             sheet.names = rest.to_vec();
@@ -67,7 +77,12 @@ pub fn read(text: &str) -> Result<Sheet, Fault> {
             contradictions
                 .push(format!("lines {earlier} and {line} ({})", spell(&example.position)));
         }
-        sheet.examples.extend((earlier == line).then_some(example));
+        if earlier == line {
+            sheet.examples.push(example);
+            sheet.lines.push(line);
+        } else {
+            sheet.repeats.push(line);
+        }
     }
     if !contradictions.is_empty() {
         let more = contradictions.split_off(contradictions.len().min(NAMED)).len();
@@ -84,6 +99,22 @@ pub fn read(text: &str) -> Result<Sheet, Fault> {
         sheet.names.clear();
     }
     Ok(sheet)
+}
+
+/// Whether a row that has no label is an example that has lost it, and no title or header. A header of
+/// numbers counts its columns from 0 or 1.
+fn looks_like_data(cells: &[String]) -> bool {
+    let Some((last, rest)) = cells.split_last() else { return false };
+    if rest.is_empty() {
+        let words =
+            Vec::from_iter(last.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()));
+        return matches!(&words[..], [first, .., last] if number(first).is_some() && label(last).is_some());
+    }
+    let Some(numbers) = rest.iter().map(|cell| number(cell)).collect::<Option<Vec<_>>>() else {
+        return false;
+    };
+    let counts_columns = numbers[0] <= 1 && numbers.is_sorted_by(|a, b| a + 1 == *b);
+    !counts_columns
 }
 
 /// Each row's line and its cells, without those that are empty in every row or at a row's end.

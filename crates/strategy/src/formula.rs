@@ -190,6 +190,10 @@ impl Formula {
         left.is_some() && left == right
     }
 
+    pub(crate) fn operands(&self) -> usize {
+        self.walk().into_iter().filter(|term| !matches!(term, Term::Apply(..))).count()
+    }
+
     /// Whether it names numbers one by one, and so is only for positions of one length.
     pub fn has_columns(&self) -> bool {
         self.columns() > 0

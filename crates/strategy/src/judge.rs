@@ -80,6 +80,23 @@ impl<'a> Judge<'a> {
         2.0 * operands as f64 * (self.operand_bits - PLAIN_FOLD_BONUS)
     }
 
+    /// What the examples would save if `formula` fitted them all, less its bits.
+    pub fn gain(&self, formula: &Formula) -> f64 {
+        self.saved(&self.holds(formula)) - self.bits(formula)
+    }
+
+    fn holds(&self, formula: &Formula) -> Vec<bool> {
+        self.probes.iter().map(|probe| formula.holds(probe)).collect()
+    }
+
+    fn saved(&self, holds: &[bool]) -> f64 {
+        let share = (holds.iter().filter(|&&holds| holds).count() + 1) as f64 / (PROBES + 2) as f64;
+        self.examples
+            .iter()
+            .map(|example| -(if example.is_p { share } else { 1.0 - share }).log2())
+            .sum()
+    }
+
     pub fn weigh(&mut self, formula: Formula) {
         let glimpse = self.probes[..GLIMPSED]
             .iter()
@@ -87,19 +104,12 @@ impl<'a> Judge<'a> {
         let bits = self.bits(&formula);
         let (namesakes, shortest) = self.glimpses.entry(glimpse).or_insert((0, f64::INFINITY));
         let is_needless = *namesakes >= NAMESAKES && bits >= *shortest;
-        if is_needless
-            || self.examples.iter().any(|example| formula.holds(&example.position) != example.is_p)
-        {
+        if is_needless || !self.examples.iter().all(|example| example.fits(&formula)) {
             return;
         }
         (*namesakes, *shortest) = (*namesakes + 1, bits.min(*shortest));
-        let holds = Vec::from_iter(self.probes.iter().map(|probe| formula.holds(probe)));
-        let share = (holds.iter().filter(|&&holds| holds).count() + 1) as f64 / (PROBES + 2) as f64;
-        let saved = self
-            .examples
-            .iter()
-            .map(|example| -(if example.is_p { share } else { 1.0 - share }).log2());
-        let gain = saved.sum::<f64>() - bits;
+        let holds = self.holds(&formula);
+        let gain = self.saved(&holds) - bits;
         self.fits.insert(
             self.fits.partition_point(|fit| fit.gain >= gain),
             Fit { formula, gain, holds },

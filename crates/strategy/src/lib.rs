@@ -22,6 +22,7 @@ mod formula;
 mod game;
 mod judge;
 mod learner;
+mod mislabelled;
 mod parse;
 pub mod prolog;
 mod strategy;
@@ -31,6 +32,7 @@ pub use examples::Example;
 pub use formula::Formula;
 pub use game::{Extent, HeapGame, Kind};
 pub use learner::{Learned, Rival, Unlearned, learn};
+pub use mislabelled::learn_despite_slips;
 pub use strategy::Strategy;
 pub use truth::Breach;
 

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use kibitz_rules::Version;
+use kibitz_rules::{Version, without_bom};
 use nalgebra::{Isometry3, UnitQuaternion};
 use serde::{Deserialize, Serialize};
 
-use crate::file::from_toml;
+use crate::settings::{from_toml, typed};
 use crate::{Error, Eye, Lens, Table};
 
 /// A pose as a URDF gives it.
@@ -32,10 +32,22 @@ impl From<Pose> for Isometry3<f64> {
     }
 }
 
+/// What a calibration was measured on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Subject {
+    /// A real arm and real cameras.
+    Robot,
+    /// Simulated ones.
+    Simulator,
+}
+
 /// How one robot differs from its table's config.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Calibration {
+    /// What it is of, if its file says.
+    pub of: Option<Subject>,
     /// The arm's base in the frame of the marks.
     pub base: Pose,
     /// The main camera in that frame, when the arm looks.
@@ -86,10 +98,21 @@ impl Calibration {
         Ok(calibration)
     }
 
+    /// What the text of a [`Calibration::FILE`] says that it is of.
+    pub fn subject_in(text: &str) -> Option<Subject> {
+        Self::parse(text).ok()?.of
+    }
+
+    /// The text of a [`Calibration::FILE`] that did not say what it is of, with a line that does.
+    pub fn marked(text: &str, of: Subject) -> String {
+        let line = toml::to_string(&BTreeMap::from([("of", of)])).expect("it is one word");
+        line + without_bom(text)
+    }
+
     fn parse(text: &str) -> Result<Self, String> {
         let mut settings: toml::Table = from_toml(text).map_err(|error| error.to_string())?;
         settings.remove("version");
-        let calibration: Self = crate::file::typed(settings)?;
+        let calibration: Self = typed(settings, text).map_err(|error| error.to_string())?;
         let poses =
             [calibration.base, calibration.camera].into_iter().chain(calibration.palm_camera);
         // More than a whole turn, or than any table is long.

@@ -2,11 +2,10 @@
 
 use std::io;
 
-use kibitz_rules::{Size, Version, without_bom};
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use kibitz_rules::{Size, without_bom};
 use toml::Value;
 
+use crate::settings::{from_toml, typed};
 use crate::{Recognition, Table};
 
 const TABLES: &[(&str, &str)] = &[
@@ -55,11 +54,7 @@ impl Table {
     /// Reads a table's file, and with `read` the files that it names. A URDF that is not there may
     /// be a built-in one.
     pub fn parse(text: &str, read: impl Fn(&str) -> io::Result<String>) -> Result<Self, Error> {
-        let mut table: Self = match from_toml::<toml::Table>(text)?.contains_key("based_on") {
-            // Settings from two files have no lines, so an error names the setting.
-            true => typed(settings(text)?).map_err(Error::Content)?,
-            false => from_toml(text)?,
-        };
+        let mut table: Self = typed(settings(text)?, text)?;
         table.check()?;
         let name = &table.arm.urdf;
         table.arm.description = match (read(name), URDFS.iter().find(|urdf| urdf.0 == name)) {
@@ -94,23 +89,6 @@ impl Table {
     }
 }
 
-/// Reads a file of settings, whose `version` is checked before all else.
-pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
-    #[derive(Deserialize)]
-    struct Stated {
-        #[serde(default, rename = "version")]
-        _version: Version,
-    }
-    let text = without_bom(text);
-    toml::from_str::<Stated>(text).and_then(|_| toml::from_str(text)).map_err(|error| {
-        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-        Error::Syntax {
-            line: 1 + before.filter(|&byte| byte == b'\n').count(),
-            message: error.message().to_owned(),
-        }
-    })
-}
-
 /// The settings in `text`, over those of the built-in table that it is based on.
 fn settings(text: &str) -> Result<toml::Table, Error> {
     let mut own: toml::Table = from_toml(text)?;
@@ -133,9 +111,4 @@ fn overlay(base: &mut toml::Table, changes: toml::Table) {
             (_, value) => drop(base.insert(key, value)),
         }
     }
-}
-
-/// What `settings` say, or one line on what is wrong with them.
-pub(crate) fn typed<T: serde::de::DeserializeOwned>(settings: toml::Table) -> Result<T, String> {
-    settings.try_into().map_err(|error| error.to_string().trim().replace('\n', " "))
 }

@@ -13,19 +13,21 @@ mod guard;
 mod head;
 mod layout;
 mod lens;
+mod settings;
 mod survey;
 mod tray;
 mod viewer;
 
-pub use calibration::{Calibration, Pose};
+pub use calibration::{Calibration, Pose, Subject};
 pub use config::{
     Arm, BoardSpec, Caches, Camera, Design, Faults, Guard, Hand, Handling, Marks, PalmCamera,
     Pattern, Pendulum, Pieces, Recognition, Simulation, Squares, Table, Viewpoints, Vision,
 };
-pub use file::{Error, from_toml};
+pub use file::Error;
 pub use head::{Eye, Stance};
 pub use layout::{BoardPose, Place, bounds};
 pub use lens::Lens;
+pub use settings::from_toml;
 pub use survey::{Sighting, Survey};
 pub use tray::{Tray, Trays};
 pub use viewer::Viewer;

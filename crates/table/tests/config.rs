@@ -70,7 +70,7 @@ fn a_table_can_be_based_on_another_and_leave_hardware_out() {
     for (text, message) in [
         ("based_on = 'so100'", "based_on must be a built-in table's name"),
         ("based_on = 'so101'\nwithout = ['feet']", "without must be a list of sections"),
-        ("based_on = 'so101'\nboard.pich = 0.05", "unknown field `pich`"),
+        ("based_on = 'so101'\nboard.pich = 0.05", "line 2: unknown field `pich`"),
         ("based_on = 'so101'\nfaults.drop_rate = 2", "each rate in faults must be from 0 to 1"),
         (
             "based_on = 'so101'\ncaches.x = [[0.2, 0.2], [0.2, 0.21]]",

@@ -26,6 +26,9 @@ const STALE: Duration = Duration::from_secs(1);
 const REST: Duration = Duration::from_millis(150);
 const CREEP: f64 = 0.005;
 
+/// A controller listens best effort, so a halt is sent this often until the arm is at rest.
+const REPEAT_HALT: Duration = Duration::from_millis(40);
+
 /// Who keeps the arm still. It moves when none does.
 #[derive(Clone, Copy)]
 pub(crate) enum Hold {
@@ -42,6 +45,16 @@ struct Status {
     holds: [bool; 3],
     filter: StopFilter,
     stops: u32,
+    halt: Option<Halt>,
+}
+
+/// A halt that has not yet been seen to work.
+struct Halt {
+    command: JointTrajectory,
+    sent: Instant,
+    /// Where the joints have been since `moved`.
+    state: Vec<f64>,
+    moved: Instant,
 }
 
 impl Status {
@@ -97,6 +110,7 @@ impl<'a> Motor<'a> {
             && !is_overtaken
         {
             self.status.send_modify(|status| {
+                status.halt = status.halt.take().and_then(|halt| self.insist(halt, &state));
                 (status.latest, status.heard) =
                     (Some(Waypoint { time, state }), Some(Instant::now()));
             });
@@ -163,11 +177,28 @@ impl<'a> Motor<'a> {
         });
     }
 
-    /// A halt names a place, so with a stale state it would send the arm back there.
+    /// A halt names a place, so with a stale state it would send the arm back there. Its stamp is 0,
+    /// which means now: a controller drops a trajectory that ends in the past.
     fn halt(&self) -> Result<(), Error> {
-        let Waypoint { time, state } =
+        let Waypoint { state, .. } =
             self.status.borrow().fresh().cloned().ok_or(Error::TimedOut)?;
-        self.send(&StopFilter::halt(&state), time)
+        let command = trajectory_message(self.arm.names(), &StopFilter::halt(&state), 0.0);
+        let (sent, now) = (self.publish(&command), Instant::now());
+        self.status.send_modify(|status| {
+            status.halt = Some(Halt { command, sent: now, state, moved: now })
+        });
+        sent
+    }
+
+    /// Sends `halt` again if that is due, and gives it back unless the arm, now in `state`, is at rest.
+    fn insist(&self, mut halt: Halt, state: &[f64]) -> Option<Halt> {
+        if self.arm.least_time(&halt.state, state) >= CREEP {
+            (halt.state, halt.moved) = (state.to_vec(), Instant::now());
+        }
+        if halt.sent.elapsed() >= REPEAT_HALT && self.publish(&halt.command).is_ok() {
+            halt.sent = Instant::now();
+        }
+        (halt.moved.elapsed() < REST).then_some(halt)
     }
 
     /// Follows `trajectory` to its end. A controller may report success without having arrived,
@@ -201,8 +232,12 @@ impl<'a> Motor<'a> {
 
     /// A command says when it starts, so sending it twice does no harm.
     fn send(&self, trajectory: &Trajectory, time: f64) -> Result<(), Error> {
-        let command = trajectory_message(self.arm.names(), trajectory, time);
-        self.commands.send(&command).map_err(|error| Error::NotSent(error.to_string()))
+        self.status.send_modify(|status| status.halt = None);
+        self.publish(&trajectory_message(self.arm.names(), trajectory, time))
+    }
+
+    fn publish(&self, command: &JointTrajectory) -> Result<(), Error> {
+        self.commands.send(command).map_err(|error| Error::NotSent(error.to_string()))
     }
 }
 

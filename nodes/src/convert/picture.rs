@@ -3,8 +3,9 @@
 use std::io::Cursor;
 
 use anyhow::{Result, ensure};
+use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader, Limits, RgbImage};
+use image::{ExtendedColorType, ImageEncoder, ImageReader, Limits, RgbImage};
 use kibitz_bus::msg;
 use kibitz_table::{Eye, Lens, Table};
 
@@ -70,10 +71,22 @@ pub fn compress(frame: &msg::Image) -> Result<msg::CompressedImage> {
     Ok(msg::CompressedImage { header: frame.header.clone(), format, data })
 }
 
+/// `frame` as a JPEG, which is small enough to keep in a bag.
+pub fn compress_for_keeping(frame: &msg::Image) -> Result<msg::CompressedImage> {
+    /// Its errors are then smaller than a camera's noise.
+    const QUALITY: u8 = 92;
+    check(frame)?;
+    let mut data = Vec::new();
+    let encoder = JpegEncoder::new_with_quality(&mut data, QUALITY);
+    encoder.write_image(&frame.data, frame.width, frame.height, ExtendedColorType::Rgb8)?;
+    let format = "rgb8; jpeg compressed bgr8".to_owned();
+    Ok(msg::CompressedImage { header: frame.header.clone(), format, data })
+}
+
 /// The pixels of a compressed picture.
 pub fn decompress(picture: &msg::CompressedImage) -> image::ImageResult<RgbImage> {
     let (mut reader, mut limits) =
-        (ImageReader::with_format(Cursor::new(&picture.data), ImageFormat::Png), Limits::default());
+        (ImageReader::new(Cursor::new(&picture.data)).with_guessed_format()?, Limits::default());
     (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
     reader.limits(limits);
     Ok(reader.decode()?.into_rgb8())

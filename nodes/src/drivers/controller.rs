@@ -35,6 +35,8 @@ pub(super) struct Controller {
     mappings: Vec<Mapping>,
     /// Each controller, and the joints that it moves.
     outlets: Vec<(Publisher<JointTrajectory>, Range<usize>)>,
+    /// The last trajectory, as a message for each of them.
+    messages: Vec<JointTrajectory>,
     states_topic: String,
     heard: Arc<Mutex<Vec<Option<Heard>>>>,
     made: Instant,
@@ -73,7 +75,17 @@ impl Controller {
         });
         let (states_topic, now) = (config.joint_states.clone(), Instant::now());
         let (made, sensed, sent, _listener) = (now, now, now, listener);
-        Ok(Self { mappings, outlets, states_topic, heard, made, sensed, sent, _listener })
+        Ok(Self {
+            mappings,
+            outlets,
+            messages: Vec::new(),
+            states_topic,
+            heard,
+            made,
+            sensed,
+            sent,
+            _listener,
+        })
     }
 
     fn silence(&self, fresh: &[Option<Heard>]) -> Fault {
@@ -126,7 +138,8 @@ impl Motors for Controller {
     /// A controller refuses a trajectory that lacks one of its joints, has another's, or ends in the
     /// past by its own clock. The stamp 0 means now, whatever that clock says.
     fn follow(&mut self, trajectory: &Trajectory) -> Result<(), Fault> {
-        for (outlet, joints) in &self.outlets {
+        self.messages.clear();
+        for (_, joints) in &self.outlets {
             let mappings = &self.mappings[joints.clone()];
             let names = mappings.iter().map(|mapping| mapping.name.clone()).collect();
             let mut message = trajectory_message(names, trajectory, 0.0);
@@ -134,10 +147,19 @@ impl Motors for Controller {
                 let positions = mappings.iter().zip(&point.positions[joints.clone()]);
                 point.positions = positions.map(|(mapping, &at)| mapping.to_robot(at)).collect();
             }
-            let unsent = |error| Fault::new("a trajectory", error, "check the network");
-            outlet.send(&message).map_err(unsent)?;
+            self.messages.push(message);
         }
         self.sent = Instant::now();
+        self.repeat()
+    }
+
+    /// A controller listens best effort.
+    fn repeat(&mut self) -> Result<(), Fault> {
+        for ((outlet, _), message) in self.outlets.iter().zip(&self.messages) {
+            outlet
+                .send(message)
+                .map_err(|error| Fault::new("a trajectory", error, "check the network"))?;
+        }
         Ok(())
     }
 

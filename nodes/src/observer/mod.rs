@@ -1,5 +1,6 @@
 //! The observer, who records the bag, writes the report, and shows the table to rviz and to the page.
 
+mod bag;
 mod description;
 mod display;
 mod markers;
@@ -21,7 +22,7 @@ use self::recorder::{Heard, Recorder};
 use self::showing::Showing;
 pub use self::tally::Report;
 use self::window::Window;
-pub use self::window::{Glimpse, glimpse};
+pub use self::window::{Glimpse, glimpse, last_glimpse};
 
 /// How long to wait, at the end, for messages that are known to be on their way.
 const GRACE: Duration = Duration::from_secs(3);
@@ -48,21 +49,35 @@ pub async fn run(
             event = display.next() => display.show(event)?,
             (topic, bytes) = inbox.next() => {
                 showing.hear(&recorder.topics()[topic], &bytes);
+                if showing.take_news() {
+                    showing.glimpse(display.solids()).keep();
+                }
                 recorder.hear((topic, bytes))?;
             }
-            () = &mut end => return finish(&mut recorder, &mut inbox).await,
+            () = &mut end => {
+                if showing.has_begun() {
+                    showing.glimpse(display.solids()).keep();
+                }
+                return finish(&mut recorder, &mut inbox, &mut showing).await;
+            }
         }
         if recorder.is_run_over() {
-            finish(&mut recorder, &mut inbox).await?;
+            finish(&mut recorder, &mut inbox, &mut showing).await?;
+            showing.glimpse(display.solids()).keep();
         }
     }
 }
 
-async fn finish(recorder: &mut Recorder<'_>, inbox: &mut Inbox<Heard>) -> Result<()> {
+async fn finish(
+    recorder: &mut Recorder<'_>,
+    inbox: &mut Inbox<Heard>,
+    showing: &mut Showing,
+) -> Result<()> {
     let deadline = Instant::now() + GRACE;
     while !recorder.is_settled()
         && let Ok(message) = timeout_at(deadline, inbox.next()).await
     {
+        showing.hear(&recorder.topics()[message.0], &message.1);
         recorder.hear(message)?;
     }
     recorder.finish()

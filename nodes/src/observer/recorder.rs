@@ -1,16 +1,20 @@
 //! Records each run from its first turn to its last: the bag, the report and the picture.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::io::Cursor;
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use kibitz_bus::bag::{Stored, Writer};
+use anyhow::Result;
+use image::ImageFormat;
+use kibitz_bus::bag::Stored;
 use kibitz_bus::msg::{Clock, Turn};
-use kibitz_bus::{Channel, Delivery, decode, now, topics};
+use kibitz_bus::{Channel, Delivery, decode, encode, now, topics};
+use kibitz_files::Origin;
 
+use super::bag::Bag;
 use super::tally::Tally;
 use crate::convert::game::is_sound;
+use crate::convert::picture::decompress;
 use crate::convert::seconds;
 use crate::journal::{Journal, Journals};
 use crate::output;
@@ -31,25 +35,37 @@ pub(super) type Heard = (usize, Vec<u8>);
 pub(super) struct Recorder<'a> {
     out: &'a Path,
     topics: Vec<Channel>,
+    /// The index of the pictures' topic.
+    pictures: usize,
     /// The time on `/clock`, if that is the bag's time.
     sim_time: Option<u64>,
     /// Its subject is the run that the bag in `out` is of.
     journal: Journal<()>,
     turn: Option<Turn>,
-    open: Option<(Writer, Tally)>,
+    open: Option<(Bag, Tally)>,
     /// Between runs, the last message on each topic that tells a state. A bag starts with these.
     states: BTreeMap<usize, Vec<u8>>,
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(Recording { out, use_sim_time, journals }: Recording<'a>) -> Result<Self> {
-        output::create_folder(out)?;
-        // Each raw frame is in the bag already, as a lossless picture a third of its size.
+        kibitz_files::create_folder(out)?;
+        // Raw frames are large, and what vision makes of them comes from the compressed ones.
         let is_wanted =
             |c: &Channel| !c.name.ends_with("/image_raw") && !c.name.ends_with("/heartbeat");
-        let topics = topics::all().into_iter().filter(is_wanted).collect();
+        let topics = Vec::from_iter(topics::all().into_iter().filter(is_wanted));
+        let pictures = topics.iter().take_while(|&channel| *channel != topics::picture().0).count();
         let (sim_time, journal) = (use_sim_time.then_some(0), journals.open("observer")?);
-        Ok(Self { out, topics, sim_time, journal, turn: None, open: None, states: BTreeMap::new() })
+        Ok(Self {
+            out,
+            topics,
+            pictures,
+            sim_time,
+            journal,
+            turn: None,
+            open: None,
+            states: BTreeMap::new(),
+        })
     }
 
     pub fn topics(&self) -> &[Channel] {
@@ -78,29 +94,32 @@ impl<'a> Recorder<'a> {
         self.finish()?;
         let folder = self.out.join(output::BAG);
         if self.journal.subject() != Some(run) && folder.exists() {
-            let mut names =
-                (1..u32::MAX).map(|n| self.out.join(format!("{}-earlier-{n}", output::BAG)));
-            let aside = names.find(|name| !name.exists()).unwrap_or_default();
-            fs::rename(&folder, &aside).with_context(|| self.cannot_write())?;
-            eprintln!("warning: an earlier run's bag is now {}", aside.display());
+            kibitz_files::move_aside(&folder)?;
         }
         self.journal.turn_to(run)?;
         let mut tally = Tally::default();
         let recount = |old: Stored| drop(tally.count(&self.topics[old.topic], old.bytes));
-        let bag =
-            Writer::open(&folder, &self.topics, recount).with_context(|| self.cannot_write())?;
+        let bag = Bag::open(folder, &self.topics, recount);
         self.open = Some((bag, tally));
         self.states.clone().iter().try_for_each(|(&topic, bytes)| self.write(topic, bytes))
     }
 
     fn write(&mut self, topic: usize, bytes: &[u8]) -> Result<()> {
         let Some((bag, tally)) = &mut self.open else { return Ok(()) };
-        if let Err(error) = tally.count(&self.topics[topic], bytes) {
-            eprintln!("warning: {}: {error}", self.topics[topic].name);
-            return Ok(());
+        let time = self.sim_time.unwrap_or_else(now);
+        match tally.count(&self.topics[topic], bytes) {
+            Err(error) => eprintln!("warning: {}: {error}", self.topics[topic].name),
+            Ok(wannabes_picture) => {
+                if topic != self.pictures {
+                    bag.write(Stored { topic, time, bytes });
+                }
+                // A replay reads only these, and the others' would make the bag many times as large.
+                if let Some(picture) = wannabes_picture {
+                    bag.write(Stored { topic: self.pictures, time, bytes: &encode(picture)? });
+                }
+            }
         }
-        let written = bag.write(Stored { topic, time: self.sim_time.unwrap_or_else(now), bytes });
-        written.with_context(|| self.cannot_write())
+        Ok(())
     }
 
     /// Whether the run is finished, and its files are not.
@@ -115,16 +134,19 @@ impl<'a> Recorder<'a> {
 
     /// The report comes last, so whoever sees it has all the files.
     pub fn finish(&mut self) -> Result<()> {
-        let Some((bag, tally)) = self.open.take() else { return Ok(()) };
-        bag.finish().with_context(|| self.cannot_write())?;
-        if let Some(picture) = tally.wannabes_picture() {
-            output::write(&self.out.join(output::PICTURE), picture)?;
+        let Some((mut bag, tally)) = self.open.take() else { return Ok(()) };
+        bag.finish();
+        let origin = Origin::Derived("observer");
+        if let Some(Ok(picture)) = tally.wannabes_picture().map(decompress) {
+            let mut png = Cursor::new(Vec::new());
+            picture.write_to(&mut png, ImageFormat::Png)?;
+            if let Err(error) =
+                kibitz_files::write(&self.out.join(output::PICTURE), png.into_inner(), origin)
+            {
+                eprintln!("warning: {error:#}");
+            }
         }
         let report = serde_json::to_string_pretty(&tally.report())? + "\n";
-        output::write(&self.out.join(output::REPORT), report)
-    }
-
-    fn cannot_write(&self) -> String {
-        format!("cannot write {}", self.out.join(output::BAG).display())
+        kibitz_files::write(&self.out.join(output::REPORT), report, origin)
     }
 }

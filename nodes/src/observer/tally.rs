@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kibitz_bus::msg::{ErrorCode, Help, Moved, RequestId, Shot, Turn, Verdict, View};
+use kibitz_bus::msg::{
+    CompressedImage, ErrorCode, Help, Moved, RequestId, Shot, Turn, Verdict, View,
+};
 use kibitz_bus::{Channel, Error, decode, topics};
 use kibitz_table::Viewer;
 use serde::{Deserialize, Serialize};
@@ -40,11 +42,16 @@ pub(super) struct Tally {
     moves: BTreeMap<RequestId, Moved>,
     pleas: BTreeSet<(String, RequestId)>,
     pairing: Pairing,
-    wannabes_picture: Option<Vec<u8>>,
+    wannabes_picture: Option<CompressedImage>,
 }
 
 impl Tally {
-    pub fn count(&mut self, channel: &Channel, bytes: &[u8]) -> Result<(), Error> {
+    /// Gives a picture as soon as it is known to have been taken for the wannabe.
+    pub fn count(
+        &mut self,
+        channel: &Channel,
+        bytes: &[u8],
+    ) -> Result<Option<&CompressedImage>, Error> {
         let mut pair = None;
         match channel.interface.name.rsplit('/').next() {
             Some("Turn") => {
@@ -73,10 +80,8 @@ impl Tally {
             Some("CompressedImage") => pair = self.pairing.picture(decode(bytes)?),
             _ => {}
         }
-        if let Some((Shot { viewer: Turn::WANNABE, .. }, picture)) = pair {
-            self.wannabes_picture = Some(picture.data);
-        }
-        Ok(())
+        let pair = pair.filter(|(shot, _)| shot.viewer == Turn::WANNABE);
+        Ok(pair.map(|(_, picture)| &*self.wannabes_picture.insert(picture)))
     }
 
     /// Whether the last board that was judged has come, and the referee has spoken on every view.
@@ -89,9 +94,9 @@ impl Tally {
             && self.views.keys().all(|view| self.verdicts.contains_key(view))
     }
 
-    /// The last picture taken for the wannabe, as a PNG.
-    pub fn wannabes_picture(&self) -> Option<&[u8]> {
-        self.wannabes_picture.as_deref()
+    /// The last picture taken for the wannabe.
+    pub fn wannabes_picture(&self) -> Option<&CompressedImage> {
+        self.wannabes_picture.as_ref()
     }
 
     pub fn report(&self) -> Report {

@@ -1,4 +1,5 @@
-//! Where the page finds a run: a socket that only the same user, on the same machine, can open.
+//! Where the page finds a run: a socket that only the same user, on the same machine, can open. What
+//! a run showed last stays in a file.
 
 use std::fs::{self, DirBuilder};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
@@ -18,8 +19,35 @@ const PATIENCE: Duration = Duration::from_secs(2);
 pub struct Glimpse {
     /// One line of JSON.
     pub state: String,
-    /// The camera's last picture as a PNG, or nothing.
+    /// The camera's last picture as a PNG or a JPEG, or nothing.
     pub picture: Vec<u8>,
+}
+
+impl Glimpse {
+    fn read(source: impl Read) -> Option<Self> {
+        let (mut source, mut state, mut picture) =
+            (BufReader::new(source), String::new(), Vec::new());
+        source.read_line(&mut state).and_then(|_| source.read_to_end(&mut picture)).ok()?;
+        state.ends_with('\n').then_some(Self { state, picture })
+    }
+
+    fn bytes(&self) -> Vec<u8> {
+        [self.state.as_bytes(), b"\n", &self.picture].concat()
+    }
+
+    /// Makes it the [`last_glimpse`]. A run goes on if that fails, since its own folder has all its results.
+    pub(super) fn keep(&self) {
+        let _ = last_run().and_then(|file| kibitz_files::replace(&file, self.bytes()));
+    }
+}
+
+fn last_run() -> anyhow::Result<PathBuf> {
+    Ok(kibitz_files::state_folder()?.join("last-run"))
+}
+
+/// This user's last run on this machine, as it was at its end, or after its last game if it was killed.
+pub fn last_glimpse() -> Option<Glimpse> {
+    Glimpse::read(fs::File::open(last_run().ok()?).ok()?)
 }
 
 fn folder() -> io::Result<PathBuf> {
@@ -47,10 +75,7 @@ fn visits() -> impl Iterator<Item = net::UnixStream> {
 pub fn glimpse() -> Option<Glimpse> {
     visits().find_map(|stream| {
         stream.set_read_timeout(Some(PATIENCE)).ok()?;
-        let (mut stream, mut state, mut picture) =
-            (BufReader::new(stream), String::new(), Vec::new());
-        stream.read_line(&mut state).and_then(|_| stream.read_to_end(&mut picture)).ok()?;
-        state.ends_with('\n').then_some(Glimpse { state, picture })
+        Glimpse::read(stream)
     })
 }
 
@@ -92,8 +117,8 @@ impl Drop for Window {
 
 impl Visitor {
     /// The observer does not wait for them to take it.
-    pub fn show(mut self, Glimpse { state, picture }: Glimpse) {
-        let bytes = [state.as_bytes(), b"\n", &picture].concat();
+    pub fn show(mut self, glimpse: Glimpse) {
+        let bytes = glimpse.bytes();
         tokio::spawn(tokio::time::timeout(PATIENCE, async move { self.0.write_all(&bytes).await }));
     }
 }

@@ -30,6 +30,8 @@ pub struct Cell {
     pub taken: Vec<f64>,
     pub is_inactive: bool,
     pub is_mute: bool,
+    /// How many of the next trajectories are lost on the way, as a best-effort reader's may be.
+    pub losses: usize,
     /// Whether states come shuffled, in parts, with NaN, and overtaken.
     pub is_unruly: bool,
 }
@@ -79,6 +81,16 @@ impl FakeController {
         self.cell.lock().unwrap()
     }
 
+    /// The first joint's position. Once that is under way, the next trajectory is lost.
+    pub fn pan_that_loses_a_halt(&self) -> f64 {
+        let mut cell = self.cell();
+        let pan = cell.joints[0].position;
+        if (0.05..0.2).contains(&pan) {
+            cell.losses = 1;
+        }
+        pan
+    }
+
     pub fn positions(&self) -> Vec<f64> {
         self.cell().joints.iter().map(|joint| joint.position).collect()
     }
@@ -102,6 +114,10 @@ impl Joint {
 impl Cell {
     /// A trajectory that is refused leaves the one before it running.
     pub fn hear(&mut self, topic: &str, message: &JointTrajectory) {
+        if self.losses > 0 {
+            self.losses -= 1;
+            return;
+        }
         let JointTrajectory { header, joint_names, points } = message;
         let start = if header.stamp == Time::default() { clock() } else { seconds(header.stamp) };
         let own = Vec::from_iter(self.joints.iter_mut().filter(|joint| joint.controller == topic));

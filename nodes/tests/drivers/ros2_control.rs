@@ -85,12 +85,33 @@ async fn the_arm_node_moves_two_controllers_with_other_names_and_zeros_and_unrul
 async fn a_first_move_is_slow_and_a_stop_halts_the_controller() {
     let (rig, controller, file, _bench) = plain(PARK, "").await;
     let test = async {
-        rig.stop_on_the_way(|| controller.positions()[0]).await;
+        rig.stop_on_the_way(|| controller.pan_that_loses_a_halt()).await;
         let planned = arm().plan(&PARK, &turned(1.9)).unwrap().duration();
         assert!(controller.cell().taken.iter().any(|taken| (taken / planned - 4.0).abs() < 0.1));
     };
     rig.drive(&file, rig.with_arm_node(test)).await.unwrap();
     assert!(is_near(&controller.positions(), &PARK));
+    assert_eq!(controller.cell().refusals, [""; 0]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_stop_halts_a_controller_that_the_arm_node_commands_directly() {
+    let (rig, own) = (Rig::new(Enforcement::Off).await, "/arm_controller/joint_trajectory");
+    let joints: [_; 6] = std::array::from_fn(|i| (NAMES[i], own, PARK[i]));
+    let controller = FakeController::start(rig.join("table").await, "/joint_states", &joints);
+    let test = async {
+        while rig
+            .operator
+            .call(topics::compute_fk(), &Default::default())
+            .await
+            .unwrap()
+            .error_code
+            .val
+            != ErrorCode::SUCCESS
+        {}
+        rig.stop_on_the_way(|| controller.pan_that_loses_a_halt()).await;
+    };
+    rig.with_arm_node(test).await;
     assert_eq!(controller.cell().refusals, [""; 0]);
 }
 

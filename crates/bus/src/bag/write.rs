@@ -11,6 +11,9 @@ use super::metadata::{self, Part};
 use super::read::{Ending, Stored, number, parts, read};
 use crate::{Channel, Error};
 
+/// A recorder that is killed loses the messages of one chunk.
+const CHUNK_BYTES: u64 = 256 << 10;
+
 /// Records a bag.
 pub struct Writer {
     folder: PathBuf,
@@ -88,8 +91,8 @@ struct OpenFile {
 
 impl OpenFile {
     fn create(path: &Path, topics: &[Channel]) -> Result<Self, Error> {
-        // The pictures, which are nearly all of a bag, are compressed already.
-        let options = mcap::WriteOptions::new().profile("ros2").compression(None);
+        let options = mcap::WriteOptions::new().profile("ros2").chunk_size(Some(CHUNK_BYTES));
+        let options = options.compression(Some(mcap::Compression::Zstd)).compression_threads(0);
         // Without seeking each chunk is written whole, so a killed recorder leaves all but the last.
         let mut mcap = options.disable_seeking(true).create(BufWriter::new(File::create(path)?))?;
         let add = |channel: &Channel| -> Result<u16, Error> {

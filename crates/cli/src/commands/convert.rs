@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
+use kibitz_files::Origin;
 use kibitz_interpret::Language;
 use kibitz_learn::{Restated, restate};
-use kibitz_nodes::output;
 use kibitz_play::Comparison;
 
 use crate::files::{self, NamedGame};
@@ -28,7 +28,7 @@ impl Convert {
         let language = match &self.output {
             None => Language::English,
             Some(path) => {
-                files::spare(&self.rules, path)?;
+                files::check_not_input(&self.rules, path)?;
                 Language::of(path).with_context(|| {
                     format!("{}: the name must end in {}", path.display(), Language::EXTENSIONS)
                 })?
@@ -40,7 +40,7 @@ impl Convert {
             None => language.print(&self.restated(&named)?.rules)?,
         };
         match &self.output {
-            Some(path) => output::write(path, text),
+            Some(path) => kibitz_files::write(path, text, Origin::Derived("convert")),
             None => super::say(text.trim_end()),
         }
     }

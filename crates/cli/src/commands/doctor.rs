@@ -11,6 +11,7 @@ use kibitz_motion::Arm;
 use kibitz_table::{Eye, Stance, Table};
 use kibitz_vision::{Pattern, Scanner, Shot};
 
+use super::calibrate::provenance::{self, Asking};
 use super::hardware::PLAIN_TABLE;
 use crate::files;
 
@@ -111,7 +112,8 @@ fn view(camera: &Camera, table: &Table, lens: kibitz_table::Lens) -> Result<Find
 /// Gives `table` its calibration, if that is sound.
 fn calibration(table: &mut Table, folder: &Path) -> Finding {
     const SUBJECT: &str = "the calibration";
-    match files::calibration(table, folder) {
+    let found = files::calibration(table, folder);
+    match found.and_then(|found| provenance::check_real(folder, Asking::Allowed).map(|()| found)) {
         Ok(found) => {
             let residuals = table.calibration.insert(found).residuals.iter();
             let residuals = Vec::from_iter(

@@ -1,10 +1,15 @@
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use kibitz_nodes::output;
+use kibitz_files::Origin;
 
 use super::learn::Lesson;
 use super::say;
+
+const TASKS: [&str; 3] = ["legal", "won", "lost"];
+const FILES: [&str; 3] = ["bias.pl", "bk.pl", "exs.pl"];
+const ORIGIN: Origin = Origin::Derived("export");
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:
@@ -23,18 +28,34 @@ pub struct Export {
 impl Export {
     pub fn run(self) -> Result<()> {
         let (games, learner) = self.lesson.read(None)?;
-        for task in
-            learner.popper_tasks(&games).with_context(|| self.lesson.games.display().to_string())?
-        {
+        let tasks = learner
+            .popper_tasks(&games)
+            .with_context(|| self.lesson.games.display().to_string())?;
+        for name in TASKS.into_iter().filter(|name| tasks.iter().all(|task| task.name != *name)) {
+            retire(&self.output.join(name))?;
+        }
+        for task in tasks {
             let folder = self.output.join(task.name);
-            output::create_folder(&folder)?;
-            for (file, text) in
-                [("bias.pl", task.bias), ("bk.pl", task.background), ("exs.pl", task.examples)]
-            {
-                output::write(&folder.join(file), text)?;
+            kibitz_files::create_folder(&folder)?;
+            for (file, text) in FILES.into_iter().zip([task.bias, task.background, task.examples]) {
+                kibitz_files::write(&folder.join(file), text, ORIGIN)?;
             }
             say(folder.display())?;
         }
         Ok(())
     }
+}
+
+/// Takes away an earlier export's task, which would pass for one of these games.
+fn retire(task: &Path) -> Result<()> {
+    let files = FILES.map(|file| task.join(file));
+    if !files.iter().all(|file| kibitz_files::is_replaceable(file, ORIGIN)) {
+        return kibitz_files::move_aside(task);
+    }
+    for file in files.iter().filter(|file| file.is_file()) {
+        fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))?;
+    }
+    // It stays if the person has other files in it.
+    let _ = fs::remove_dir(task);
+    Ok(())
 }

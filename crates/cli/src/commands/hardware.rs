@@ -8,6 +8,7 @@ use kibitz_drivers::Robot;
 use kibitz_play::Dice;
 use kibitz_sim::World;
 
+use super::calibrate::provenance::{self, Asking};
 use crate::files;
 
 /// The built-in table for an arm and a webcam as they come.
@@ -40,6 +41,12 @@ impl Table {
             self.table.display()
         );
         Ok(kibitz_table::Table { calibration: calibration.transpose()?, person, ..table })
+    }
+
+    /// Fails if it has a calibration that is not of a real robot.
+    pub(super) fn check_real_calibration(&self, asking: Asking) -> Result<()> {
+        self.read()?;
+        self.calibration.iter().try_for_each(|folder| provenance::check_real(folder, asking))
     }
 }
 
@@ -99,8 +106,9 @@ impl Hardware {
         Ok(World::new(table.clone(), faults, Dice { seed }.for_part("table").seed)?)
     }
 
-    /// Fails, before anything has started, if a game could not be played on `table`.
-    pub(super) fn check(&self, table: &kibitz_table::Table) -> Result<()> {
+    /// Fails, before anything has started, if a game could not be played on this table.
+    pub(super) fn check(&self, named: &Table, asking: Asking) -> Result<()> {
+        let table = &named.read()?;
         ensure!(
             !table.marks.places.is_empty(),
             "the table has no marks, so the arm cannot find its board"
@@ -113,6 +121,6 @@ impl Hardware {
             table.calibration.is_some(),
             "a real robot needs --calibration DIR: make one with `kibitz calibrate`"
         );
-        Ok(())
+        named.check_real_calibration(asking)
     }
 }

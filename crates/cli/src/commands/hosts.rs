@@ -8,6 +8,7 @@ use kibitz_bus::Policy;
 use kibitz_bus::credentials::{self, ROUTER, Scope};
 use kibitz_bus::topics::{GUARD, NODES};
 
+use super::calibrate::provenance::Asking;
 use super::hardware::Table;
 use super::job::Job;
 use super::node::{Link, Without};
@@ -111,6 +112,9 @@ impl Host {
         let runs = |name: &str| self.nodes.iter().any(|node| node == name);
         let game = files::game(&self.rules)?.with_warnings().game;
         self.table.read()?;
+        if self.job.hardware.robot.is_some() {
+            self.table.check_real_calibration(Asking::Allowed)?;
+        }
         self.nodes.iter().try_for_each(|node| self.link.address(node).zenoh_config().map(drop))?;
 
         let interruption = signals::interruption()?;

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use kibitz_files::Origin;
 use kibitz_interpret::Language;
 use kibitz_learn::{Doubt, Learned, Learner, Question};
-use kibitz_nodes::output;
 use kibitz_rules::form::Clause;
 use kibitz_rules::log::Watched;
 use kibitz_rules::{english, prolog};
@@ -17,6 +17,7 @@ use crate::files;
 
 /// A warning lists this many cases. `--json` has them all.
 const MOST_LISTED: usize = 10;
+const ORIGIN: Origin = Origin::Derived("learn");
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -85,6 +86,12 @@ impl Lesson {
 impl Learn {
     /// Given the `table`, it reads a bag's pictures afresh.
     pub fn run(self, table: Option<&Table>) -> Result<()> {
+        if let Some(path) = &self.output {
+            for input in [&self.lesson.games].into_iter().chain(&self.lesson.background) {
+                files::check_not_input(input, path)?;
+            }
+            files::check_kind(path, &["pl", "txt", "scm", "kif", "gdl"], ORIGIN)?;
+        }
         let ((games, learner), name) = (self.lesson.read(table)?, self.lesson.games.display());
         let learned = Learner { timeout: self.timeout, ..learner }
             .learn(&games)
@@ -95,13 +102,8 @@ impl Learn {
             english::print(&learned.rules)?
         };
         if let Some(path) = &self.output {
-            for input in [&self.lesson.games].into_iter().chain(&self.lesson.background) {
-                files::spare(input, path)?;
-            }
-            output::write(
-                path,
-                Language::of(path).unwrap_or(Language::Prolog).print(&learned.rules)?,
-            )?;
+            let language = Language::of(path).unwrap_or(Language::Prolog);
+            kibitz_files::write(path, language.print(&learned.rules)?, ORIGIN)?;
         }
         io::stdout().write_all(text.as_bytes())?;
         if !self.json {

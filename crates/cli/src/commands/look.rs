@@ -35,8 +35,8 @@ impl Look {
         let sighted = boards::look(&picture, &self.aim.hints(&picture, 1.0))
             .map_err(|unseen| anyhow!("{name}: {}", self.aim.advice(&unseen)))?;
         if let Some(path) = &self.overlay {
-            files::spare(&self.photo, path)?;
-            files::write_picture(path, &sighted.overlay(&picture))?;
+            files::check_not_input(&self.photo, path)?;
+            files::write_picture(path, &sighted.overlay(&picture), "look")?;
         }
         let is_in_doubt = sighted.is_in_doubt();
         let Sighted { reading, grid } = sighted;

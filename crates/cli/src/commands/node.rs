@@ -16,7 +16,7 @@ use kibitz_nodes::{
 use kibitz_play::Dice;
 use kibitz_table::Viewer;
 
-use super::calibrate;
+use super::calibrate::{self, provenance::Asking};
 use super::hardware::{Hardware, Table};
 use super::operator::Operator;
 use crate::{files, signals};
@@ -290,6 +290,9 @@ impl Part {
             Role::Arm(table) => until(end, arm::run(bus, &table.read()?, journals)).await,
             Role::Guard(table) => until(end, guard::run(bus, &table.read()?)).await,
             Role::Table { table, hardware, seed, pace } => {
+                if hardware.robot.is_some() {
+                    table.check_real_calibration(Asking::Impossible)?;
+                }
                 let (table, pace) = (table.read()?, Some(pace.pace).filter(|&pace| pace > 0.0));
                 match hardware.robot()? {
                     Some(robot) => drivers::run(bus, &table, &robot, end).await,
@@ -316,6 +319,7 @@ impl Part {
             }
             Role::Referee(r) => until(end, referee::run(bus, &files::game(&r.rules)?.game)).await,
             &Role::Observer { ref table, out: Out { ref out }, use_sim_time } => {
+                signals::survive_file_size_limit()?;
                 let recording = Recording { out, use_sim_time, journals };
                 observer::run(bus, &table.read()?, recording, end).await
             }

@@ -46,7 +46,7 @@ impl Answer {
 
 impl Query {
     pub fn run(self) -> Result<()> {
-        let named = files::game(&self.rules)?.with_warnings();
+        let mut named = files::game(&self.rules)?.with_warnings();
         let (mut input, mut output, mut line) =
             (io::stdin().lock(), io::stdout().lock(), String::new());
         for number in 1.. {
@@ -64,7 +64,9 @@ impl Query {
             if !without_bom(&line).trim().is_empty() {
                 let position =
                     position(&named.game, without_bom(&line), number).context("standard input")?;
-                let answer = Answer::new(&named.game, position);
+                let judge = named.ties.judge(&position)?;
+                let answer = Answer::new(judge.unwrap_or(&named.game), position);
+                judge.map_or(Ok(()), BoardGame::check)?;
                 named.check()?;
                 writeln!(output, "{}", serde_json::to_string(&answer)?)?;
             }

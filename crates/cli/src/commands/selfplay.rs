@@ -1,12 +1,17 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 
-use anyhow::{Result, ensure};
-use kibitz_nodes::output;
+use anyhow::{Context, Result, ensure};
+use kibitz_files::{Draft, Origin};
 use kibitz_play::Dice;
 use kibitz_rules::Outcome;
+use kibitz_rules::log::{MAX_BOARDS, Record};
 
-use crate::files;
+use super::Interrupted;
+use crate::{files, signals};
+
+const ORIGIN: Origin = Origin::Derived("selfplay");
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:
@@ -39,24 +44,63 @@ fn share(text: &str) -> Result<f64> {
 
 impl Selfplay {
     pub fn run(self) -> Result<()> {
-        self.output.iter().try_for_each(|path| files::spare(&self.rules, path))?;
+        if let Some(path) = &self.output {
+            files::check_not_input(&self.rules, path)?;
+            files::check_kind(path, &["jsonl"], ORIGIN)?;
+        }
         let named = files::game(&self.rules)?.with_warnings();
         let selfplay = kibitz_play::Selfplay {
             dice: Dice { seed: self.seed },
             like_people: self.like_people,
             noise: self.noise,
         };
-        let (mut log, mut played, mut won) = (Vec::new(), 0, 0);
-        let sink: &mut dyn Write = if self.output.is_some() { &mut log } else { &mut io::stdout() };
-        for record in selfplay.games(&named.game, self.games) {
-            named.check()?;
-            sink.write_all(record.to_line().as_bytes())?;
-            (played, won) =
-                (played + 1, won + u32::from(record.outcome.is_some_and(Outcome::is_decisive)));
+        let games = selfplay.games(&named.game, self.games);
+        let Some(path) = &self.output else {
+            return self.log(games.map(|game| named.check().map(|()| game)), &mut io::stdout());
+        };
+        let (mut draft, is_interrupted) = (Draft::new(path)?, signals::flag()?);
+        let checked = games.map(|game| {
+            let message = "interrupted; nothing is written";
+            ensure!(!is_interrupted.load(Ordering::Relaxed), Interrupted(message.into()));
+            named.check().map(|()| game)
+        });
+        self.log(checked, &mut draft)?;
+        draft.finish(ORIGIN)
+    }
+
+    fn log(
+        &self,
+        games: impl Iterator<Item = Result<Record>>,
+        sink: &mut impl Write,
+    ) -> Result<()> {
+        let (mut played, mut won, mut boards, mut undecided_boards) = (0, 0, 0, 0);
+        for game in games {
+            let game = game?;
+            let written = sink.write_all(game.to_line().as_bytes());
+            match &self.output {
+                Some(path) => {
+                    written.with_context(|| format!("cannot write {}", path.display()))?
+                }
+                None => written?,
+            }
+            (played, boards) = (played + 1, boards + game.boards.len());
+            match game.outcome.is_some_and(Outcome::is_decisive) {
+                true => won += 1,
+                false => undecided_boards += game.boards.len(),
+            }
+            // Games that show no win must not fill the log past what can be learned from.
+            if won < self.games && game.outcome.is_none() && undecided_boards > MAX_BOARDS / 2 {
+                break;
+            }
         }
         if won < self.games {
             eprintln!("warning: only {won} of {played} games were decisive");
         }
-        self.output.map_or(Ok(()), |path| output::write(&path, log))
+        if boards > MAX_BOARDS {
+            eprintln!(
+                "warning: the log has {boards} boards, and `kibitz learn` takes at most {MAX_BOARDS}"
+            );
+        }
+        Ok(())
     }
 }

@@ -7,11 +7,12 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail, ensure};
 use image::{RgbImage, imageops};
 use kibitz_drivers::{Robot, Webcam};
-use kibitz_nodes::output;
+use kibitz_files::Origin;
 use kibitz_rules::{Board, Player, Size};
 use kibitz_table::{Table, Viewer};
 use kibitz_vision::{Lesson, Pieces, Shot, Taught, hatch_changes, overlay, teach};
 
+use super::calibrate::provenance::Asking;
 use super::hardware::{self, PLAIN_TABLE};
 use crate::files;
 
@@ -79,7 +80,11 @@ fn millimetres(text: &str) -> Result<f64> {
 impl Setup {
     pub fn run(self) -> Result<()> {
         let (table, calibration) = (self.table.clone(), self.calibration.clone());
-        let base = hardware::Table { table, calibration, person: false }.read()?;
+        let named = hardware::Table { table, calibration, person: false };
+        if self.robot.is_some() {
+            named.check_real_calibration(Asking::Allowed)?;
+        }
+        let base = named.read()?;
         let pictures = match &self.robot {
             Some(robot) => self.take_pictures(&Robot::read(robot)?, &base)?,
             None => self.read_pictures(&base)?,
@@ -98,8 +103,8 @@ impl Setup {
             drawn.push(hatch_changes(&pictures[0].1, picture)?);
         }
         let path = self.out.join(if self.out.join(TABLE).exists() { REFUSED } else { FOUND });
-        output::create_folder(&self.out)?;
-        files::write_picture(&path, &stacked(&drawn))?;
+        kibitz_files::create_folder(&self.out)?;
+        files::write_picture(&path, &stacked(&drawn), "setup")?;
         bail!("{error:#}; {} shows what kibitz saw", path.display())
     }
 
@@ -149,10 +154,10 @@ impl Setup {
                 "warning: the arm cannot tell a piece of {side} from an empty cache: colour the caches' squares, and teach it again"
             );
         }
-        output::create_folder(&self.out)?;
+        // Like a calibration, it measures a real table as that was on one day.
         let settings = [(APPEARANCE, taught.appearance.to_json()), (TABLE, text)];
-        output::write_all(settings.map(|(name, text)| (self.out.join(name), text)))?;
-        files::write_picture(&self.out.join(FOUND), &stacked(drawn))?;
+        kibitz_files::write_set(&self.out, settings, Origin::Recorded)?;
+        files::write_picture(&self.out.join(FOUND), &stacked(drawn), "setup")?;
         let [table, found] = [TABLE, FOUND].map(|name| self.out.join(name));
         Ok(writeln!(
             io::stdout(),

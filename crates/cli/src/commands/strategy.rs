@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::ProgressBar;
-use kibitz_nodes::output;
+use kibitz_files::Origin;
 use kibitz_strategy::examples::{self, Sheet};
-use kibitz_strategy::{Extent, Formula, HeapGame, Kind, Learned, curves, learn, prolog, spell};
+use kibitz_strategy::{
+    Extent, Formula, HeapGame, Kind, Learned, curves, learn_despite_slips, prolog, spell,
+};
 
 use super::say;
 use crate::files;
@@ -113,7 +115,10 @@ impl Strategy {
                     );
                 }
                 let text = examples::print(&all);
-                output.map_or_else(|| say(text.trim_end()), |path| output::write(&path, &text))
+                output.map_or_else(
+                    || say(text.trim_end()),
+                    |path| write(&path, "csv", &text, "strategy examples"),
+                )
             }
             Self::Check { game, strategy, up_to, length } => {
                 let usual = game.kind.extent();
@@ -126,6 +131,11 @@ impl Strategy {
             Self::Curves { output, trials, seed } => draw(&output, trials, seed),
         }
     }
+}
+
+fn write(path: &Path, extension: &str, text: &str, command: &'static str) -> Result<()> {
+    files::check_kind(path, &[extension], Origin::Derived(command))?;
+    kibitz_files::write(path, text, Origin::Derived(command))
 }
 
 fn learn_from(source: &Path, is_misere: bool, output: Option<&Path>) -> Result<()> {
@@ -141,28 +151,40 @@ fn learn_from(source: &Path, is_misere: bool, output: Option<&Path>) -> Result<(
                 !is_misere,
                 "--misere is for a heap game; a file's labels already say who wins"
             );
-            output.map_or(Ok(()), |output| files::spare(source, output))?;
-            let (Sheet { names, examples }, formula) = from_sheet(source)?;
-            (
-                formula,
-                examples[0].position.len(),
-                names,
-                format!("It fits all {} examples.", examples.len()),
-            )
+            output.map_or(Ok(()), |output| files::check_not_input(source, output))?;
+            let (Sheet { names, examples, .. }, formula, fit) = from_sheet(source)?;
+            (formula, examples[0].position.len(), names, fit)
         }
     };
     if let Some(path) = output {
-        output::write(path, prolog::print(&formula, length))?;
+        write(path, "pl", &prolog::print(&formula, length), "strategy learn")?;
     }
     let legend = String::from_iter(formula.legend(&names).iter().map(|line| format!("{line}\n")));
     say(format!("The player who has just moved wins when\n\n    {formula}\n\n{legend}{proof}"))
 }
 
-/// Learns from a file, and tells the person of any doubt.
-fn from_sheet(path: &Path) -> Result<(Sheet, Formula)> {
+/// Learns from a file, and tells the person of any doubt. The text says how well the formula fits.
+fn from_sheet(path: &Path) -> Result<(Sheet, Formula, String)> {
     let name = || path.display().to_string();
     let sheet = examples::read(&files::text(path)?).with_context(name)?;
-    let Learned { formula, is_convincing, rivals } = learn(&sheet.examples).with_context(name)?;
+    let (Learned { formula, is_convincing, rivals }, slips) =
+        learn_despite_slips(&sheet.examples).with_context(name)?;
+    let odd = |&index: &usize| {
+        format!("line {} ({})", sheet.lines[index], spell(&sheet.examples[index].position))
+    };
+    let odd = Vec::from_iter(slips.iter().map(odd)).join(", ");
+    let mut fit = format!("It fits all {} examples.", sheet.examples.len());
+    if !slips.is_empty() {
+        eprintln!("warning: {}: {formula} fits all but {odd}; check the label there", name());
+        fit = format!("It fits all but {odd}, of {} examples.", sheet.examples.len());
+    }
+    match sheet.repeats[..] {
+        [] => {}
+        [line] => fit += &format!(" Line {line} repeats an earlier one."),
+        [line, ref more @ ..] => {
+            fit += &format!(" Line {line} and {} more repeat earlier ones.", more.len())
+        }
+    }
     if !rivals.is_empty() {
         eprintln!(
             "warning: {}: several formulas fit. Each of these positions would rule out one:",
@@ -174,7 +196,7 @@ fn from_sheet(path: &Path) -> Result<(Sheet, Formula)> {
     } else if !is_convincing {
         eprintln!("warning: {}: with so few examples the formula may fit by chance", name());
     }
-    Ok((sheet, formula))
+    Ok((sheet, formula, fit))
 }
 
 /// The formula that a person has given, for positions of `length` numbers.
@@ -222,7 +244,7 @@ fn draw(path: &Path, trials: u32, seed: u64) -> Result<()> {
         (kind, Vec::from_iter(curves::curve(kind, trials, seed).inspect(|_| bar.inc(1))))
     });
     bar.finish_and_clear();
-    output::write(path, curves::svg(&all))?;
+    write(path, "svg", &curves::svg(&all), "strategy curves")?;
     say(format!(
         "examples{}",
         String::from_iter(Kind::ALL.map(|kind| format!("  {:>5}", kind.name())))

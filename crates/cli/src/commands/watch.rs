@@ -10,7 +10,7 @@ use kibitz_rules::log::Watched;
 use super::aim::Aim;
 use super::recording::outcomes::Outcomes;
 use super::recording::{Sampling, WEBCAM_SIZE, film};
-use crate::files::{self, Log};
+use crate::files;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -38,13 +38,13 @@ pub struct Watch {
 impl Watch {
     pub fn run(self) -> Result<()> {
         self.out.iter().try_for_each(|out| files::check_output(out, &["jsonl"]))?;
-        let mut log = self.out.as_deref().map(Log::new);
         let mut games = match &self.webcam {
             None => film::watch_all(&self.recording, &self.sampling, &self.aim)?,
             Some(device) => {
                 // Live games cannot be read again, so they must outlast a crash.
-                let mut keep =
-                    |games: Vec<Watched>| log.iter_mut().try_for_each(|log| log.write(&games));
+                let mut keep = |games: Vec<Watched>| {
+                    self.out.iter().try_for_each(|out| files::write_log(out, &games))
+                };
                 let found = film::watch(
                     self.sampling.live(device, WEBCAM_SIZE)?,
                     &self.aim,
@@ -62,8 +62,8 @@ impl Watch {
         );
         align(&mut games, None);
         let labelled = self.outcomes.label(&mut games);
-        match &mut log {
-            Some(log) => log.write(&games)?,
+        match &self.out {
+            Some(out) => files::write_log(out, &games)?,
             None => io::stdout().write_all(files::log_lines(&games).as_bytes())?,
         }
         labelled.context("the games are written as unfinished")

@@ -124,8 +124,23 @@ impl<M: Motors> Pilot<M> {
 
     /// Halts, and leaves the motors holding the arm there.
     pub fn stand(mut self) -> Result<(), Fault> {
-        let halted = self.halt(None);
+        let halted = self.come_to_a_halt();
         halted.and(self.motors.leave(Left::Standing))
+    }
+
+    /// Halts, and switches a pump off. Fingers keep their grip. It is for an arm that no one commands any more.
+    pub fn abandon(&mut self) -> Result<(), Fault> {
+        let off = self.arm.joints()[self.arm.gripper()].lower;
+        self.halt(self.arm.has_cup().then_some(off))
+    }
+
+    /// Halts, and waits until the joints are still.
+    fn come_to_a_halt(&mut self) -> Result<(), Fault> {
+        self.halt(None)?;
+        while self.motion.phase != Phase::Over {
+            self.sense()?;
+        }
+        Ok(())
     }
 
     fn go_to_rest(&mut self) -> Result<bool, Fault> {
@@ -143,7 +158,7 @@ impl<M: Motors> Pilot<M> {
         self.begin(pacing::paced(&self.arm, &self.origin(), way, self.first_moves.speed)?)?;
         while self.motion.phase != Phase::Over {
             if !wanted() {
-                return self.halt(None).map(|()| false);
+                return self.come_to_a_halt().map(|()| false);
             }
             self.sense()?;
         }
@@ -152,6 +167,9 @@ impl<M: Motors> Pilot<M> {
 
     /// Says whether a new state has come. A joint that has stalled is relieved, and is a fault.
     fn sense(&mut self) -> Result<bool, Fault> {
+        if self.motion.phase == Phase::Halting {
+            self.motors.repeat()?;
+        }
         let Some(state) = self.motors.sense()? else { return Ok(false) };
         (self.state, self.sensed) = (state, Instant::now());
         let Some(stalled) = self.motion.watch(&self.state, self.motors.progress()) else {

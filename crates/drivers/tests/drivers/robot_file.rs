@@ -66,7 +66,7 @@ fn a_mistake_is_named_with_its_file_and_line() {
         (SO101, "# speed = 0.25", "speed = nan", "speed must be a share"),
         (SO101, "# latency = 0.1", "latency = 100", "latency must be in seconds"),
         (SO101, "# frame_rate = 30", "frame_rate = 0", "nonzero"),
-        (SO101, "device = \"/dev/video0\"", "device = 0", "expected path"),
+        (SO101, "device = \"/dev/video0\"", "device = 0", "camera.device must be text in quotes"),
         (ROS2_CONTROL, "offset = -0.3", "offset = 90", "offset must be in radians"),
         (ROS2_CONTROL, "\"/so101/joint_states\"", "'/*/joints'", "not the name of a ROS topic"),
     ];

@@ -14,4 +14,4 @@ legal_move(P, B, N) :-
 outcome(_, B, O) :-
     win_outcome(O), owns_piece(O, Piece), at(r0, c0, B, none),
     at(R1, C1, B, Piece), at(R2, C2, B, Piece), at(R3, C3, B, Piece), linear(R1, C1, R2, C2, R3, C3).
-outcome(P, B, O) :- has_no_move(P, B), opponent(P, Q), has_move(Q, B), owns_outcome(Q, O).
+outcome(P, B, O) :- has_no_move(P, B), opponent(P, Q), has_move(Q, B), owns_outcome(Q, O), win_outcome(O).

@@ -15,9 +15,8 @@ const CLEARED: usize = 3;
 const SEVERAL: f32 = 0.7;
 const AGAIN: f32 = 0.05;
 const HANDLING: f32 = -0.9;
-/// A game with under this share of the longest one's boards is only players handling the pieces. So is a single
-/// turn beside a real game.
-const SLIGHT: f32 = 0.1;
+/// A single turn beside a game of so many boards is only players handling the pieces.
+const REAL_GAME: usize = 6;
 
 /// The games, without the setting up before each and the clearing away after it.
 pub(super) fn games<'a>(shown: &'a [Shown], habits: &Habits) -> Vec<&'a [Shown]> {
@@ -43,9 +42,7 @@ pub(super) fn games<'a>(shown: &'a [Shown], habits: &Habits) -> Vec<&'a [Shown]>
     }
     games.push(played(&shown[begin..], habits));
     let longest = games.iter().map(|game| game.len()).max().unwrap_or(0);
-    games.retain(|game| {
-        game.len() as f32 >= SLIGHT * longest as f32 && (game.len() > 2 || longest < 6)
-    });
+    games.retain(|game| game.len() > 2 || longest < REAL_GAME);
     games
 }
 

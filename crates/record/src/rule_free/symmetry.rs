@@ -10,6 +10,9 @@ use crate::Frame;
 /// So many turns of a game are enough to show which way round it is.
 const TELLING_TURNS: usize = 40;
 
+/// A game is still on the board if this share of the squares that it has changed are as it left them.
+const STILL_THERE: f32 = 0.75;
+
 /// A way to turn a board, and to name its sides.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Symmetry {
@@ -54,6 +57,19 @@ impl Symmetry {
             .min_by_key(|symmetry| -fit(symmetry))
             .unwrap_or_default();
         Self { swaps_sides: best.swaps_sides != (filmed.opener != Player::X), ..best }
+    }
+
+    /// The one under which `frame` shows `board`, if there is one. The game began with `start`.
+    pub(crate) fn showing(frame: &Frame, board: &Board, start: &Board) -> Option<Self> {
+        let (size, changed) = (board.size(), board.differences(start));
+        let misses = |symmetry: &Self| {
+            let shown = Vec::from_iter(symmetry.of_frame(size, frame).plain());
+            let differs = |&&square: &&Square| shown[size.index(square)] != Some(board.at(square));
+            changed.iter().filter(differs).count()
+        };
+        let best = Self::all(size).min_by_key(misses)?;
+        let alike = (changed.len() - misses(&best)) as f32;
+        (alike > 0.0 && alike >= STILL_THERE * changed.len() as f32).then_some(best)
     }
 
     fn of_side(self, side: Player) -> Player {

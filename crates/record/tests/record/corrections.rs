@@ -102,7 +102,7 @@ fn a_correction_that_cannot_be_changes_nothing() {
         (4, at("a2"), Refusal::NoSuchMove),
     ] {
         assert_eq!(correct(review, number, correction), Err(refusal));
-        assert_eq!((moves(review).as_str(), review.corrections()), ("a1 c1 b2", 0));
+        assert_eq!((moves(review).as_str(), review.corrections().len()), ("a1 c1 b2", 0));
     }
 }
 
@@ -111,4 +111,13 @@ fn a_move_under_a_hand_is_checked_by_the_frame_that_first_shows_it() {
     let review = review(&["...../.....", "??.../??...", "??..o/??...", "x...o/....."]);
     let turns = game(&review).turns;
     assert_eq!(Vec::from_iter(turns.iter().map(|turn| review.witness(turn).0)), [9, 6]);
+}
+
+#[test]
+fn a_correction_outlasts_the_confirming_of_an_earlier_move_in_its_picture() {
+    let review = &mut review(&["......../........", "x......./........", "x.ox...x/......o."]);
+    let second = moves(review)[3..5].to_owned();
+    let corrected = correct(review, 3, at("d2")).unwrap();
+    assert_eq!(correct(review, 2, at(&second)).unwrap(), corrected);
+    assert!(corrected.contains("d2!"), "{corrected}");
 }

@@ -57,6 +57,14 @@ fn games_in_a_row_come_out_as_played_whichever_colour_begins() {
 }
 
 #[test]
+fn a_short_game_beside_a_long_one_is_kept() {
+    let long = play(&built_in("breakthrough"), 200, &mut ChaCha8Rng::seed_from_u64(1));
+    let games = photos(&[&long[..], &long[..5]].concat());
+    assert!(long.len() > 50);
+    assert_eq!(Vec::from_iter(games.iter().map(|game| game.record.boards.len())), [long.len(), 5]);
+}
+
+#[test]
 fn hands_and_misread_squares_leave_nearly_every_game_exact() {
     for name in ["connect-four", "breakthrough", "othello", "clobber", "gomoku"] {
         let is_exact = |&seed: &u64| {

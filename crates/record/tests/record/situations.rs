@@ -5,7 +5,7 @@ use crate::go_games;
 /// Each game's set-up and moves in SGF, with `?` after a move in doubt.
 fn recorded(frames: &[&str]) -> String {
     let brief = |game| {
-        let text = sgf::go(game, &Header::default());
+        let text = sgf::write(game, sgf::Kind::Go, &Header::default());
         let (_, rest) = text.split_once("AP[").unwrap().1.split_once(']').unwrap();
         let node = |line: &str| {
             line.split_once("C[").map_or(line.into(), |(before, _)| format!("{before}?"))
@@ -145,4 +145,17 @@ fn a_cleared_board_starts_another_game() {
 fn a_recording_with_no_move_gives_its_position() {
     assert_eq!(recorded(&["xx.o/?..o", "xx.o/x..o"]).matches('[').count(), 6);
     assert_eq!(recorded(&["???/???"]), "");
+}
+
+#[test]
+fn a_short_game_beside_a_long_one_is_kept() {
+    // Black fills the top rows and White the bottom ones, so nothing is captured.
+    let after = |moves: usize| {
+        let (black, white) = (moves.div_ceil(2), moves / 2);
+        let points = "x".repeat(black) + &".".repeat(169 - moves) + &"o".repeat(white);
+        Vec::from_iter((0..13).map(|row| &points[13 * row..13 * (row + 1)])).join("/")
+    };
+    let frames = Vec::from_iter((0..=139).chain(0..=9).map(after));
+    let games = go_games(&thrice(&Vec::from_iter(frames.iter().map(String::as_str))));
+    assert_eq!(Vec::from_iter(games.iter().map(|game| game.turns.len())), [139, 9]);
 }

@@ -11,6 +11,7 @@ mod meaning;
 mod packed;
 mod pattern;
 mod probe;
+mod shadow;
 
 use std::collections::BTreeSet;
 
@@ -19,6 +20,7 @@ use self::instance::Instance;
 use self::packed::Instances;
 pub use self::packed::{Packed, PackedGame};
 pub use self::probe::Probe;
+pub use self::shadow::shadowed_endings;
 use crate::form::{Clause, Predicate, Rules, Value};
 use crate::{Engine, Fault};
 

@@ -6,6 +6,7 @@ mod lexer;
 mod parser;
 mod print;
 mod read;
+mod ties;
 
 pub(crate) use background::uses_facing;
 pub(crate) use clauses::literals;

@@ -1,9 +1,11 @@
-use super::{X_FACES, background};
+use super::{X_FACES, background, ties};
 use crate::form::{Clause, Literal, Predicate, Rules, Term, Value};
 use crate::{Piece, Position};
 
 /// `rules` as a whole Prolog program, with the background that they use.
 pub fn print(rules: &Rules) -> String {
+    let rules =
+        &Rules { endings: rules.endings.iter().map(ties::guarded).collect(), ..rules.clone() };
     let mut paragraphs = vec![initial_board(&rules.initial)];
     paragraphs.extend(rules.clauses().map(clause));
     // Prolog raises an error for a predicate that has no clauses, unless it is declared.

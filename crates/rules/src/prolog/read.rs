@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 
 use super::clauses::{Definitions, Reader, one_of};
 use super::parser::{Node, Tree, parse};
-use super::{X_FACES, background};
-use crate::form::{Facing, Predicate, Rules, Value};
+use super::{X_FACES, background, ties};
+use crate::form::{Clause, Facing, Predicate, Rules, Value};
 use crate::{Board, Fault, Piece, Player, Position, Size, rules_text};
 
 /// The ISO predicates with plain names, which SWI-Prolog lets no file define.
@@ -19,6 +19,8 @@ pub struct File {
     pub undefined: Vec<String>,
     /// The file's own predicates that no rule uses.
     pub unused: Vec<String>,
+    /// The endings that do not say who wins if they hold for both sides.
+    pub open_endings: Vec<Clause>,
 }
 
 /// Reads rules that fit the typed form. The background may be left out; what there is of it must
@@ -41,7 +43,7 @@ pub fn read(text: &str) -> Result<File, Fault> {
         return Err(Fault::new(None, "there is no legal_move/3"));
     }
     let (moves, endings) = (reader.clauses(&moves)?, reader.clauses(&endings)?);
-    let rules = Rules { initial, facing: facing.unwrap_or_default(), moves, endings };
+    let mut rules = Rules { initial, facing: facing.unwrap_or_default(), moves, endings };
     // A helper that nothing uses may be a misspelt rule, so it too must fit.
     let idle = reader.helpers()?.into_iter().filter(|helper| !rules.predicates().contains(&helper));
     let unused = idle.map(|helper| helper.to_string()).collect();
@@ -50,7 +52,10 @@ pub fn read(text: &str) -> Result<File, Fault> {
     if !program.0.is_empty() && facing.is_none() && background::uses_facing(&rules) {
         undefined.push(format!("{X_FACES}/1"));
     }
-    Ok(File { rules, undefined, unused })
+    let open_endings =
+        rules.endings.iter().filter(|ending| ties::is_open(ending)).cloned().collect();
+    rules.endings.iter_mut().for_each(ties::unguard);
+    Ok(File { rules, undefined, unused, open_endings })
 }
 
 /// Reads a file of a person's own predicates, for a board of `size`.

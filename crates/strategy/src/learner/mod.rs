@@ -19,7 +19,7 @@ const PROBES_USED: usize = 16;
 /// Larger constants are tried only if the examples suggest them.
 const LARGEST_CONSTANT: i32 = 10;
 /// Values worked out: with a good formula in hand, about 30 ms; and at most, a few seconds.
-const QUICK_WORK: usize = 16_000_000;
+pub(crate) const QUICK_WORK: usize = 16_000_000;
 const MOST_WORK: usize = 1_000_000_000;
 /// Terms of up to so many operands are all tried, and so are folds of them, unless the work is too much.
 const ALWAYS: usize = 3;
@@ -38,7 +38,7 @@ const RIVALS: usize = 3;
 /// The best formula for some examples.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Learned {
-    /// It fits every example.
+    /// It fits every example that is not named as wrongly labelled.
     pub formula: Formula,
     /// Whether the examples are too many for a formula of its length to fit by chance.
     pub is_convincing: bool,
@@ -192,10 +192,7 @@ impl Search<'_> {
 
     /// A formula that is one operand longer than the best can still be better, by being tighter.
     fn may_improve(&self) -> bool {
-        let operands = |formula: &Formula| {
-            formula.walk().into_iter().filter(|term| !matches!(term, Term::Apply(..))).count()
-        };
-        self.judge.fits.first().is_none_or(|best| self.bank.size() < operands(&best.formula))
+        self.judge.fits.first().is_none_or(|best| self.bank.size() < best.formula.operands())
     }
 
     /// Whether a formula could be short with sides of this size or more. If not, the many terms of

@@ -1,6 +1,8 @@
 use std::collections::HashMap;
 
-use kibitz_strategy::{Example, Extent, Formula, HeapGame, Kind, Unlearned, learn};
+use kibitz_strategy::{
+    Example, Extent, Formula, HeapGame, Kind, Unlearned, learn, learn_despite_slips,
+};
 use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -189,4 +191,19 @@ fn numbers_at_the_edge_of_their_type_cause_no_panic() {
     let examples = kibitz_strategy::examples::read(text).unwrap().examples;
     let formula = learn(&examples).unwrap().formula;
     assert!(examples.iter().all(|example| formula.holds(&example.position) == example.is_p));
+}
+
+#[test]
+fn whichever_label_of_nim_is_flipped_that_one_is_named() {
+    let take_any = taking(&[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+    let sound = sample(&labelled(3, 15, |_| true, &take_any, false), 1);
+    for flipped in 0..=sound.len() {
+        let mut examples = sound.clone();
+        let slip = examples.get_mut(flipped).map(|example| example.is_p ^= true).map(|()| flipped);
+        let (learned, slips) = learn_despite_slips(&examples).unwrap();
+        assert_eq!(
+            (learned.formula.to_string(), slips),
+            ("xor(h) = 0".into(), Vec::from_iter(slip))
+        );
+    }
 }

@@ -106,7 +106,7 @@ pub(super) fn number(part: &Path) -> Option<u32> {
 
 fn read_file(path: &Path, sieve: &mut Sieve) -> Result<Ending, Error> {
     let (file, name) = (File::open(path)?, path.to_string_lossy());
-    if file.metadata()?.len() == 0 {
+    if is_unwritten(path)? {
         Ok(Ending::CutShort)
     } else if name.ends_with(".db3") {
         sqlite_file::read(path, sieve)
@@ -122,6 +122,13 @@ fn read_file(path: &Path, sieve: &mut Sieve) -> Result<Ending, Error> {
     } else {
         mcap_file::read(file, sieve)
     }
+}
+
+/// Whether a file is empty or begins with zeros, as a power cut leaves one that had not reached the disk.
+fn is_unwritten(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    File::open(path)?.take(16).read_to_end(&mut start)?;
+    Ok(start.iter().all(|&byte| byte == 0))
 }
 
 /// A recorded topic that is one of those asked for, in some namespace.

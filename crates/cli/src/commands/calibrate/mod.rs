@@ -1,5 +1,6 @@
 //! `kibitz calibrate`.
 
+pub mod provenance;
 mod sheets;
 
 use std::io::{self, Write};
@@ -8,9 +9,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use kibitz_bus::{Bus, Enforcement, Policy, Router};
 use kibitz_drivers::{Drive, Robot};
+use kibitz_files::Origin;
 use kibitz_nodes::{calibration, drivers, output};
 use kibitz_robot::{Simulated, calibrate};
-use kibitz_table::{Calibration, Pose, Table};
+use kibitz_table::{Calibration, Pose, Subject, Table};
 
 use super::Interrupted;
 use super::hardware::{self, Hardware};
@@ -52,7 +54,10 @@ impl Calibrate {
         }
         let calibration = match self.hardware.robot()? {
             Some(robot) => with_drivers(&table, &robot).await?,
-            None => in_simulation(&table, &self.hardware, self.seed).await?,
+            None => {
+                provenance::check_room_for_simulated(&self.out)?;
+                in_simulation(&table, &self.hardware, self.seed).await?
+            }
         };
         keep(&calibration, &self.out)
     }
@@ -62,7 +67,8 @@ impl Calibrate {
 async fn in_simulation(table: &Table, hardware: &Hardware, seed: u64) -> Result<Calibration> {
     let mut robot = Simulated::new(hardware.world(table, seed)?, table.clone());
     eprintln!("Calibrating the simulated robot.");
-    calibrate(table, &mut robot, say).await.context("cannot calibrate")
+    let calibration = calibrate(table, &mut robot, say).await.context("cannot calibrate")?;
+    Ok(Calibration { of: Some(Subject::Simulator), ..calibration })
 }
 
 fn say(step: &str) {
@@ -72,8 +78,9 @@ fn say(step: &str) {
 /// Calibrates whatever serves the table's topics, with the person at the terminal.
 pub(super) async fn on_bus(buses: [&Bus; 2], table: &Table) -> Result<Calibration> {
     let person = async |chore| {
+        let answer = signals::line_of_input();
         eprintln!("{chore} Then stand clear, and press Enter.");
-        ensure!(signals::line_of_input().await, "no one answered");
+        ensure!(answer.await, "no one answered");
         Ok(())
     };
     calibration::run(buses, table, person, say).await.context("cannot calibrate")
@@ -118,8 +125,11 @@ pub(super) async fn if_needed(
 }
 
 fn save(calibration: &Calibration, folder: &Path) -> Result<()> {
-    output::create_folder(folder)?;
-    output::write_all(calibration.files().into_iter().map(|(name, text)| (folder.join(name), text)))
+    let origin = match calibration.of {
+        Some(Subject::Simulator) => Origin::Derived("calibrate"),
+        _ => Origin::Recorded,
+    };
+    kibitz_files::write_set(folder, calibration.files(), origin)
 }
 
 /// Saves it, and shows it to the person.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use kibitz_nodes::output;
+use kibitz_files::Origin;
 use kibitz_table::{Table, Trays, card};
 use nalgebra::{Point2, Vector2};
 
@@ -132,10 +132,10 @@ fn card() -> Sheet {
 }
 
 pub(super) fn write(table: &Table, folder: &Path) -> Result<()> {
-    output::create_folder(folder)?;
+    kibitz_files::create_folder(folder)?;
     for (name, sheet) in [("mat.svg", mat(table)), ("card.svg", card())] {
         let path = folder.join(name);
-        output::write(&path, sheet.to_svg())?;
+        kibitz_files::write(&path, sheet.to_svg(), Origin::Derived("calibrate"))?;
         writeln!(
             io::stdout(),
             "{}: {:.0} × {:.0} mm. Print it at 100%.",

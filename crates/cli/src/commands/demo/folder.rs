@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use kibitz_nodes::output;
 
 /// The folder for the results. If it holds an earlier run's, the new run works in a subfolder
-/// until it succeeds, so that a failure costs neither run its files.
+/// until it succeeds, and the earlier files are then moved aside.
 pub struct Folder {
     results: PathBuf,
     staging: Option<PathBuf>,
@@ -36,9 +36,13 @@ impl Folder {
     /// Puts the new files in place, and says where that is.
     pub fn finish(self) -> Result<PathBuf> {
         if let Some(staging) = &self.staging {
-            let failure = || format!("cannot move the results out of {}", staging.display());
-            clear_bag(&self.results.join(output::BAG)).with_context(failure)?;
-            move_into(staging, &self.results).with_context(failure)?;
+            // A calibration that this run was given stays where it is.
+            let is_superseded =
+                |name: &&str| *name != output::CALIBRATION || staging.join(name).exists();
+            let superseded = Vec::from_iter(output::ALL.into_iter().filter(is_superseded));
+            kibitz_files::move_set_aside(&self.results, &superseded)?;
+            move_into(staging, &self.results)
+                .with_context(|| format!("cannot move the results out of {}", staging.display()))?;
         }
         Ok(self.results)
     }
@@ -56,18 +60,14 @@ fn create_fresh(parent: &Path, name: &str) -> io::Result<PathBuf> {
     }
 }
 
-/// An earlier bag may have more parts than the new one, and they would be read as its own.
-fn clear_bag(bag: &Path) -> io::Result<()> {
-    let files = fs::read_dir(bag).into_iter().flatten().flatten().map(|file| file.path());
-    files.filter(|file| file.extension() == Some("mcap".as_ref())).try_for_each(fs::remove_file)
-}
-
-fn move_into(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir_all(to)?;
+fn move_into(from: &Path, to: &Path) -> Result<()> {
     for entry in fs::read_dir(from)? {
         let entry = entry?;
-        let (source, target) = (entry.path(), to.join(entry.file_name()));
-        if source.is_dir() { move_into(&source, &target) } else { fs::rename(source, target) }?;
+        let target = to.join(entry.file_name());
+        if target.symlink_metadata().is_ok() {
+            kibitz_files::move_aside(&target)?;
+        }
+        fs::rename(entry.path(), target)?;
     }
-    fs::remove_dir(from)
+    Ok(fs::remove_dir(from)?)
 }

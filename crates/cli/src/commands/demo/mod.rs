@@ -10,6 +10,7 @@ use kibitz_bus::topics::{GUARD, NODES};
 use kibitz_bus::{Bus, Enforcement, Policy, Router};
 
 use self::folder::Folder;
+use super::calibrate::provenance::Asking;
 use super::hardware::Table;
 use super::job::Job;
 use super::operator::progress::{self, Progress};
@@ -52,8 +53,7 @@ impl Demo {
         let name = fit::choose_table(&game, self.table.or_else(|| hardware.usual_table()))
             .with_context(|| self.rules.display().to_string())?;
         let mut table = Table { table: name, calibration: self.calibration, person: false };
-        let config = table.read()?;
-        hardware.check(&config)?;
+        hardware.check(&table, Asking::unless_lifeline(self.lifeline))?;
         let folder = Folder::new(self.out)?;
         calibrate::if_needed(&mut table, hardware, self.job.seed, folder.working()).await?;
         let interruption = signals::end(self.lifeline)?;
@@ -98,6 +98,7 @@ async fn perform(plan: &Plan, interruption: impl Future<Output = ()>) -> Result<
         () = interruption => Err(Interrupted("interrupted".to_owned()).into()),
     };
     progress::clear();
-    drop((progress, bus));
+    drop(progress);
+    drop(bus);
     outcome.and(launch.end().await)
 }

@@ -2,6 +2,7 @@
 
 mod commentary;
 pub mod fit;
+mod pleas;
 pub mod progress;
 pub mod summary;
 

@@ -16,6 +16,7 @@ use kibitz_table::Viewer;
 use tokio::time::{sleep, timeout_at};
 
 use super::commentary::{Commentary, Moment, Remark, moment};
+use super::pleas::Pleas;
 use super::summary;
 use crate::files;
 
@@ -29,6 +30,8 @@ enum Event {
     Board(RequestId, Option<Board>),
     Label(Label),
     Help(Help),
+    /// The person has helped, and is clear of the arm.
+    AllClear,
 }
 
 pub struct Progress<'a> {
@@ -40,12 +43,11 @@ pub struct Progress<'a> {
     commentary: Commentary,
     games_watched: u32,
     question: Option<Question>,
-    /// The last request to a person that was shown.
-    plea: Option<RequestId>,
+    pleas: Pleas<'a>,
 }
 
 impl<'a> Progress<'a> {
-    pub fn new(bus: &Bus, out: &'a Path) -> Result<Self> {
+    pub fn new(bus: &'a Bus, out: &'a Path) -> Result<Self> {
         let mut inbox = Inbox::default();
         inbox.listen(bus, topics::turn(), Event::Turn)?;
         for viewer in [Viewer::Wannabe, Viewer::Protagonist] {
@@ -66,7 +68,7 @@ impl<'a> Progress<'a> {
             commentary: Commentary::default(),
             games_watched: 0,
             question: None,
-            plea: None,
+            pleas: Pleas::new(bus)?,
         })
     }
 
@@ -75,9 +77,15 @@ impl<'a> Progress<'a> {
         let mut since = Instant::now();
         loop {
             let held = self.commentary.deadline();
+            let next = async {
+                tokio::select! {
+                    event = self.inbox.next() => event,
+                    () = self.pleas.word() => Event::AllClear,
+                }
+            };
             let event = match held.or(patience.map(|patience| since + patience)) {
-                Some(deadline) => timeout_at(deadline.into(), self.inbox.next()).await.ok(),
-                None => Some(self.inbox.next().await),
+                Some(deadline) => timeout_at(deadline.into(), next).await.ok(),
+                None => Some(next.await),
             };
             let now = Instant::now();
             match event {
@@ -87,9 +95,8 @@ impl<'a> Progress<'a> {
                 }
                 Some(Event::Board(id, Some(board))) => self.commentary.board(id, board),
                 Some(Event::Label(label)) => self.commentary.label(label),
-                Some(Event::Help(help)) if self.plea.replace(help.id) != Some(help.id) => {
-                    say(&format!("Please help. {}", help.words.replace(char::is_control, " ")));
-                }
+                Some(Event::Help(help)) => self.pleas.hear(&help).await,
+                Some(Event::AllClear) => self.pleas.release().await,
                 None if held.is_none() => return Err(self.stall(now - since)),
                 _ => {}
             }
@@ -187,7 +194,7 @@ fn write(text: &str, end: &str) {
     let _ = io::stderr().write_all(format!("{erase}{text}{end}").as_bytes());
 }
 
-fn say(text: &str) {
+pub(super) fn say(text: &str) {
     write(text, "\n");
 }
 

@@ -9,7 +9,7 @@ pub mod viewing;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use kibitz_footage::{Clock, LONGEST_INTERVAL, Selection};
+use kibitz_footage::{Clock, LONGEST_INTERVAL, Order, Selection};
 
 use self::viewing::Stills;
 
@@ -29,6 +29,9 @@ pub struct Sampling {
     /// under 30 minutes]
     #[arg(long, value_name = "SECONDS", value_parser = interval)]
     every: Option<f64>,
+    /// Order the files by name, and not by when they were taken
+    #[arg(long)]
+    by_name: bool,
     /// A webcam's pixels [default: 1280x720, or the table's]
     #[arg(long, value_name = "WxH", value_parser = resolution, conflicts_with = "recording")]
     resolution: Option<[u32; 2]>,
@@ -54,8 +57,9 @@ fn resolution(text: &str) -> Result<[u32; 2]> {
 impl Sampling {
     /// The pictures of one recording: a bag, or else photos, videos and folders of them.
     pub fn stills(&self, paths: &[PathBuf]) -> Result<Stills> {
+        let order = if self.by_name { Order::Name } else { Order::Time };
         let selection =
-            Selection { from: self.from.clone(), to: self.to.clone(), interval: self.every };
+            Selection { from: self.from.clone(), to: self.to.clone(), interval: self.every, order };
         match paths {
             [path] if kibitz_bus::bag::holds_bag(path) => {
                 bag::stills(path, self.topic.as_deref(), &selection)

@@ -18,8 +18,6 @@ use kibitz_vision::boards::Glimpse;
 use super::eye::Eye;
 
 pub const BAR_STEPS: u64 = 1000;
-/// After so many pictures that are left out, the rest are only counted.
-const NAMED: usize = 5;
 /// In a video a hand hides the board for a few pictures. So many in a row may have lost moves.
 const LONG_GAP: usize = 40;
 
@@ -180,9 +178,7 @@ impl Viewing {
 
     /// What was left out, and why.
     pub fn warnings(&self) -> Vec<String> {
-        let named = self.troubles.iter().take(NAMED).map(|trouble| format!("left out {trouble:#}"));
-        let more = self.troubles.len().saturating_sub(NAMED);
-        named.chain((more > 0).then(|| format!("left out {more} more"))).collect()
+        self.troubles.iter().map(|trouble| format!("left out {trouble:#}")).collect()
     }
 }
 

@@ -1,25 +1,33 @@
-//! Keeps other sites from using the server through the person's browser.
+//! Lets in only those who know the secret, and no other site through their browser.
 
 use std::net::IpAddr;
 
-use axum::extract::Request;
+use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderValue, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use subtle::ConstantTimeEq;
 
-const HEADERS: [(&str, &str); 4] = [
+const HEADERS: [(&str, &str); 5] = [
     (
         "content-security-policy",
         "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     ),
     ("cross-origin-resource-policy", "same-origin"),
     ("x-content-type-options", "nosniff"),
+    ("referrer-policy", "same-origin"),
     ("cache-control", "no-store"),
 ];
 
-pub async fn admit(request: Request, next: Next) -> Response {
-    let mut response = match objection(&request) {
+/// The start of every path: 128 random bits, anew for each server. A cookie would not do, since the
+/// browser would send it to every other port of this machine too.
+pub fn secret_root() -> String {
+    format!("/{:032x}/", rand::random::<u128>())
+}
+
+pub async fn admit(State(root): State<String>, request: Request, next: Next) -> Response {
+    let mut response = match objection(&request, &root) {
         Some(objection) => (StatusCode::FORBIDDEN, objection).into_response(),
         None => next.run(request).await,
     };
@@ -29,7 +37,13 @@ pub async fn admit(request: Request, next: Next) -> Response {
     response
 }
 
-fn objection(request: &Request) -> Option<&'static str> {
+fn objection(request: &Request, root: &str) -> Option<&'static str> {
+    let start = request.uri().path().as_bytes().get(..root.len()).unwrap_or_default();
+    if !bool::from(start.ct_eq(root.as_bytes())) {
+        return Some(
+            "Open the whole address that `kibitz serve` printed. It is new at each start.",
+        );
+    }
     let header = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
     let host = header("host").unwrap_or_default();
     if !host.parse().is_ok_and(|host| is_beyond_dns(&host)) {
@@ -38,7 +52,7 @@ fn objection(request: &Request) -> Option<&'static str> {
     let is_foreign = header("origin")
         .is_some_and(|origin| origin.strip_prefix("http://") != Some(host))
         || header("sec-fetch-site").is_some_and(|site| !matches!(site, "same-origin" | "none"));
-    let follows_link = request.method() == Method::GET && request.uri().path() == "/";
+    let follows_link = request.method() == Method::GET && request.uri().path() == root;
     (is_foreign && !follows_link).then_some("Requests from other sites are refused.")
 }
 

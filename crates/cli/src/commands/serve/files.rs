@@ -19,9 +19,9 @@ const FILES: [&[(&str, &str, &str)]; 4] = [
         "record.js", "rules.js", "scene.js", "server.js", "teach.js", "watch.js"),
 ];
 
-pub fn routes() -> Router {
+pub fn routes(root: &str) -> Router {
     FILES.concat().into_iter().fold(Router::new(), |routes, (name, kind, text)| {
-        let path = format!("/{}", name.trim_end_matches("index.html"));
+        let path = format!("{root}{}", name.trim_end_matches("index.html"));
         routes.route(&path, get(async move || ([(CONTENT_TYPE, kind)], text)))
     })
 }

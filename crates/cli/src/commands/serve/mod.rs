@@ -16,8 +16,8 @@ use axum::response::{IntoResponse, Response};
 use axum::{Json, middleware};
 use tokio::net::TcpListener;
 
-use self::record::Desk;
-use self::watch::Stage;
+use self::record::Recordings;
+use self::watch::OwnDemo;
 use super::aim::Aim;
 use crate::signals;
 
@@ -28,7 +28,7 @@ const MAX_REQUEST_BYTES: usize = 16 << 20;
 #[command(after_help = "Examples:
   kibitz serve
   kibitz serve game.mp4               # a recording that is too large to drop on the page
-  kibitz serve --listen 0.0.0.0:8047  # for a phone, and for anyone else on the network")]
+  kibitz serve --listen 0.0.0.0:8047  # for a phone on a network that you trust")]
 pub struct Serve {
     /// Photos, videos or folders of them, to record a game from
     #[arg(value_name = "FOLDER_OR_VIDEO")]
@@ -46,31 +46,32 @@ impl Serve {
         let listener = TcpListener::bind(listen).await;
         let listener = listener
             .with_context(|| format!("cannot listen on {listen}; choose another with --listen"))?;
-        let (desk, stage) = (Desk::new(self.aim), Stage::default());
-        if !self.recording.is_empty() {
-            desk.read(&self.recording, None)?;
-        }
-        let routes = files::routes()
-            .nest("/teach", teach::routes())
-            .nest("/watch", watch::routes(stage.clone()))
-            .nest("/record", record::routes(desk.clone()))
+        let (recordings, demo) = (Recordings::open(self.aim)?, OwnDemo::default());
+        let part = match &self.recording[..] {
+            [] => String::new(),
+            paths => format!("#record/{}", recordings.add_files(paths)?),
+        };
+        let root = door::secret_root();
+        let routes = files::routes(&root)
+            .nest(&format!("{root}teach"), teach::routes())
+            .nest(&format!("{root}watch"), watch::routes(demo.clone()))
+            .nest(&format!("{root}record"), record::routes(recordings.clone()))
             .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
-            .layer(middleware::from_fn(door::admit));
+            .layer(middleware::from_fn_with_state(root.clone(), door::admit));
 
-        let (address, part) =
-            (listener.local_addr()?, if self.recording.is_empty() { "" } else { "#record" });
+        let address = listener.local_addr()?;
         if !address.ip().is_loopback() {
             eprintln!(
-                "warning: anyone who can reach this address can use the page, and see its pictures"
+                "warning: the page is not encrypted; use it only on a network that you trust"
             );
         }
-        super::say(format!("Open http://{address}/{part} in a browser. Ctrl-C ends it."))?;
+        super::say(format!("Open http://{address}{root}{part} in a browser. Ctrl-C ends it."))?;
         tokio::select! {
             result = axum::serve(listener, routes).into_future() => result?,
             () = interruption => {}
         }
-        desk.close();
-        stage.stop().await;
+        recordings.close();
+        demo.stop().await;
         Ok(())
     }
 }

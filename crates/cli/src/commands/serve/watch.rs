@@ -1,5 +1,6 @@
 //! A run as its observer sees it, and a demo that the page can start.
 
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::Arc;
 
@@ -13,8 +14,7 @@ use kibitz_bus::Policy;
 use kibitz_nodes::observer::{self, Glimpse};
 use kibitz_rules::Size;
 use kibitz_table::Table;
-use serde_json::json;
-use tempfile::TempDir;
+use serde_json::{Value, json};
 use tokio::process::{Child, Command};
 use tokio::sync::Mutex;
 
@@ -25,41 +25,38 @@ const PACE: &str = "--pace=4";
 
 /// The demo that the page has started, and the folder for its files.
 #[derive(Clone, Default)]
-pub struct Stage(Arc<Mutex<Option<(Child, TempDir)>>>);
+pub struct OwnDemo(Arc<Mutex<Option<(Child, PathBuf)>>>);
 
-impl Stage {
-    /// Ends it, and removes its files.
+impl OwnDemo {
+    /// Ends it. Its files stay.
     pub async fn stop(&self) {
-        if let Some((mut demo, _folder)) = self.0.lock().await.take() {
+        if let Some((mut demo, _)) = self.0.lock().await.take() {
             drop(demo.stdin.take());
             drop(demo.wait().await);
         }
     }
 
-    /// Whether it is running, or else why it has failed.
-    async fn is_running(&self) -> Result<bool> {
-        let mut stage = self.0.lock().await;
-        let Some((demo, _)) = &mut *stage else { return Ok(false) };
-        let Some(status) = demo.try_wait()? else { return Ok(true) };
-        let log = stage.take().map(|(_, folder)| crate::files::text(&folder.path().join("log")));
-        let log = log.transpose()?.unwrap_or_default();
-        anyhow::ensure!(
-            status.success(),
-            "the demo has failed: {}",
-            log.lines().last().unwrap_or_default()
-        );
-        Ok(false)
+    /// Whether it is running, and why it has failed.
+    async fn status(&self) -> Result<(bool, Option<String>)> {
+        let Some((demo, folder)) = &mut *self.0.lock().await else { return Ok((false, None)) };
+        Ok(match demo.try_wait()? {
+            Some(status) if !status.success() => {
+                let log = crate::files::text(&folder.join("log"))?;
+                (false, Some(log.lines().last().unwrap_or_default().to_owned()))
+            }
+            status => (status.is_none(), None),
+        })
     }
 }
 
-pub fn routes(stage: Stage) -> Router {
+pub fn routes(demo: OwnDemo) -> Router {
     Router::new()
         .route("/about", get(about))
         .route("/run", get(run))
         .route("/picture", get(picture))
         .route("/start", post(start))
         .route("/stop", post(stop))
-        .with_state(stage)
+        .with_state(demo)
 }
 
 /// The games that fit a built-in table, and who may hear what.
@@ -77,35 +74,45 @@ async fn about() -> Answer {
     })))
 }
 
-async fn glimpse() -> Result<Option<Glimpse>> {
-    Ok(tokio::task::spawn_blocking(observer::glimpse).await?)
+/// The run that is going on, or else the last one; and whether it is going on.
+async fn glimpse() -> Result<Option<(Glimpse, bool)>> {
+    let look = || match observer::glimpse() {
+        Some(live) => Some((live, true)),
+        None => observer::last_glimpse().map(|last| (last, false)),
+    };
+    Ok(tokio::task::spawn_blocking(look).await?)
 }
 
-async fn run(stage: State<Stage>) -> Answer {
-    let run =
-        glimpse().await?.map(|glimpse| serde_json::from_str::<serde_json::Value>(&glimpse.state));
-    Ok(Json(json!({"run": run.transpose()?, "is_ours": stage.is_running().await?})))
+async fn run(State(demo): State<OwnDemo>) -> Answer {
+    let (glimpse, is_live) = glimpse().await?.unzip();
+    let run = glimpse.and_then(|glimpse| serde_json::from_str::<Value>(&glimpse.state).ok());
+    let (is_ours, failure) = demo.status().await?;
+    Ok(Json(json!({"run": run, "is_live": is_live, "is_ours": is_ours, "failure": failure})))
 }
 
 async fn picture() -> Result<impl IntoResponse, Refusal> {
-    Ok(([(CONTENT_TYPE, "image/png")], glimpse().await?.context("nothing is running")?.picture))
+    let (Glimpse { picture, .. }, _) = glimpse().await?.context("nothing is running")?;
+    Ok(([(CONTENT_TYPE, image::guess_format(&picture)?.to_mime_type())], picture))
 }
 
-async fn start(stage: State<Stage>, Json(name): Json<String>) -> Answer {
+async fn start(State(own): State<OwnDemo>, Json(name): Json<String>) -> Answer {
     let game = kibitz_games::find(&name).context("there is no such built-in game")?;
-    stage.stop().await;
-    let folder = tempfile::tempdir()?;
+    own.stop().await;
+    let demos = kibitz_files::state_folder()?.join("demos");
+    kibitz_files::create_folder(&demos)?;
+    let folder =
+        tempfile::Builder::new().prefix(&format!("{}-", game.name)).tempdir_in(demos)?.keep();
     let mut demo = Command::new(std::env::current_exe()?);
-    demo.args(["demo", game.name, PACE, "--lifeline", "--out"]).arg(folder.path());
+    demo.args(["demo", game.name, PACE, "--lifeline", "--out"]).arg(&folder);
     demo.arg(format!("--games={}", game.training_games))
         .arg(format!("--seed={}", rand::random::<u16>()));
-    let log = std::fs::File::create(folder.path().join("log"))?;
+    let log = std::fs::File::create(folder.join("log"))?;
     let demo = demo.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log).spawn()?;
-    *stage.0.0.lock().await = Some((demo, folder));
+    *own.0.lock().await = Some((demo, folder));
     Ok(Json(().into()))
 }
 
-async fn stop(stage: State<Stage>) -> Json<()> {
-    stage.stop().await;
+async fn stop(State(demo): State<OwnDemo>) -> Json<()> {
+    demo.stop().await;
     Json(())
 }

@@ -6,6 +6,7 @@ use kibitz_nodes::companion::{self, Companion};
 use kibitz_nodes::{arm, guard};
 
 use super::{Eyes, Seating, typed};
+use crate::commands::calibrate::provenance::Asking;
 use crate::commands::hardware::Table;
 use crate::commands::{calibrate, say};
 use crate::launch::{Launch, Plan};
@@ -16,9 +17,10 @@ pub(super) async fn with_nodes(
     seed: u64,
     work: impl AsyncFnOnce(Eyes<'_>) -> Result<()>,
 ) -> Result<()> {
-    let (config, hardware, folder) = (table.read()?, &seating.hardware, tempfile::tempdir()?);
+    let (config, hardware, folder) =
+        (table.read()?, &seating.hardware, kibitz_files::private_temp_dir()?);
     let name = || table.table.display().to_string();
-    hardware.check(&config)?;
+    hardware.check(&table, Asking::Allowed)?;
     arm::grasper(&config).with_context(name)?;
     guard::watch(&config).with_context(name)?;
     calibrate::if_needed(&mut table, hardware, seed, folder.path()).await?;

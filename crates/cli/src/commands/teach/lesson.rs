@@ -37,9 +37,18 @@ impl Lesson {
         Ok(lesson)
     }
 
-    /// Says what the games so far have taught, if there are any.
+    /// Says what the games so far have taught, if there are any. Rules files that may have been
+    /// edited stay as they are until the games change.
     pub fn recall(&mut self) -> Result<()> {
-        if self.games.is_empty() { Ok(()) } else { self.learn() }
+        let is_edited = |name: &&str| {
+            !kibitz_files::is_replaceable(&self.folder.join(name), output::RULES_ORIGIN)
+        };
+        let may_write = ![output::PROLOG, output::ENGLISH].iter().any(is_edited);
+        if self.games.is_empty() {
+            Ok(())
+        } else {
+            self.learn(may_write.then(|| self.folder.clone()))
+        }
     }
 
     /// The board with which each game starts.
@@ -53,7 +62,7 @@ impl Lesson {
 
     pub fn add(&mut self, game: Record) -> Result<()> {
         self.games.push(game.into());
-        self.save().and_then(|()| self.learn())
+        self.save().and_then(|()| self.learn(Some(self.folder.clone())))
     }
 
     /// Adds those games that it does not have, and says what the rules are and what is open.
@@ -84,17 +93,17 @@ impl Lesson {
 
     pub fn forget_last(&mut self) -> Result<()> {
         match self.games.pop() {
-            Some(_) => self.save().and_then(|()| self.learn()),
+            Some(_) => self.save().and_then(|()| self.learn(Some(self.folder.clone()))),
             None => Ok(()),
         }
     }
 
     fn save(&self) -> Result<()> {
-        output::create_folder(&self.folder)?;
-        output::write(&self.folder.join(output::GAMES), files::log_lines(&self.games))
+        output::write_games(&self.folder, &files::log_lines(&self.games))
     }
 
-    fn learn(&mut self) -> Result<()> {
+    /// Learns, and writes the rules into the folder, if one is given.
+    fn learn(&mut self, folder: Option<PathBuf>) -> Result<()> {
         let count = counted(self.games.len(), "game");
         let before = self.learned.take().map(|learned| learned.rules);
         let learned = match Learner::default().learn(&self.games) {
@@ -102,13 +111,15 @@ impl Lesson {
             Err(cause) => return say(format!("After {count}, {cause}. Play on, or type forget.")),
         };
         let text = english::print(&learned.rules)?;
-        output::write_rules(&self.folder, &learned.rules)?;
-        say(match before.as_ref() == Some(&learned.rules) {
-            true => format!("After {count}, the rules stand."),
-            false => format!(
-                "After {count}, these are the rules in {}:\n\n{text}",
-                self.folder.display()
-            ),
+        folder.iter().try_for_each(|folder| output::write_rules(folder, &learned.rules))?;
+        say(match folder {
+            _ if before.as_ref() == Some(&learned.rules) => {
+                format!("After {count}, the rules stand.")
+            }
+            Some(folder) => {
+                format!("After {count}, these are the rules in {}:\n\n{text}", folder.display())
+            }
+            None => format!("After {count}, these are the rules:\n\n{text}"),
         })?;
         match self.open_question() {
             Some(Question { position, text }) => say(format!(

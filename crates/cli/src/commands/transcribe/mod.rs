@@ -5,12 +5,12 @@ pub(super) mod sheet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use kibitz_record::{Frame, Go, Naive, Recordable, Recorder, Symmetry, Transcript};
+use kibitz_record::{Frame, Go, Naive, Recordable, Recorder, Symmetry, Transcript, sgf};
 use kibitz_rules::{BoardGame, Size};
 use kibitz_table::Table;
 use kibitz_vision::boards::Kind;
 
-use self::sheet::Sheet;
+use self::sheet::{Sheet, Writer};
 use super::aim::Aim;
 use super::recording::eye::Eye;
 use super::recording::film::Film;
@@ -74,23 +74,42 @@ impl Transcribe {
             viewing.eye.check_go()?;
         }
         let (size, has_cells) = (first.size(), viewing.eye.has_cells());
+        let kind = match &named {
+            Some(named) => named.rules.as_ref().map_or(sgf::Kind::Other, sheet::kind),
+            None => sgf::Kind::Go,
+        };
+        let writer = match (&self.webcam, game) {
+            (None, _) => self.sheet.writer(kind),
+            (Some(_), Some(game)) => self.sheet.writer(kind).live(game),
+            (Some(_), None) => self.sheet.writer(kind).live(&Go::new(size)),
+        };
         let games = match game {
             _ if self.no_inference => {
                 let see = |naive: &mut Naive, seen: Seen, eye: &Eye| naive.see(seen.frame(eye));
-                self.follow(&mut viewing, first, Naive::new(size), see, |naive, _| naive.games())?
+                follow(&mut viewing, &writer, first, Naive::new(size), see, |naive, _| {
+                    naive.games()
+                })?
             }
             Some(game) if has_cells => {
                 let see = |film: &mut Film, seen, _: &Eye| film.add(seen);
-                self.follow(&mut viewing, first, Film::default(), see, |film, eye| {
-                    as_played(game, film, eye)
+                follow(&mut viewing, &writer, first, Film::default(), see, |film, eye| {
+                    as_played(game, film, eye, writer.last_game())
                 })?
             }
-            Some(game) => self.infer(&mut viewing, first, game)?,
-            None => self.infer(&mut viewing, first, &Go::new(size))?,
+            Some(game) => infer(&mut viewing, &writer, first, game)?,
+            None => infer(&mut viewing, &writer, first, &Go::new(size))?,
         };
         viewing.conclude();
         named.iter().try_for_each(NamedGame::check)?;
-        self.write(&games)?;
+        writer.write(&games)?;
+        if let (Some(first), Some(earlier)) = (games.first(), writer.last_game())
+            && first.continues(earlier)
+        {
+            eprintln!(
+                "The record goes on from the {} that it had.",
+                counted(earlier.turns.len(), "move")
+            );
+        }
         games.iter().for_each(|game| self.report(game));
         if viewing.is_interrupted() && self.webcam.is_none() {
             bail!(Interrupted("interrupted; the record has the moves so far".into()));
@@ -132,39 +151,6 @@ impl Transcribe {
         }
     }
 
-    fn infer<G: Recordable>(
-        &self,
-        viewing: &mut Viewing,
-        first: Seen,
-        game: &G,
-    ) -> Result<Vec<Transcript>> {
-        let see = |recorder: &mut Recorder<G>, seen: Seen, eye: &Eye| recorder.see(seen.frame(eye));
-        self.follow(viewing, first, Recorder::new(game), see, |recorder, _| recorder.games())
-    }
-
-    fn follow<R>(
-        &self,
-        viewing: &mut Viewing,
-        first: Seen,
-        mut recorder: R,
-        see: impl Fn(&mut R, Seen, &Eye),
-        games: impl Fn(&R, &Eye) -> Vec<Transcript>,
-    ) -> Result<Vec<Transcript>> {
-        viewing.follow(first, &mut recorder, see, |recorder, eye| {
-            let so_far = games(recorder, eye);
-            // A live game cannot be read again, so it must outlast a crash.
-            if self.webcam.is_some() && self.sheet.out.is_some() {
-                self.write(&so_far)?;
-            }
-            Ok(counted(so_far.iter().map(|game| game.turns.len()).sum(), "move"))
-        })?;
-        Ok(games(&recorder, &viewing.eye))
-    }
-
-    fn write(&self, games: &[Transcript]) -> Result<()> {
-        self.sheet.write(games, self.is_go())
-    }
-
     fn report(&self, game: &Transcript) {
         let game = if self.is_go() { game.clone().with_handicap() } else { game.clone() };
         let mut line =
@@ -185,8 +171,40 @@ impl Transcribe {
     }
 }
 
+fn infer<G: Recordable>(
+    viewing: &mut Viewing,
+    writer: &Writer,
+    first: Seen,
+    game: &G,
+) -> Result<Vec<Transcript>> {
+    let see = |recorder: &mut Recorder<G>, seen: Seen, eye: &Eye| recorder.see(seen.frame(eye));
+    let recorder = Recorder::new(game).after(writer.last_game());
+    follow(viewing, writer, first, recorder, see, |recorder, _| recorder.games())
+}
+
+fn follow<R>(
+    viewing: &mut Viewing,
+    writer: &Writer,
+    first: Seen,
+    mut recorder: R,
+    see: impl Fn(&mut R, Seen, &Eye),
+    games: impl Fn(&R, &Eye) -> Vec<Transcript>,
+) -> Result<Vec<Transcript>> {
+    viewing.follow(first, &mut recorder, see, |recorder, eye| {
+        let so_far = games(recorder, eye);
+        writer.keep(&so_far)?;
+        Ok(counted(so_far.iter().map(|game| game.turns.len()).sum(), "move"))
+    })?;
+    Ok(games(&recorder, &viewing.eye))
+}
+
 /// The games on a board of cells, which may lie any way round, with either colour moving first.
-fn as_played(game: &BoardGame, film: &Film, eye: &Eye) -> Vec<Transcript> {
+fn as_played(
+    game: &BoardGame,
+    film: &Film,
+    eye: &Eye,
+    earlier: Option<&Transcript>,
+) -> Vec<Transcript> {
     let frames = Vec::<Frame>::from_iter(film.frames(eye));
     let mut games = Vec::new();
     let filmed = film.games(frames.iter().cloned());
@@ -196,7 +214,7 @@ fn as_played(game: &BoardGame, film: &Film, eye: &Eye) -> Vec<Transcript> {
         let start = index.checked_sub(1).map_or(0, |before| starts[before]);
         let symmetry =
             filmed.get(index).map(|filmed| Symmetry::fitting(game, filmed)).unwrap_or_default();
-        let mut recorder = Recorder::new(game);
+        let mut recorder = Recorder::new(game).after(earlier.filter(|_| index == 0));
         frames[start..end]
             .iter()
             .for_each(|frame| recorder.see(symmetry.of_frame(game.size(), frame)));

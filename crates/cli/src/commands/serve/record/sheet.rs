@@ -1,23 +1,36 @@
 //! A recording's games, as the page shows and changes them.
 
-use anyhow::{Context, Result};
-use kibitz_record::{Correction, Go, Review, Transcript, Turn, sgf};
-use kibitz_rules::{Board, BoardGame, Square};
-use serde::Deserialize;
+use std::fs;
+
+use anyhow::{Context, Result, ensure};
+use kibitz_record::{Correction, Edit, Go, Review, Transcript, Turn, sgf};
+use kibitz_rules::{Board, BoardGame, Size, Square};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::reading::Album;
+use super::reading::{Evidence, Places, picture_path};
+use super::store::{CORRECTIONS, EVIDENCE, Folder, HEADING};
 use crate::commands::transcribe::sheet::{points, result};
 
 pub struct Sheet {
+    folder: Folder,
     review: Review,
-    pub album: Album,
+    places: Places,
     warnings: Vec<String>,
     /// The rules, if the game is not Go.
     gomoku: Option<BoardGame>,
     games: Vec<Transcript>,
-    /// Tells this recording's pictures from those of another.
-    id: u32,
+    /// That of the corrections which the games agree with.
+    revision: Option<u64>,
+}
+
+/// What the person has said of a recording.
+#[derive(Default, Serialize, Deserialize)]
+struct Corrections {
+    /// It rises with each change.
+    revision: u64,
+    is_gomoku: bool,
+    edits: Vec<Edit>,
 }
 
 /// Games and moves count from 0, as they are described.
@@ -31,7 +44,7 @@ pub enum Change {
 }
 
 /// As typed; empty if nothing was.
-#[derive(Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Heading {
     black: String,
     white: String,
@@ -40,36 +53,85 @@ pub struct Heading {
 }
 
 impl Sheet {
-    pub fn new(review: Review, album: Album, warnings: Vec<String>) -> Result<Self> {
-        let mut sheet =
-            Self { review, album, warnings, gomoku: None, games: Vec::new(), id: rand::random() };
-        sheet.change(Change::Rules { is_go: true }).map(|()| sheet)
+    /// It has no games until it has caught up.
+    pub fn open(folder: Folder) -> Result<Self> {
+        let evidence = folder.load(EVIDENCE)?.context("there is no such recording")?;
+        let Evidence { size: [rows, cols], frames, places, warnings } = evidence;
+        let review = Size::new(rows.into(), cols.into()).and_then(|size| Review::of(size, frames));
+        let review =
+            review.with_context(|| format!("{} is damaged", folder.path(EVIDENCE).display()))?;
+        Ok(Self {
+            folder,
+            review,
+            places,
+            warnings,
+            gomoku: None,
+            games: Vec::new(),
+            revision: None,
+        })
     }
 
-    pub fn change(&mut self, change: Change) -> Result<()> {
+    /// Takes in the stored corrections, which another server may have changed.
+    pub fn catch_up(&mut self) -> Result<()> {
+        let Corrections { revision, is_gomoku, edits } =
+            self.folder.load(CORRECTIONS)?.unwrap_or_default();
+        if self.revision != Some(revision) {
+            ensure!(
+                self.review.restore(edits),
+                "{} is damaged",
+                self.folder.path(CORRECTIONS).display()
+            );
+            self.gomoku = is_gomoku.then(|| gomoku(self.review.size())).transpose()?;
+            self.infer();
+            self.revision = Some(revision);
+        }
+        Ok(())
+    }
+
+    /// Makes and stores a change, unless the sheet is no longer that of `revision`.
+    pub fn change(&mut self, revision: u64, change: Change) -> Result<()> {
+        ensure!(
+            self.revision == Some(revision),
+            "this recording has been changed in another tab; here it is as it is now"
+        );
         match change {
             Change::Place { game, turn, at } => {
-                return self.correct(
-                    game,
-                    turn,
-                    Correction::At(at.map(|[row, col]| Square { row, col })),
-                );
+                self.correct(game, turn, Correction::At(at.map(|[row, col]| Square { row, col })))?;
             }
-            Change::Remove { game, turn } => return self.correct(game, turn, Correction::NoMove),
-            Change::Undo => self.review.undo(),
-            Change::Rules { is_go: true } => self.gomoku = None,
-            Change::Rules { is_go: false } => {
-                let mut rules =
-                    kibitz_games::find("gomoku").context("gomoku is not built in")?.rules();
-                rules.initial.board = Board::empty(self.review.size());
-                self.gomoku = Some(BoardGame::compile(&rules)?);
+            Change::Remove { game, turn } => self.correct(game, turn, Correction::NoMove)?,
+            Change::Undo => {
+                self.review.undo();
+                self.infer();
+            }
+            Change::Rules { is_go } => {
+                self.gomoku = (!is_go).then(|| gomoku(self.review.size())).transpose()?;
+                self.infer();
             }
         }
+        let (revision, edits) = (revision + 1, self.review.corrections().to_vec());
+        let saved = self
+            .folder
+            .save(CORRECTIONS, Corrections { revision, is_gomoku: self.gomoku.is_some(), edits });
+        // A change that is not stored is forgotten at the next catching up.
+        self.revision = saved.is_ok().then_some(revision);
+        saved
+    }
+
+    fn infer(&mut self) {
         self.games = match &self.gomoku {
             Some(gomoku) => self.review.games(gomoku),
             None => self.review.games(&Go::new(self.review.size())),
         };
-        Ok(())
+    }
+
+    pub fn jpeg(&self, frame: usize) -> Result<Vec<u8>> {
+        let (&kept, _) =
+            self.places.range(..=frame).next_back().context("there is no such picture")?;
+        Ok(fs::read(picture_path(&self.folder, kept))?)
+    }
+
+    fn place(&self, frame: usize, square: Square) -> Option<&[f32; 2]> {
+        self.places.range(..=frame).next_back()?.1.get(self.review.size().index(square))
     }
 
     fn correct(&mut self, game: usize, turn: usize, correction: Correction) -> Result<()> {
@@ -86,13 +148,13 @@ impl Sheet {
         if self.gomoku.is_none() { game.clone().with_handicap() } else { game.clone() }
     }
 
-    pub fn describe(&self) -> Value {
+    pub fn describe(&self) -> Result<Value> {
         let turn = |turn: &Turn| {
             let (frame, picture) = self.review.witness(turn);
             json!({
                 "player": turn.player, "board": turn.board, "at": turn.square.map(|at| [at.row, at.col]),
                 "picture": picture, "frame": frame, "is_told": turn.is_told,
-                "place": turn.square.and_then(|square| self.album.place(frame, square)),
+                "place": turn.square.and_then(|square| self.place(frame, square)),
                 "doubt": turn.doubt.map(|doubt| doubt.to_string()),
             })
         };
@@ -102,11 +164,11 @@ impl Sheet {
                 "unexplained": Vec::from_iter(game.unexplained.iter().map(|at| [at.row, at.col])),
             })
         };
-        json!({
-            "id": self.id, "is_go": self.gomoku.is_none(), "corrections": self.review.corrections(),
+        Ok(json!({
+            "revision": self.revision, "is_go": self.gomoku.is_none(), "corrections": self.review.corrections().len(),
             "games": Vec::from_iter(self.games.iter().map(|one| game(self.shown(one)))),
-            "warnings": self.warnings,
-        })
+            "warnings": self.warnings, "heading": self.folder.load::<Heading>(HEADING)?.unwrap_or_default(),
+        }))
     }
 
     pub fn sgf(&self, heading: Heading) -> Result<String> {
@@ -119,7 +181,13 @@ impl Sheet {
                 .map(|text| result(&text).context("result"))
                 .transpose()?,
         };
-        let write = if self.gomoku.is_none() { sgf::go } else { sgf::other };
-        Ok(self.games.iter().map(|game| write(game, &header)).collect())
+        let kind = if self.gomoku.is_none() { sgf::Kind::Go } else { sgf::Kind::Gomoku };
+        Ok(self.games.iter().map(|game| sgf::write(game, kind, &header)).collect())
     }
+}
+
+fn gomoku(size: Size) -> Result<BoardGame> {
+    let mut rules = kibitz_games::find("gomoku").context("gomoku is not built in")?.rules();
+    rules.initial.board = Board::empty(size);
+    Ok(BoardGame::compile(&rules)?)
 }

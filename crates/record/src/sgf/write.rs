@@ -1,41 +1,37 @@
-//! Smart Game Format, version 4, in UTF-8. Black is x.
+//! From a game to its record.
 
 use kibitz_rules::{Board, Outcome, Player, Square};
 
+use super::{Header, Kind};
 use crate::{Transcript, Turn};
 
-/// What no camera sees.
-#[derive(Debug, Clone, Default)]
-pub struct Header {
-    /// Black's name.
-    pub black: Option<String>,
-    /// White's name.
-    pub white: Option<String>,
-    /// The points that White gets.
-    pub komi: Option<f64>,
-    /// Such as `B+R` or `W+2.5`. The rules' outcome stands in for it.
-    pub result: Option<String>,
-}
-
-/// A game of Go.
-pub fn go(game: &Transcript, header: &Header) -> String {
-    let game = game.clone().with_handicap();
-    let [black, white] = Player::BOTH.map(|side| game.start.board.count(side));
-    let is_handicap = black > 1 && white == 0 && game.start.to_move == Player::O;
-    let kind = format!("GM[1]{}", property("HA", is_handicap.then_some(black)));
-    tree(&game, &kind, header, |_, turn| placement(turn))
-}
-
-/// Any other game, as Gomoku. A move that does more than add a piece is an edit of the board.
-pub fn other(game: &Transcript, header: &Header) -> String {
-    tree(game, "GM[4]", header, |before, turn| {
-        match turn.square.map_or(*before, |square| before.with(square, Some(turn.player)))
-            == turn.board
-        {
-            true => placement(turn),
-            false => edits(before, &turn.board),
+/// One game's record.
+pub fn write(game: &Transcript, kind: Kind, header: &Header) -> String {
+    match kind {
+        Kind::Go => {
+            let game = game.clone().with_handicap();
+            let [black, white] = Player::BOTH.map(|side| game.start.board.count(side));
+            let is_handicap = black > 1 && white == 0 && game.start.to_move == Player::O;
+            let kind = format!("GM[1]{}", property("HA", is_handicap.then_some(black)));
+            tree(&game, &kind, header, |_, turn| placement(turn.player, turn.square))
         }
-    })
+        Kind::Othello => tree(game, "GM[2]", header, |before, turn| {
+            let filled = before.squares_with(None).find(|&square| turn.board.at(square).is_some());
+            placement(turn.player, filled)
+        }),
+        Kind::Gomoku => tree(game, "GM[4]", header, placement_or_edits),
+        Kind::Other => tree(game, "GM[0]", header, placement_or_edits),
+    }
+}
+
+/// A move that does more than add a piece is an edit of the board.
+fn placement_or_edits(before: &Board, turn: &Turn) -> String {
+    let placed = turn.square.map_or(*before, |square| before.with(square, Some(turn.player)));
+    if placed == turn.board {
+        placement(turn.player, turn.square)
+    } else {
+        edits(before, &turn.board)
+    }
 }
 
 fn tree(
@@ -71,8 +67,8 @@ fn tree(
     root.into_iter().chain(moves).chain(["\n)\n".into()]).collect()
 }
 
-fn placement(turn: &Turn) -> String {
-    format!("{}[{}]", colour(turn.player), turn.square.map(point).unwrap_or_default())
+fn placement(player: Player, square: Option<Square>) -> String {
+    format!("{}[{}]", colour(player), square.map(point).unwrap_or_default())
 }
 
 fn edits(before: &Board, after: &Board) -> String {
