@@ -1,7 +1,5 @@
 //! Calibrates a robot through its drivers, in the places of the arm and the cameras' node.
 
-use std::time::UNIX_EPOCH;
-
 use anyhow::Result;
 use image::RgbImage;
 use kibitz_bus::msg::{Help, RequestId};
@@ -13,6 +11,7 @@ use kibitz_table::{Calibration, Eye, Stance, Subject, Table, Viewer};
 use crate::arm::Motor;
 use crate::cameras::Cameras;
 use crate::convert::picture::pixels;
+use crate::drivers;
 use crate::journal::fresh_sequence;
 
 /// Real drivers stamp by the wall clock, to within so many seconds. A simulator has a clock of its own.
@@ -42,7 +41,7 @@ pub async fn run(
     };
     let work = async {
         motor.wait_for_rest().await;
-        let is_real = (UNIX_EPOCH.elapsed()?.as_secs_f64() - motor.time()?).abs() < CLOCKS_AGREE;
+        let is_real = (drivers::now() - motor.time()?).abs() < CLOCKS_AGREE;
         let of = Some(if is_real { Subject::Robot } else { Subject::Simulator });
         Ok(Calibration { of, ..calibrate(table, &mut rig, progress).await? })
     };

@@ -6,7 +6,7 @@ use std::path::{self, Path};
 use anyhow::{Context, Result, bail, ensure};
 use image::{ImageFormat, RgbImage};
 use kibitz_bus::bag::{self, Ending};
-use kibitz_files::Origin;
+use kibitz_files::{Origin, has_extension};
 use kibitz_interpret::{Language, Loaded, Ties};
 use kibitz_motion::Arm;
 use kibitz_nodes::replay;
@@ -104,11 +104,6 @@ pub fn check_kind(path: &Path, extensions: &[&str], origin: Origin) -> Result<()
         extensions.join(" or .")
     );
     Ok(())
-}
-
-/// Whether the name ends in one of `extensions`, in either case.
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|one| own.eq_ignore_ascii_case(one)))
 }
 
 /// Fails now for an output that could not be written after long work.

@@ -17,11 +17,13 @@
 
 mod draft;
 mod keeping;
+mod names;
 mod ownership;
 mod places;
 
 pub use draft::{Draft, replace, write, write_set};
 pub use keeping::{move_aside, move_set_aside};
+pub use names::has_extension;
 pub use ownership::{Origin, adopt, fingerprint, is_replaceable};
 pub use places::{
     create_folder, create_private_folder, free_bytes, private_temp_dir, state_folder,

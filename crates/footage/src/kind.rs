@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use infer::MatcherType;
+use kibitz_files::has_extension;
 
 const PHOTOS: [&str; 8] = ["jpg", "jpeg", "jfif", "jpe", "png", "webp", "heic", "heif"];
 const VIDEOS: [&str; 10] = ["mp4", "mov", "m4v", "mkv", "webm", "avi", "3gp", "mts", "m2ts", "ts"];
@@ -20,17 +21,13 @@ pub(crate) enum Kind {
 
 impl Kind {
     pub fn of(path: &Path) -> Option<Self> {
-        let is_among = |extensions: &[&str]| {
-            path.extension()
-                .is_some_and(|own| extensions.iter().any(|one| own.eq_ignore_ascii_case(one)))
-        };
-        if is_among(&PHOTOS) {
+        if has_extension(path, &PHOTOS) {
             return Some(Self::Photo);
         }
-        if is_among(&VIDEOS) {
+        if has_extension(path, &VIDEOS) {
             return Some(Self::Video);
         }
-        if is_among(&OTHER_PICTURES) {
+        if has_extension(path, &OTHER_PICTURES) {
             return Some(Self::OtherPicture);
         }
         let format = path.is_file().then(|| infer::get_from_path(path).ok()).flatten().flatten()?;

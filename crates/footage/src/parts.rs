@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
-use crate::kind::Kind;
+use crate::kind::is_photo;
 use crate::order::{self, Order, Taken};
 use crate::video::Video;
 use crate::{Clock, Missing, Still, folder, photo};
@@ -70,7 +70,7 @@ pub(crate) fn name(path: &Path) -> String {
 
 impl Part {
     fn new(file: PathBuf) -> Result<Self> {
-        if Kind::of(&file) == Some(Kind::Photo) {
+        if is_photo(&file) {
             return Ok(Self::Photo(file));
         }
         match Video::probe(&file).with_context(|| file.display().to_string()) {

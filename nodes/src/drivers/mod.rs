@@ -57,6 +57,6 @@ pub async fn run(
 }
 
 /// Wall time, in seconds since 1970.
-fn now() -> f64 {
+pub(crate) fn now() -> f64 {
     kibitz_bus::now() as f64 * 1e-9
 }

@@ -45,7 +45,6 @@ impl Table {
 
     /// Fails if it has a calibration that is not of a real robot.
     pub(super) fn check_real_calibration(&self, asking: Asking) -> Result<()> {
-        self.read()?;
         self.calibration.iter().try_for_each(|folder| provenance::check_real(folder, asking))
     }
 }

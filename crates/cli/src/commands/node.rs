@@ -290,10 +290,11 @@ impl Part {
             Role::Arm(table) => until(end, arm::run(bus, &table.read()?, journals)).await,
             Role::Guard(table) => until(end, guard::run(bus, &table.read()?)).await,
             Role::Table { table, hardware, seed, pace } => {
+                let config = table.read()?;
                 if hardware.robot.is_some() {
                     table.check_real_calibration(Asking::Impossible)?;
                 }
-                let (table, pace) = (table.read()?, Some(pace.pace).filter(|&pace| pace > 0.0));
+                let (table, pace) = (config, Some(pace.pace).filter(|&pace| pace > 0.0));
                 match hardware.robot()? {
                     Some(robot) => drivers::run(bus, &table, &robot, end).await,
                     None => {

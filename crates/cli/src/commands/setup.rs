@@ -81,10 +81,10 @@ impl Setup {
     pub fn run(self) -> Result<()> {
         let (table, calibration) = (self.table.clone(), self.calibration.clone());
         let named = hardware::Table { table, calibration, person: false };
+        let base = named.read()?;
         if self.robot.is_some() {
             named.check_real_calibration(Asking::Allowed)?;
         }
-        let base = named.read()?;
         let pictures = match &self.robot {
             Some(robot) => self.take_pictures(&Robot::read(robot)?, &base)?,
             None => self.read_pictures(&base)?,

@@ -235,7 +235,7 @@ fn check(game: HeapGame, formula: &Formula, extent: Extent) -> Result<String> {
 
 fn draw(path: &Path, trials: u32, seed: u64) -> Result<()> {
     ensure!(
-        path.extension().is_some_and(|own| own.eq_ignore_ascii_case("svg")),
+        kibitz_files::has_extension(path, &["svg"]),
         "{}: the name must end in .svg",
         path.display()
     );

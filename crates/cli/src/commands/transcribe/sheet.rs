@@ -123,7 +123,7 @@ impl Writer<'_> {
     }
 
     fn is_log(&self) -> bool {
-        self.out.is_some_and(|out| files::has_extension(out, &["jsonl"]))
+        self.out.is_some_and(|out| kibitz_files::has_extension(out, &["jsonl"]))
     }
 
     fn text(&self, games: &[(Transcript, Header)]) -> String {
