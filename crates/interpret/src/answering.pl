@@ -1,6 +1,8 @@
 % Answers each line of standard input with a line. The file that follows defines start/1 and answer/2.
 
 serve :-
+    % With a second thread, SWI-Prolog can hang instead of ending when its memory runs out.
+    set_prolog_gc_thread(false),
     stream_property(Out, alias(user_output)),
     set_stream(Out, encoding(utf8)),
     set_stream(user_input, encoding(utf8)),
@@ -14,9 +16,8 @@ serve :-
     read_line_to_string(user_input, Line),
     ( Line == end_of_file -> ! ; reply(Out, answer(Line)), fail ).
 
-% kibitz ends this process long before the time limit here, unless it has itself been killed.
 reply(Out, Goal) :-
-    catch(call_with_time_limit(60, call(Goal, Words)), Error, true),
+    catch(call(Goal, Words), Error, true),
     (   var(Error)
     ->  atomic_list_concat([ok|Words], ' ', Text)
     ;   ( subsumes_term(at(_, _), Error) -> Error = at(Line, Inner) ; Line = 0, Inner = Error ),

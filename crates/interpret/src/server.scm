@@ -12,7 +12,7 @@
            (map (lambda (name) (cons name (module-map (lambda (symbol _) symbol) (resolve-interface name))))
                 libraries))))
 
-;; kibitz ends this process long before the time limit here, unless it has itself been killed.
+;; The sandbox needs a time limit, but kibitz ends this process long before it.
 (define (run expression)
   (eval-in-sandbox expression #:module sandbox #:sever-module? #f #:time-limit 60 #:allocation-limit 400000000))
 
