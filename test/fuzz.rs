@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use kibitz_bus::{bag, topics};
 use kibitz_gomoku::{Method, gomocup};
+use kibitz_heaps::{Formula, examples};
 use kibitz_interpret::Language;
 use kibitz_rules::form::Rules;
 use kibitz_rules::{Board, BoardGame, Game, english, gdl, log, prolog, scheme};
-use kibitz_strategy::{Formula, examples};
 use kibitz_table::{Calibration, Table};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -175,16 +175,14 @@ fn formulas_and_examples() {
     ];
     fuzz("formula", &formulas, 5000, |text| {
         if let Ok(formula) = text.parse::<Formula>() {
-            let program = kibitz_strategy::prolog::print(&formula, 4);
+            let program = kibitz_heaps::prolog::print(&formula, 4);
             assert_eq!(
-                kibitz_strategy::prolog::read(&program).unwrap().to_string(),
+                kibitz_heaps::prolog::read(&program).unwrap().to_string(),
                 formula.to_string()
             );
         }
     });
-    fuzz("strategy", &[stored("strategy.pl")], 500, |text| {
-        drop(kibitz_strategy::prolog::read(text))
-    });
+    fuzz("strategy", &[stored("strategy.pl")], 500, |text| drop(kibitz_heaps::prolog::read(text)));
     fuzz(
         "examples",
         &[stored("examples.csv"), "Nim;;\r\n;a;b;\"who\"\r\n;1;2,0;p\r\n".into()],
@@ -202,11 +200,11 @@ fn formulas_and_examples() {
 
 #[test]
 fn records() {
-    let go = kibitz_record::Go::new(kibitz_rules::Size::new(9, 9).unwrap());
+    let go = kibitz_recorder::Go::new(kibitz_rules::Size::new(9, 9).unwrap());
     let sound = "(;FF[4]GM[1]SZ[9]PB[a \\] b]KM[6.5]AB[cc][gg]PL[W];W[ab];B[aa];W[ba]C[Doubtful];B[]\
                  (;W[tt];AB[ee:ff]AE[cc])(;W[dd]))(;GM[4]SZ[9:9];B[ii])";
-    assert_eq!(kibitz_record::sgf::read(sound, &go).unwrap().len(), 2);
-    fuzz("sgf", &[sound], 5000, |text| drop(kibitz_record::sgf::read(text, &go)));
+    assert_eq!(kibitz_recorder::sgf::read(sound, &go).unwrap().len(), 2);
+    fuzz("sgf", &[sound], 5000, |text| drop(kibitz_recorder::sgf::read(text, &go)));
 }
 
 #[test]

@@ -23,7 +23,7 @@ mod reference;
 mod research;
 mod robot;
 mod sros2;
-#[path = "../crates/drivers/tests/stand_in/mod.rs"]
+#[path = "../crates/robot/drivers/tests/stand_in/mod.rs"]
 mod stand_in;
 mod stored;
 mod strategies;

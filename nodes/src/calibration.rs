@@ -4,8 +4,8 @@ use anyhow::Result;
 use image::RgbImage;
 use kibitz_bus::msg::{Help, RequestId};
 use kibitz_bus::{Bus, Delivery, Inbox, Publisher, topics};
+use kibitz_handling::{Chore, Joints, Rig, calibrate};
 use kibitz_motion::{Arm, Error, Trajectory};
-use kibitz_robot::{Chore, Joints, Rig, calibrate};
 use kibitz_table::{Calibration, Eye, Stance, Subject, Table, Viewer};
 
 use crate::arm::Motor;

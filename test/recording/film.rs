@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use kibitz_record::{Go, GoMove, Recordable};
+use kibitz_recorder::{Go, GoMove, Recordable};
 use kibitz_rules::{Board, Game, Position, Square};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;

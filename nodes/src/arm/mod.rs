@@ -12,8 +12,8 @@ mod worker;
 
 use anyhow::{Result, anyhow};
 use kibitz_bus::Bus;
+use kibitz_handling::check_reach;
 use kibitz_motion::{Arm, Grasper};
-use kibitz_robot::check_reach;
 use kibitz_table::Table;
 
 use self::desk::Desk;

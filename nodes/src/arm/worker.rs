@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use anyhow::Result;
 use kibitz_bus::msg::{self, ErrorCode, MotionResult, Move, Moved};
 use kibitz_bus::{Bus, Publisher, topics};
+use kibitz_handling::{Counts, Joints, Mover};
 use kibitz_motion::{Error, Grasper, Scene, Step, Trajectory};
-use kibitz_robot::{Counts, Joints, Mover};
 use kibitz_table::{Table, Viewer};
 use tokio::sync::mpsc::UnboundedReceiver;
 

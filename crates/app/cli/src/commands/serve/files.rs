@@ -1,0 +1,27 @@
+//! The page's own files, built into the binary.
+
+use axum::Router;
+use axum::http::header::CONTENT_TYPE;
+use axum::routing::get;
+
+macro_rules! files {
+    ($kind:literal: $($name:literal),*) => {
+        &[$(($name, $kind, include_str!(concat!("../../../../../../page/src/", $name)))),*]
+    };
+}
+
+/// Each file's name, kind and text.
+const FILES: [&[(&str, &str, &str)]; 4] = [
+    files!("text/html; charset=utf-8": "index.html"),
+    files!("text/css; charset=utf-8": "style.css"),
+    files!("image/svg+xml": "icon.svg"),
+    files!("text/javascript; charset=utf-8": "board.js", "dom.js", "lesson.js", "main.js", "match.js",
+        "record.js", "rules.js", "scene.js", "server.js", "teach.js", "watch.js"),
+];
+
+pub fn routes(root: &str) -> Router {
+    FILES.concat().into_iter().fold(Router::new(), |routes, (name, kind, text)| {
+        let path = format!("{root}{}", name.trim_end_matches("index.html"));
+        routes.route(&path, get(async move || ([(CONTENT_TYPE, kind)], text)))
+    })
+}

@@ -1,0 +1,71 @@
+//! `kibitz watch`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use kibitz_recorder::align;
+use kibitz_rules::log::Watched;
+
+use super::aim::Aim;
+use super::recording::outcomes::Outcomes;
+use super::recording::{Sampling, WEBCAM_SIZE, film};
+use crate::files;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  kibitz watch photos -o games.jsonl
+  kibitz watch first.mp4 second.mp4 --size 3x3 --outcomes x,d -o games.jsonl
+  kibitz watch --webcam /dev/video0 --size 8x8 -o games.jsonl")]
+pub struct Watch {
+    /// Each is one recording: a folder of photos, a video, or a ROS 2 bag
+    #[arg(required_unless_present = "webcam", value_name = "PICTURES")]
+    recording: Vec<PathBuf>,
+    /// Watch live games until Ctrl-C, with a camera such as /dev/video0
+    #[arg(long, value_name = "DEVICE", conflicts_with_all = ["recording", "from", "to", "topic"])]
+    webcam: Option<PathBuf>,
+    /// The game log, for `kibitz learn`. One that is there already is kept beside it [default: standard output]
+    #[arg(short, long, value_name = "GAMES.jsonl")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    outcomes: Outcomes,
+    #[command(flatten)]
+    aim: Aim,
+    #[command(flatten)]
+    sampling: Sampling,
+}
+
+impl Watch {
+    pub fn run(self) -> Result<()> {
+        self.out.iter().try_for_each(|out| files::check_output(out, &["jsonl"]))?;
+        let mut games = match &self.webcam {
+            None => film::watch_all(&self.recording, &self.sampling, &self.aim)?,
+            Some(device) => {
+                // Live games cannot be read again, so they must outlast a crash.
+                let mut keep = |games: Vec<Watched>| {
+                    self.out.iter().try_for_each(|out| files::write_log(out, &games))
+                };
+                let found = film::watch(
+                    self.sampling.live(device, WEBCAM_SIZE)?,
+                    &self.aim,
+                    Some(&mut keep),
+                )?;
+                (1..).zip(&found).for_each(|(number, game): (u32, _)| {
+                    eprintln!("Game {number}: {}.", film::account(game))
+                });
+                found.into_iter().map(|game| game.watched).collect()
+            }
+        };
+        ensure!(
+            !games.is_empty(),
+            "no game is in these pictures; `kibitz look PHOTO --overlay seen.png` shows what kibitz sees"
+        );
+        align(&mut games, None);
+        let labelled = self.outcomes.label(&mut games);
+        match &self.out {
+            Some(out) => files::write_log(out, &games)?,
+            None => io::stdout().write_all(files::log_lines(&games).as_bytes())?,
+        }
+        labelled.context("the games are written as unfinished")
+    }
+}

@@ -1,0 +1,61 @@
+//! The built-in games, embedded from `config/games`.
+
+use kibitz_rules::form::Rules;
+use kibitz_rules::prolog;
+
+/// How many decisive games the wannabe watches, unless a game says otherwise.
+pub const TRAINING_GAMES: u32 = 10;
+
+/// A game that kibitz knows by name.
+#[derive(Debug, Clone, Copy)]
+pub struct BuiltIn {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// Its rules file.
+    pub prolog: &'static str,
+    /// How many decisive games the wannabe watches.
+    pub training_games: u32,
+}
+
+macro_rules! built_in {
+    ($name:literal, $training_games:expr) => {
+        BuiltIn {
+            name: $name,
+            prolog: include_str!(concat!("../../../../config/games/", $name, ".pl")),
+            training_games: $training_games,
+        }
+    };
+}
+
+/// Every built-in game.
+pub const ALL: &[BuiltIn] = &[
+    built_in!("tictactoe", 6),
+    built_in!("hexapawn", TRAINING_GAMES),
+    built_in!("hexapawn-a", TRAINING_GAMES),
+    built_in!("hexapawn-b", TRAINING_GAMES),
+    built_in!("hexapawn-c", TRAINING_GAMES),
+    built_in!("hexapawn-d", TRAINING_GAMES),
+    built_in!("octapawn", TRAINING_GAMES),
+    built_in!("misere-tictactoe", TRAINING_GAMES),
+    built_in!("three-mens-morris", TRAINING_GAMES),
+    built_in!("connect-four", TRAINING_GAMES),
+    built_in!("gomoku", TRAINING_GAMES),
+    built_in!("breakthrough", TRAINING_GAMES),
+    built_in!("knightthrough", TRAINING_GAMES),
+    built_in!("clobber", TRAINING_GAMES),
+    built_in!("jumpers", TRAINING_GAMES),
+    built_in!("queens", TRAINING_GAMES),
+    built_in!("othello", TRAINING_GAMES),
+];
+
+/// The game called `name`.
+pub fn find(name: &str) -> Option<BuiltIn> {
+    ALL.iter().copied().find(|game| game.name == name)
+}
+
+impl BuiltIn {
+    /// Its rules.
+    pub fn rules(&self) -> Rules {
+        prolog::read(self.prolog).expect("the tests read every built-in game").rules
+    }
+}
