@@ -50,7 +50,7 @@ fn rosbags_reads_our_bag_and_so_do_learn_and_replay() {
     let counts: HashMap<String, u64> =
         serde_json::from_str(&stdout(python("check_bag.py").output().unwrap())).unwrap();
     let report: Value = serde_json::from_str(&SHORT.read("report.json")).unwrap();
-    let games = kibitz_rules::log::read(&SHORT.read("games.jsonl")).unwrap();
+    let games = kibitz_records::log::read(&SHORT.read("games.jsonl")).unwrap();
     let boards: usize = games.iter().map(|game| game.boards.len()).sum();
     assert!(counts["/pendulum/image/compressed"] >= boards as u64);
     assert!(counts["/joint_states"] > report["manipulations"].as_u64().unwrap());

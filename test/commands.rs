@@ -1,14 +1,12 @@
 //! `learn` and `query`, and what every command refuses.
 
-use kibitz_play::{Dice, random_games};
+use kibitz_dice::Seed;
+use kibitz_play::random_games;
 
 use crate::support::{Scratch, assert_same_game, built_in, game, stdout};
 
 fn hexapawn_log() -> String {
-    random_games(&game(built_in("hexapawn")), Dice { seed: 1 }, 20)
-        .iter()
-        .map(|g| g.to_line())
-        .collect()
+    random_games(&game(built_in("hexapawn")), Seed(1), 20).iter().map(|g| g.to_line()).collect()
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use std::fs;
 
+use kibitz_board::{Game, Outcome, Player};
 use kibitz_nodes::observer::Report;
 use kibitz_play::is_legal;
-use kibitz_rules::log::{self, Record};
-use kibitz_rules::{Game, Outcome, Player};
+use kibitz_records::log::{self, Record};
 
 use crate::support::{Scratch, assert_same_game, built_in, fixture, game, stdout};
 

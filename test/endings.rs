@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, ChildStderr};
 use std::time::{Duration, Instant};
 
-use kibitz_rules::log;
+use kibitz_records::log;
 
 use crate::support::{PATIENCE, Process, Scratch, signal};
 

@@ -6,12 +6,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use kibitz_board::{Board, Game};
 use kibitz_bus::{bag, topics};
 use kibitz_gomoku::{Method, gomocup};
 use kibitz_heaps::{Formula, examples};
 use kibitz_interpret::Language;
+use kibitz_languages::{english, gdl, prolog, scheme};
+use kibitz_records::log;
+use kibitz_rules::BoardGame;
 use kibitz_rules::form::Rules;
-use kibitz_rules::{Board, BoardGame, Game, english, gdl, log, prolog, scheme};
 use kibitz_table::{Calibration, Table};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -200,11 +203,11 @@ fn formulas_and_examples() {
 
 #[test]
 fn records() {
-    let go = kibitz_recorder::Go::new(kibitz_rules::Size::new(9, 9).unwrap());
+    let go = kibitz_recorder::Go::new(kibitz_board::Size::new(9, 9).unwrap());
     let sound = "(;FF[4]GM[1]SZ[9]PB[a \\] b]KM[6.5]AB[cc][gg]PL[W];W[ab];B[aa];W[ba]C[Doubtful];B[]\
                  (;W[tt];AB[ee:ff]AE[cc])(;W[dd]))(;GM[4]SZ[9:9];B[ii])";
-    assert_eq!(kibitz_recorder::sgf::read(sound, &go).unwrap().len(), 2);
-    fuzz("sgf", &[sound], 5000, |text| drop(kibitz_recorder::sgf::read(text, &go)));
+    assert_eq!(kibitz_records::sgf::read(sound, &go).unwrap().len(), 2);
+    fuzz("sgf", &[sound], 5000, |text| drop(kibitz_records::sgf::read(text, &go)));
 }
 
 #[test]

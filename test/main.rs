@@ -23,8 +23,6 @@ mod reference;
 mod research;
 mod robot;
 mod sros2;
-#[path = "../crates/robot/drivers/tests/stand_in/mod.rs"]
-mod stand_in;
 mod stored;
 mod strategies;
 mod support;

@@ -8,9 +8,10 @@ use std::process::Stdio;
 
 use clap::{CommandFactory, Parser};
 use kibitz::commands::Arguments;
-use kibitz_rules::{Board, Player, Position, Size};
+use kibitz_board::{Board, Player, Position, Size};
+use kibitz_scenarios::film;
 
-use crate::recording::{self, film};
+use crate::recording;
 use crate::reference::SHORT;
 use crate::support::{Scratch, fixture, signal, stdout};
 

@@ -7,9 +7,11 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Child, Command};
 
-use kibitz_play::{Dice, random_games};
+use kibitz_dice::Seed;
+use kibitz_play::random_games;
+use kibitz_scenarios::film;
 
-use crate::recording::{self, film};
+use crate::recording;
 use crate::support::{Scratch, built_in, fixture, game, signal, stdout};
 
 /// It sees no run but its own, and keeps its temporary files in the folder `tmp`.
@@ -72,8 +74,7 @@ impl Drop for Server<'_> {
 
 #[test]
 fn a_game_is_taught_by_clicking_and_then_played_and_downloaded() {
-    let (scratch, games) =
-        (Scratch::new(), random_games(&game(built_in("hexapawn")), Dice { seed: 1 }, 10));
+    let (scratch, games) = (Scratch::new(), random_games(&game(built_in("hexapawn")), Seed(1), 10));
     scratch.write("games.jsonl", String::from_iter(games.iter().map(|game| game.to_line())));
     let server = Server::start(&scratch, &[]);
     server.browse("teach");

@@ -2,11 +2,12 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use kibitz_rules::{Outcome, Player, log};
+use kibitz_board::{Outcome, Player};
+use kibitz_records::log;
 use kibitz_sim::World;
+use kibitz_stand_ins::webcam::FakeWebcam;
 use kibitz_table::{Eye, Faults, Table};
 
-use crate::stand_in::webcam::FakeWebcam;
 use crate::support::{Scratch, assert_says, stdout};
 
 #[test]

@@ -141,7 +141,7 @@ fn long_games_are_played_to_their_end() {
     let scratch = Scratch::new();
     let rules = crate::support::fixture("inputs/long-race.txt");
     scratch.succeeds(&["selfplay", &rules, "--games=3", "-o", "games.jsonl"]);
-    let games = kibitz_rules::log::read(&scratch.read("games.jsonl")).unwrap();
+    let games = kibitz_records::log::read(&scratch.read("games.jsonl")).unwrap();
     assert_eq!(games.len(), 3);
     assert!(games.iter().all(|game| game.outcome.is_some() && game.boards.len() > 300));
 }

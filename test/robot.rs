@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use kibitz_bus::msg::{Help, SetBoolResponse};
 use kibitz_bus::{Bus, Credential, Enforcement, Inbox, Policy, Router, topics};
-use kibitz_play::Dice;
+use kibitz_dice::Seed;
 use kibitz_sim::World;
+use kibitz_stand_ins::Bench;
+use kibitz_stand_ins::webcam::Mood;
 use kibitz_table::{Eye, Faults, Table, Viewer};
 use tokio::io::AsyncWriteExt;
 use tokio::time::timeout;
 
-use crate::stand_in::Bench;
-use crate::stand_in::webcam::Mood;
 use crate::support::{PATIENCE, Scratch, fixture, stdout};
 
 /// A chequered board with discs, which is smaller than the built-in one and lies elsewhere.
@@ -30,8 +30,7 @@ design = { pattern = 'checks', board = [[0.9, 0.85, 0.7], [0.35, 0.2, 0.1]], pie
 fn a_board_from_a_shop_is_taught_from_pictures_and_then_recorded_and_played_on() {
     let scratch = Scratch::new();
     let shop = Table::parse(SHOP, |_| Err(std::io::ErrorKind::NotFound.into())).unwrap();
-    let mut world =
-        World::new(shop, Faults::default(), Dice { seed: 0 }.for_part("table").seed).unwrap();
+    let mut world = World::new(shop, Faults::default(), Seed(0).for_part("table").0).unwrap();
     let pictures = [
         ("empty.png", ".../.../..."),
         ("x.jpg", "x.x/.../x.x"),
@@ -87,7 +86,7 @@ fn a_board_from_a_shop_is_taught_from_pictures_and_then_recorded_and_played_on()
     }
     let flags = ["transcribe", "film", "--table=my-table/table.toml", "-o", "games.jsonl"];
     scratch.succeeds(&[&flags[..], &["--rules=tictactoe"]].concat());
-    let log = kibitz_rules::log::read(&scratch.read("games.jsonl")).unwrap();
+    let log = kibitz_records::log::read(&scratch.read("games.jsonl")).unwrap();
     let boards =
         log.iter().map(|game| Vec::from_iter(game.boards[1..].iter().map(ToString::to_string)));
     assert_eq!(Vec::from_iter(boards), games);

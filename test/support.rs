@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use kibitz::commands::hardware::{Hardware, Table};
 use kibitz::launch::Plan;
+use kibitz_languages::prolog;
 use kibitz_play::disagreement;
-use kibitz_rules::{BoardGame, prolog};
+use kibitz_rules::BoardGame;
 use tempfile::TempDir;
 
 /// Far longer than anything takes: only a hang meets it.

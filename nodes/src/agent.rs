@@ -4,9 +4,9 @@
 //! starts from that board and not from what the arm has made of it, and so makes the same move.
 
 use anyhow::{Context, Result, ensure};
+use kibitz_board::{Board, Player, Position, Size};
 use kibitz_bus::msg::{ErrorCode, Label, Move, Moved, Readiness, RequestId, Turn, TurnEnd};
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
-use kibitz_rules::{Board, Player, Position, Size};
 use kibitz_table::Viewer;
 use serde::{Deserialize, Serialize};
 

@@ -4,11 +4,11 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use kibitz_board::Board;
 use kibitz_bus::msg::{self, Clearance, ErrorCode, Help, Move, Moved, RequestId, Turn, View};
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
 use kibitz_guard::Alarm;
 use kibitz_people::Look;
-use kibitz_rules::Board;
 use kibitz_table::{Table, Viewer};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};

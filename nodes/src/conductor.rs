@@ -7,10 +7,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use kibitz_board::{Piece, Player};
 use kibitz_bus::msg::{Label, RequestId, Turn};
 use kibitz_bus::{Bus, Inbox, Publisher, Roster, topics};
 use kibitz_play::PLY_LIMIT;
-use kibitz_rules::{Piece, Player};
 use kibitz_table::Viewer::{self, Antagonist, Protagonist, Wannabe};
 use serde::{Deserialize, Serialize};
 

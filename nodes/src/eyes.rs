@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use kibitz_board::Board;
 use kibitz_bus::msg::{Help, Look, RequestId, View};
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
-use kibitz_rules::Board;
 use kibitz_table::{Table, Viewer};
 
 use crate::convert::game::{can_be_mended, seen_board};

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Error, Result};
-use kibitz_rules::{Version, without_bom};
+use kibitz_files::{Version, without_bom};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use kibitz_files::{Origin, create_folder, write};
+use kibitz_languages::{english, prolog};
 use kibitz_rules::form::Rules;
-use kibitz_rules::{english, prolog};
 
 /// The games that the wannabe watched.
 pub const GAMES: &str = "games.jsonl";

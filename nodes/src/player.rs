@@ -1,10 +1,12 @@
 //! The protagonist and the antagonist, who know the rules and play at random.
 
 use anyhow::{Result, ensure};
+use kibitz_board::{Game, Position};
 use kibitz_bus::Bus;
 use kibitz_bus::msg::{Label, Turn};
-use kibitz_play::{Dice, fresh_move, is_legal};
-use kibitz_rules::{BoardGame, Game, Position};
+use kibitz_dice::Seed;
+use kibitz_play::{fresh_move, is_legal};
+use kibitz_rules::BoardGame;
 use kibitz_table::Viewer;
 
 use crate::Journals;
@@ -16,7 +18,7 @@ pub async fn run(
     bus: &Bus,
     who: Viewer,
     game: &BoardGame,
-    dice: Dice,
+    seed: Seed,
     journals: &Journals,
 ) -> Result<()> {
     let mut agent = Agent::new(bus, who, journals)?;
@@ -39,7 +41,7 @@ pub async fn run(
                 let position = agent.position(&turn, game.size()).await?;
                 // A game that is shown twice takes the arm's time and teaches nothing.
                 let rolls =
-                    agent.visits(&position).into_iter().map(|id| dice.roll(id.game, id.turn));
+                    agent.visits(&position).into_iter().map(|id| seed.dice(id.game, id.turn));
                 match (game.outcome(&position), fresh_move(game, &position, rolls)) {
                     (None, Some(next)) => {
                         agent.lay_out(&turn, &next).await.map(|()| Answer::Done)?

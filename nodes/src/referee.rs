@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use kibitz_board::{Board, Game, Position};
 use kibitz_bus::msg::{RequestId, Time, Truth, Verdict, View};
 use kibitz_bus::{Bus, Inbox, topics};
 use kibitz_play::is_legal;
-use kibitz_rules::{Board, BoardGame, Game, Position};
+use kibitz_rules::BoardGame;
 use kibitz_table::Viewer;
 
 use crate::convert::game::{board, seen_board, viewer_code};
@@ -98,7 +99,7 @@ impl<'a> Referee<'a> {
 
 #[cfg(test)]
 mod tests {
-    use kibitz_rules::Player::{O, X};
+    use kibitz_board::Player::{O, X};
 
     use super::*;
     use crate::convert::game::board_message;

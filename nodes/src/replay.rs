@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use kibitz_bus::bag::{self, Ending, Stored};
 use kibitz_bus::msg::{Label, Shot, Turn, View};
 use kibitz_bus::{Bus, Channel, Inbox, decode, topics};
-use kibitz_rules::log::Watched;
+use kibitz_records::log::Watched;
 use kibitz_table::{Eye, Table, Viewer};
 
 use crate::convert::game::reading;

@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use kibitz_board::Game;
 use kibitz_bus::msg::{Label, Turn};
 use kibitz_bus::{Bus, Inbox, topics};
+use kibitz_dice::Seed;
 use kibitz_learn::{Learned, Learner};
-use kibitz_play::{Budget, Dice, Method, thinker};
-use kibitz_rules::log::Watched;
-use kibitz_rules::{BoardGame, Game};
+use kibitz_play::{Budget, Method, thinker};
+use kibitz_records::log::Watched;
+use kibitz_rules::BoardGame;
 use kibitz_table::Viewer;
 
 use crate::agent::{Agent, Answer, Entry};
@@ -21,7 +23,7 @@ use crate::{Journals, output};
 const THOUGHT: Budget = Budget::steps(3_000_000);
 
 /// Takes part in a run, and writes the games that it watched and the rules into `out`.
-pub async fn run(bus: &Bus, dice: Dice, out: &Path, journals: &Journals) -> Result<()> {
+pub async fn run(bus: &Bus, seed: Seed, out: &Path, journals: &Journals) -> Result<()> {
     let (mut agent, mut labels) = (Agent::new(bus, Viewer::Wannabe, journals)?, Inbox::default());
     for player in topics::PLAYERS {
         labels.listen(bus, topics::outcome(player), |label| label)?;
@@ -51,7 +53,7 @@ pub async fn run(bus: &Bus, dice: Dice, out: &Path, journals: &Journals) -> Resu
                     Some(rules) => rules,
                     None => BoardGame::compile(&learn(&games(agent.memory()), out)?.rules)?,
                 };
-                play(&mut agent, &turn, learned.insert(rules), dice).await?
+                play(&mut agent, &turn, learned.insert(rules), seed).await?
             }
             _ => Answer::Done,
         };
@@ -59,13 +61,13 @@ pub async fn run(bus: &Bus, dice: Dice, out: &Path, journals: &Journals) -> Resu
     }
 }
 
-async fn play(agent: &mut Agent, turn: &Turn, rules: &BoardGame, dice: Dice) -> Result<Answer> {
+async fn play(agent: &mut Agent, turn: &Turn, rules: &BoardGame, seed: Seed) -> Result<Answer> {
     if turn.task == Turn::SET_UP {
         return agent.set_up(turn, rules.initial()).await;
     }
     let position = agent.position(turn, rules.size()).await?;
     // If by its rules the game is over, it leaves the board alone, and the judge will object.
-    let seed = dice.first(turn.id.game, turn.id.turn);
+    let seed = seed.for_turn(turn.id.game, turn.id.turn);
     if let Some(advice) = thinker(rules).advise(&position, Method::Best, THOUGHT, seed) {
         agent.lay_out(turn, &advice.board).await?;
     }

@@ -1,9 +1,9 @@
 //! From the messages that the wannabe may hear to the games that it watched, live or in a bag.
 
+use kibitz_board::Board;
 use kibitz_bus::msg::{Label, RequestId, Turn, View};
 use kibitz_learn::Notebook;
-use kibitz_rules::Board;
-use kibitz_rules::log::Watched;
+use kibitz_records::log::Watched;
 
 use crate::convert::game::{is_sound, outcome, reading, side};
 

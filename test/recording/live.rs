@@ -4,11 +4,11 @@ use std::process::Output;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use kibitz_rules::Board;
+use kibitz_board::Board;
+use kibitz_scenarios::film::run_in;
+use kibitz_stand_ins::webcam::FakeWebcam;
 
-use super::film::run_in;
 use super::{empty, game, picture, points_in, sgf_points};
-use crate::stand_in::webcam::FakeWebcam;
 use crate::support::{PATIENCE, Scratch, signal, stdout};
 
 /// Records a live game into `a.sgf`. Each board is shown until the file has so many moves; then comes the signal.

@@ -1,5 +1,5 @@
 use image::RgbImage;
-use kibitz_rules::{Board, Size, Square};
+use kibitz_board::{Board, Size, Square};
 use kibitz_studio::{Dice, Hand, Room, View};
 
 use super::{game, picture};
@@ -38,7 +38,7 @@ fn the_corners_that_json_gives_can_be_given_back_with_a_turn() {
     let said = scratch.succeeds(&["look", "a.png", "--json", "--overlay", "seen.jpg"]);
     let json: serde_json::Value = serde_json::from_str(&said).unwrap();
     assert_eq!(json["board"], board.to_string());
-    let black = board.squares_with(Some(kibitz_rules::Player::X)).next().unwrap();
+    let black = board.squares_with(Some(kibitz_board::Player::X)).next().unwrap();
     assert!(
         json["beliefs"][usize::from(black.row)][usize::from(black.col)][1].as_f64().unwrap() > 0.9
     );

@@ -1,6 +1,5 @@
 //! `kibitz look` and `kibitz transcribe`, on rendered pictures in the files that phones make.
 
-pub mod film;
 mod live;
 mod looking;
 mod photos;
@@ -11,7 +10,8 @@ use std::process::Command;
 
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageEncoder, RgbImage, imageops};
-use kibitz_rules::{Board, Player, Position, Size, Square};
+use kibitz_board::{Board, Player, Position, Size, Square};
+use kibitz_scenarios::film;
 use kibitz_studio::{Room, View};
 
 use crate::support::{Scratch, fixture, python, stdout};

@@ -1,10 +1,11 @@
 use std::fs;
 
 use image::RgbImage;
-use kibitz_rules::{Board, Player, Position, Size, Square};
+use kibitz_board::{Board, Player, Position, Size, Square};
+use kibitz_scenarios::film;
 use kibitz_studio::{Dice, Hand, Room, View};
 
-use super::{empty, film, game, jpeg, picture, points_in, sgf_points, write_pictures};
+use super::{empty, game, jpeg, picture, points_in, sgf_points, write_pictures};
 use crate::support::{Scratch, stdout};
 
 #[test]

@@ -1,6 +1,7 @@
 use std::fs;
 
-use super::film::run_in;
+use kibitz_scenarios::film::run_in;
+
 use super::{points_in, write_pictures};
 use crate::support::Scratch;
 

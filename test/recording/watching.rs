@@ -6,12 +6,12 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use image::RgbImage;
-use kibitz_rules::log::{self, Watched};
-use kibitz_rules::{Board, Outcome, Player, Size};
+use kibitz_board::{Board, Outcome, Player, Size};
+use kibitz_records::log::{self, Watched};
+use kibitz_scenarios::film::run_in;
+use kibitz_stand_ins::webcam::FakeWebcam;
 use kibitz_studio::{Dice, Framing, Hand, Men, Room, Style, View};
 
-use super::film::run_in;
-use crate::stand_in::webcam::FakeWebcam;
 use crate::support::{
     PATIENCE, Scratch, assert_same_game, assert_says, built_in, fixture, python, signal, stdout,
 };

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use kibitz_board::Board;
 use kibitz_bus::msg::{self, Glance, Help, Look, Moved, RequestId, WrenchStamped};
 use kibitz_bus::transport::Endpoint;
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
 use kibitz_handling::{Body, Feeling, Joints};
 use kibitz_motion::{Error, Trajectory};
-use kibitz_rules::Board;
 use kibitz_table::{Sighting, Survey, Table, Viewer};
 use nalgebra::{Isometry3, Point2, Point3};
 use serde::{Deserialize, Serialize};

@@ -1,12 +1,12 @@
 //! Boards, sides, outcomes and views.
 
 use anyhow::{Context, Result, bail, ensure};
+use kibitz_board::{Board, Outcome, Piece, Player, Size};
 use kibitz_bus::msg::{self, Label, View};
 use kibitz_people::Look;
 use kibitz_play::square_name;
-use kibitz_rules::{Board, Outcome, Piece, Player, Size};
+use kibitz_reader::{Belief, Reading};
 use kibitz_table::{BoardPose, Viewer};
-use kibitz_vision::{Belief, Reading};
 
 /// A piece's number, which is also its side's.
 pub fn piece_code(piece: Piece) -> u8 {

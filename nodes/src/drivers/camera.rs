@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 use kibitz_bus::msg::{CameraInfo, FrameRequest, Header, Image, Time};
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
-use kibitz_drivers::{Camera, Fault, Frame, Webcam};
+use kibitz_footage::webcam::{Camera, CameraFault, Frame, Webcam};
 use kibitz_table::Eye;
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
@@ -51,7 +51,7 @@ impl CameraDriver {
     }
 
     /// Answers requests until the camera fails.
-    async fn answer(&mut self) -> Result<Fault> {
+    async fn answer(&mut self) -> Result<CameraFault> {
         let mut waiting: Option<(FrameRequest, SystemTime)> = None;
         loop {
             let pause = if waiting.is_some() { Webcam::POLL } else { IDLE };
@@ -88,7 +88,10 @@ impl CameraDriver {
     }
 }
 
-pub(super) async fn connect(camera: &Camera, size: [u32; 2]) -> Result<Result<Webcam, Fault>> {
+pub(super) async fn connect(
+    camera: &Camera,
+    size: [u32; 2],
+) -> Result<Result<Webcam, CameraFault>> {
     let camera = camera.clone();
     Ok(spawn_blocking(move || Webcam::open(&camera, size)).await?)
 }
@@ -96,7 +99,7 @@ pub(super) async fn connect(camera: &Camera, size: [u32; 2]) -> Result<Result<We
 /// Waits for a camera that has failed: a loose cable should not end a game.
 pub(super) async fn reconnect(
     failed: Webcam,
-    fault: &Fault,
+    fault: &CameraFault,
     camera: &Camera,
     size: [u32; 2],
 ) -> Result<Webcam> {

@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use kibitz_bus::{Bus, topics};
-use kibitz_drivers::{Camera, Webcam};
+use kibitz_footage::webcam::{Camera, Webcam};
 use tokio::time::sleep;
 
 use super::camera::{connect, reconnect};

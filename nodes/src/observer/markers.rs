@@ -1,10 +1,10 @@
 //! The table as the robot believes it to be, as rviz markers and as solids for the page.
 
+use kibitz_board::{Board, Player};
 use kibitz_bus::msg::{self, ColorRGBA, Marker, MarkerArray, View};
 use kibitz_motion::{Arm, Shape, Trajectory, Visual};
-use kibitz_rules::{Board, Player};
+use kibitz_reader::Reading;
 use kibitz_table::{BoardPose, Place, Table};
-use kibitz_vision::Reading;
 use nalgebra::{Isometry3, Point3, Vector3};
 
 use super::description::ROOT;

@@ -59,9 +59,9 @@ async fn a_hand_and_a_dead_guard_each_stop_the_arm_which_keeps_its_stone_and_goe
         )
     };
 
-    let (operator, empty) = (&buses[5], kibitz_rules::Board::empty(config.size()));
-    let [middle, corner] = [7, 14].map(|at| kibitz_rules::Square { row: at, col: at });
-    let [x, o] = kibitz_rules::Player::BOTH.map(Some);
+    let (operator, empty) = (&buses[5], kibitz_board::Board::empty(config.size()));
+    let [middle, corner] = [7, 14].map(|at| kibitz_board::Square { row: at, col: at });
+    let [x, o] = kibitz_board::Player::BOTH.map(Some);
     let (turns, moves) = (
         buses[6].publisher(topics::turn()),
         buses[7].publisher(topics::moves(Viewer::Protagonist)),

@@ -1,5 +1,5 @@
-//! What every transport must do. The including file supplies `Network`, on which each test has
-//! nodes of its own.
+//! What every transport of the bus must do. [`suite!`] makes a test of each case.
+#![expect(missing_docs, reason = "each case's name says what it shows")]
 
 use std::time::Duration;
 
@@ -7,7 +7,31 @@ use kibitz_bus::{Bus, Error, Inbox, Roster, msg, topics};
 use kibitz_table::Viewer::Wannabe;
 use tokio::time::timeout;
 
-use super::Network;
+/// A transport, on which each test has nodes of its own.
+pub trait Network: Sized {
+    fn new() -> impl Future<Output = Self>;
+    fn join(&self, role: &str) -> impl Future<Output = Bus>;
+}
+
+#[macro_export]
+macro_rules! suite {
+    ($network:ty) => {
+        $crate::suite!($network:
+            a_late_subscriber_gets_the_last_latched_message_and_then_the_next,
+            a_request_is_sent_again_until_it_is_answered_and_a_burst_comes_in_order,
+            a_frame_arrives_whole,
+            a_malformed_or_oversized_message_is_dropped_and_the_next_one_comes,
+            a_service_answers_and_a_missing_one_is_an_error,
+            a_node_that_falls_silent_is_missed_until_it_is_back
+        );
+    };
+    ($network:ty: $($case:ident),*) => {$(
+        #[tokio::test(flavor = "multi_thread")]
+        async fn $case() {
+            $crate::$case::<$network>().await;
+        }
+    )*};
+}
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -15,8 +39,8 @@ pub async fn soon<T>(future: impl Future<Output = T>) -> T {
     timeout(PATIENCE, future).await.unwrap()
 }
 
-async fn join<const N: usize>(roles: [&str; N]) -> (Network, [Bus; N]) {
-    let (network, mut buses) = (Network::new().await, Vec::new());
+async fn join<N: Network, const ROLES: usize>(roles: [&str; ROLES]) -> (N, [Bus; ROLES]) {
+    let (network, mut buses) = (N::new().await, Vec::new());
     for role in roles {
         buses.push(network.join(role).await);
     }
@@ -27,9 +51,8 @@ fn id(sequence: u32) -> msg::RequestId {
     msg::RequestId { game: 1, turn: 2, sequence }
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_late_subscriber_gets_the_last_latched_message_and_then_the_next() {
-    let (network, [conductor, operator]) = join(["conductor", "operator"]).await;
+pub async fn a_late_subscriber_gets_the_last_latched_message_and_then_the_next<N: Network>() {
+    let (network, [conductor, operator]) = join::<N, _>(["conductor", "operator"]).await;
     let turns = conductor.publisher(topics::turn()).unwrap();
     let turn = |sequence| msg::Turn { id: id(sequence), ..Default::default() };
     (1..=3).for_each(|sequence| turns.send(&turn(sequence)).unwrap());
@@ -43,9 +66,8 @@ async fn a_late_subscriber_gets_the_last_latched_message_and_then_the_next() {
     assert_eq!(soon(heard.next()).await, turn(4));
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_request_is_sent_again_until_it_is_answered_and_a_burst_comes_in_order() {
-    let (_network, [wannabe, arm]) = join(["wannabe", "arm"]).await;
+pub async fn a_request_is_sent_again_until_it_is_answered_and_a_burst_comes_in_order<N: Network>() {
+    let (_network, [wannabe, arm]) = join::<N, _>(["wannabe", "arm"]).await;
     let moves = wannabe.publisher(topics::moves(Wannabe)).unwrap();
     let mut results = Inbox::of(&wannabe, topics::moved(Wannabe)).unwrap();
     let answers = arm.publisher(topics::moved(Wannabe)).unwrap();
@@ -73,9 +95,8 @@ async fn a_request_is_sent_again_until_it_is_answered_and_a_burst_comes_in_order
     assert_eq!(burst, [3, 4, 5, 6, 7]);
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_frame_arrives_whole() {
-    let (_network, [table, camera]) = join(["table", "pendulum_camera"]).await;
+pub async fn a_frame_arrives_whole<N: Network>() {
+    let (_network, [table, camera]) = join::<N, _>(["table", "pendulum_camera"]).await;
     let data = (0..640 * 480 * 3).map(|i| (i % 251) as u8).collect();
     let frame = msg::Image { width: 640, height: 480, data, ..Default::default() };
     let (frames, mut heard) = (
@@ -85,9 +106,8 @@ async fn a_frame_arrives_whole() {
     assert!(soon(heard.ask(&frames, &frame, Some)).await.unwrap() == frame);
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_malformed_or_oversized_message_is_dropped_and_the_next_one_comes() {
-    let (_network, [vision, wannabe]) = join(["vision", "wannabe"]).await;
+pub async fn a_malformed_or_oversized_message_is_dropped_and_the_next_one_comes<N: Network>() {
+    let (_network, [vision, wannabe]) = join::<N, _>(["vision", "wannabe"]).await;
     let views = vision.publisher(topics::view(Wannabe)).unwrap();
     let mut heard = Inbox::of(&wannabe, topics::view(Wannabe)).unwrap();
     let view = |sequence, beliefs| msg::View { id: id(sequence), beliefs, ..Default::default() };
@@ -105,9 +125,8 @@ async fn a_malformed_or_oversized_message_is_dropped_and_the_next_one_comes() {
     assert_eq!(soon(heard.ask(&views, &view(4, vec![0.5; 1200]), later)).await.unwrap(), id(4));
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_service_answers_and_a_missing_one_is_an_error() {
-    let (_network, [arm, operator]) = join(["arm", "operator"]).await;
+pub async fn a_service_answers_and_a_missing_one_is_an_error<N: Network>() {
+    let (_network, [arm, operator]) = join::<N, _>(["arm", "operator"]).await;
     let mut calls = Inbox::default();
     calls.serve(&arm, topics::stop(), |call| call).unwrap();
     let _there = arm.announce().unwrap();
@@ -130,9 +149,8 @@ async fn a_service_answers_and_a_missing_one_is_an_error() {
     assert!(matches!(unserved, Err(Error::NoAnswer(_))));
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_node_that_falls_silent_is_missed_until_it_is_back() {
-    let (network, [conductor, vision]) = join(["conductor", "vision"]).await;
+pub async fn a_node_that_falls_silent_is_missed_until_it_is_back<N: Network>() {
+    let (network, [conductor, vision]) = join::<N, _>(["conductor", "vision"]).await;
     let (roster, there) = (Roster::new(&conductor).unwrap(), vision.announce().unwrap());
     soon(roster.wait_for(&["vision"])).await;
     drop((there, vision));

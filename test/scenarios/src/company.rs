@@ -1,14 +1,17 @@
-//! A calibrated robot under realistic faults, and a person. The benchmark uses it too.
+//! A calibrated robot under realistic faults, and a person.
 
 use futures::executor::block_on;
+use kibitz_board::{Game, Player, Square};
+use kibitz_dice::Seed;
 use kibitz_gomoku::{Model, Rule, Searcher, weighting_values};
-use kibitz_handling::{Counts, Mover, Refusal, Simulated, calibrate};
+use kibitz_handling::{Counts, Mover, Refusal, calibrate};
 use kibitz_motion::{Arm, Grasper};
 use kibitz_people::{Look, Ruling, Steadiness, judge};
-use kibitz_play::{Budget, Dice};
-use kibitz_rules::{BoardGame, Game, Player, Square};
+use kibitz_play::Budget;
+use kibitz_rules::BoardGame;
 use kibitz_sim::World;
 use kibitz_table::{Place, Table, Viewer};
+use kibitz_testbed::Simulated;
 use rand::Rng;
 
 /// The seconds between two looks.
@@ -84,7 +87,7 @@ impl Company {
     pub fn play_gomoku(&mut self, seed: u64) -> Tally {
         let (game, table, grasper) =
             (game("gomoku"), self.robot.table.clone(), self.grasper.clone());
-        let (mut mover, mut dice) = (Mover::new(&table, &grasper), Dice { seed }.roll(0, 0));
+        let (mut mover, mut dice) = (Mover::new(&table, &grasper), Seed(seed).dice(0, 0));
         let mut searcher = Searcher::new(&Model::trained(), Rule::FiveOrMore, 1 << 20);
         let (mut position, mut tally, bumps) =
             (game.initial(), Tally::default(), self.robot.world.bumps());

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::process::Command;
 
-use kibitz_recorder::{Go, GoMove, Recordable};
-use kibitz_rules::{Board, Game, Position, Square};
+use kibitz_board::{Board, Game, Position, Square};
+use kibitz_recorder::{Go, GoMove};
+use kibitz_records::Recordable;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 

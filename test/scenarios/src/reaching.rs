@@ -1,10 +1,10 @@
-//! A simulated arm at work under the guard, frame by frame. The benchmark uses it too.
+//! A simulated arm at work under the guard, frame by frame.
 
 use std::f64::consts::FRAC_PI_2;
 
+use kibitz_board::Player;
 use kibitz_guard::{Alarm, Watch};
 use kibitz_motion::{Arm, Grasper, Scene, Trajectory};
-use kibitz_rules::Player;
 use kibitz_sim::{Fate, Person, Reach, World};
 use kibitz_table::{Place, Table};
 use nalgebra::Point3;

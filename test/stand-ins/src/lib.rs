@@ -1,7 +1,6 @@
 //! Stand-ins for the hardware, written from its makers' documents. They share no code with the
-//! drivers. Another crate's tests take them in with `#[path]`, and need `serialport`, `serde_json`
-//! and `tempfile`.
-#![allow(dead_code, reason = "each test crate uses a part")]
+//! drivers.
+#![expect(missing_docs, reason = "the names are those in the makers' documents")]
 
 pub mod arduino;
 pub mod servo;
@@ -13,8 +12,8 @@ use std::path::PathBuf;
 
 use tempfile::TempDir;
 
-use self::servo_bus::ServoBus;
-use self::webcam::FakeWebcam;
+use crate::servo_bus::ServoBus;
+use crate::webcam::FakeWebcam;
 
 /// An SO-101 and a webcam on a desk, with their files.
 pub struct Bench {

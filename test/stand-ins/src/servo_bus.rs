@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use serialport::{SerialPort, TTYPort};
 
-use super::servo::{ID, MAX_ANGLE, MIN_ANGLE, OFFSET, STATUS, Servo};
+use crate::servo::{ID, MAX_ANGLE, MIN_ANGLE, OFFSET, STATUS, Servo};
 
 const BROADCAST: u8 = 0xFE;
 const PING: u8 = 1;

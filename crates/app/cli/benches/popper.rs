@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use kibitz_rules::log;
+use kibitz_records::log;
 
 const GAMES: [&str; 6] =
     ["tictactoe", "hexapawn", "hexapawn-a", "hexapawn-b", "hexapawn-c", "hexapawn-d"];

@@ -4,8 +4,6 @@
 //! The video repeats one rendered game. With `swaying` the camera is never still, so that no picture
 //! can be passed over.
 
-#[path = "../../../../test/recording/film.rs"]
-mod film;
 mod support;
 
 use std::fs;
@@ -14,10 +12,11 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use kibitz_rules::{Board, Player, Position, Size, log};
+use kibitz_board::{Board, Player, Position, Size};
+use kibitz_records::log;
+use kibitz_scenarios::film::{self, run_in};
 use kibitz_studio::{Dice, Framing, Hand, Room, View};
 
-use self::film::run_in;
 use self::support::Peaks;
 
 /// A game lasts three minutes. Each turn has twelve pictures, two a second, and a hand in four.

@@ -5,14 +5,16 @@ use std::path::{self, Path};
 
 use anyhow::{Context, Result, bail, ensure};
 use image::{ImageFormat, RgbImage};
+use kibitz_board::Size;
 use kibitz_bus::bag::{self, Ending};
-use kibitz_files::{Origin, has_extension};
+use kibitz_files::{MAX_TEXT_MIB, Origin, has_extension, read_text};
 use kibitz_interpret::{Language, Loaded, Ties};
+use kibitz_languages::prolog;
 use kibitz_motion::Arm;
 use kibitz_nodes::replay;
+use kibitz_records::log::{self, Watched};
 use kibitz_rules::form::{Facing, Predicate, Rules};
-use kibitz_rules::log::Watched;
-use kibitz_rules::{BoardGame, MAX_TEXT_MIB, Probe, Size, log, prolog, read_text};
+use kibitz_rules::{BoardGame, Probe};
 use kibitz_table::{Calibration, Table};
 use kibitz_vision::Appearance;
 

@@ -1,90 +1,101 @@
-//! The random choices that make a room.
+//! Random choices that a seed decides, the same on every machine.
+//!
+//! ```
+//! use kibitz_dice::Seed;
+//!
+//! let table = Seed(7).for_part("table");
+//! let roll = |game, turn| table.dice(game, turn).between(0.0, 1.0);
+//! assert_eq!(roll(1, 3), roll(1, 3));
+//! assert_ne!(roll(1, 3), roll(1, 4));
+//! ```
 
-use std::f32::consts::PI;
+mod seed;
 
-use rand::{Rng, SeedableRng};
+use std::marker::PhantomData;
+
+use num_traits::Float;
+use rand::distr::{Distribution, StandardUniform};
+use rand::{Rng, RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{Colour, V2};
+pub use seed::Seed;
 
-/// A seeded source of sizes, directions and colours.
+/// A stream of random numbers of the type `F`. It serves wherever `rand` wants a generator.
 #[derive(Debug, Clone)]
-pub struct Dice(ChaCha8Rng);
+pub struct Dice<F = f64>(ChaCha8Rng, PhantomData<F>);
 
-impl Dice {
+impl<F: Float> Dice<F>
+where
+    StandardUniform: Distribution<F>,
+{
     /// The same seed gives the same choices.
     pub fn new(seed: u64) -> Self {
-        Self(ChaCha8Rng::seed_from_u64(seed))
+        Self::stream(seed, 0)
+    }
+
+    /// One of a seed's streams, which are unrelated to each other.
+    pub fn stream(seed: u64, number: u64) -> Self {
+        let mut generator = ChaCha8Rng::seed_from_u64(seed);
+        generator.set_stream(number);
+        Self(generator, PhantomData)
     }
 
     /// A number in a range.
-    pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        low + (high - low) * self.0.random::<f32>()
+    pub fn between(&mut self, low: F, high: F) -> F {
+        low + (high - low) * self.0.random::<F>()
+    }
+
+    /// A number from `-limit` to `limit`.
+    pub fn within(&mut self, limit: F) -> F {
+        self.between(-limit, limit)
     }
 
     /// A positive number in a range, as likely in each octave.
-    pub fn scale(&mut self, low: f32, high: f32) -> f32 {
+    pub fn scale(&mut self, low: F, high: F) -> F {
         self.between(low.ln(), high.ln()).exp()
     }
 
-    /// True with this probability.
-    pub fn chance(&mut self, probability: f32) -> bool {
-        self.0.random::<f32>() < probability
+    /// Nearly normal, and never beyond three times `deviation`.
+    pub fn bell(&mut self, deviation: F) -> F {
+        self.within(deviation) + self.within(deviation) + self.within(deviation)
     }
 
-    /// One of `choices`.
+    /// True with this probability.
+    pub fn chance(&mut self, probability: F) -> bool {
+        self.0.random::<F>() < probability
+    }
+
+    /// Zero, or with this probability a number in a range.
+    pub fn maybe(&mut self, probability: F, low: F, high: F) -> F {
+        if self.chance(probability) { self.between(low, high) } else { F::zero() }
+    }
+
+    /// One of `choices`, of which there must be some.
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.0.random_range(0..choices.len())]
     }
 
-    pub(crate) fn seed(&mut self) -> u64 {
-        self.0.random()
-    }
-
-    pub(crate) fn within(&mut self, limit: f32) -> f32 {
-        self.between(-limit, limit)
-    }
-
-    /// Nearly normal, and never beyond three times `deviation`.
-    pub(crate) fn bell(&mut self, deviation: f32) -> f32 {
-        (0..3).map(|_| self.within(deviation)).sum()
-    }
-
-    /// Nothing, or with this probability a number in a range.
-    pub(crate) fn maybe(&mut self, probability: f32, low: f32, high: f32) -> f32 {
-        if self.chance(probability) { self.between(low, high) } else { 0.0 }
-    }
-
     /// From none to `most` things.
-    pub(crate) fn several<T>(&mut self, most: u32, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
+    pub fn several<T>(&mut self, most: u32, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
         (0..self.0.random_range(0..=most)).map(|_| make(self)).collect()
     }
 
-    pub(crate) fn point(&mut self, low: f32, high: f32) -> V2 {
-        V2::new(self.between(low, high), self.between(low, high))
+    /// A seed for other dice.
+    pub fn seed(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+}
+
+impl<F> RngCore for Dice<F> {
+    fn next_u32(&mut self) -> u32 {
+        self.0.next_u32()
     }
 
-    pub(crate) fn direction(&mut self) -> V2 {
-        let (sine, cosine) = self.within(PI).sin_cos();
-        V2::new(cosine, sine)
+    fn next_u64(&mut self) -> u64 {
+        self.0.next_u64()
     }
 
-    /// A factor near 1 for each channel.
-    pub(crate) fn tint(&mut self, deviation: f32) -> Colour {
-        Colour::from_fn(|_, _| self.bell(deviation).exp())
-    }
-
-    /// Any colour, and often a dull one.
-    pub(crate) fn colour(&mut self) -> Colour {
-        let saturation = self.pick(&[0.03, 0.15, 0.4, 1.0]);
-        let tint = self.tint(saturation);
-        tint / tint.max() * self.between(0.08, 0.95).powi(2)
-    }
-
-    /// A colour near the line between two of a palette's, which are given in sRGB.
-    pub(crate) fn blend(&mut self, palette: &[[u8; 3]]) -> Colour {
-        let [first, second] = [self.pick(palette), self.pick(palette)]
-            .map(|rgb| Colour::from(rgb.map(|value| (f32::from(value) / 255.0).powf(2.2))));
-        first.lerp(&second, self.between(0.0, 0.5)).component_mul(&self.tint(0.05))
+    fn fill_bytes(&mut self, bytes: &mut [u8]) {
+        self.0.fill_bytes(bytes);
     }
 }

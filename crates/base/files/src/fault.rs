@@ -17,7 +17,8 @@ impl Fault {
         Self { line: line.into(), cause: cause.into(), is_untyped: false }
     }
 
-    pub(crate) fn untyped(line: impl Into<Option<usize>>, cause: impl Into<String>) -> Self {
+    /// No mistake, but something that only an interpreter can run.
+    pub fn untyped(line: impl Into<Option<usize>>, cause: impl Into<String>) -> Self {
         Self { is_untyped: true, ..Self::new(line, cause) }
     }
 

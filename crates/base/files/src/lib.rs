@@ -1,4 +1,4 @@
-//! Writes files so that no one's work is lost.
+//! Reads people's text files, and writes files so that no one's work is lost.
 //!
 //! A file is written whole or not at all. What it held before is kept beside it, unless that is the
 //! same command's own output and has not been edited since.
@@ -16,15 +16,19 @@
 //! ```
 
 mod draft;
+mod fault;
 mod keeping;
 mod names;
 mod ownership;
 mod places;
+mod text;
 
 pub use draft::{Draft, replace, write, write_set};
+pub use fault::{Fault, in_plain_words};
 pub use keeping::{move_aside, move_set_aside};
 pub use names::has_extension;
 pub use ownership::{Origin, adopt, fingerprint, is_replaceable};
 pub use places::{
     create_folder, create_private_folder, free_bytes, private_temp_dir, state_folder,
 };
+pub use text::{MAX_TEXT_MIB, Version, read_text, rules_text, text, without_bom};

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
 use crate::Fault;
@@ -72,6 +73,11 @@ pub fn read_text(path: &Path, mib: u64) -> io::Result<String> {
     // A device or a pipe states no length.
     let text = io::read_to_string(file.take(limit + 1))?;
     if text.len() as u64 > limit { Err(too_long()) } else { Ok(text) }
+}
+
+/// The text in a file of at most [`MAX_TEXT_MIB`]. An error names the file.
+pub fn text(path: &Path) -> anyhow::Result<String> {
+    read_text(path, MAX_TEXT_MIB).with_context(|| path.display().to_string())
 }
 
 /// A rules file's `text` without a byte order mark, unless it is too long or of a later version.

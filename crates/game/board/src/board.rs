@@ -139,15 +139,17 @@ impl Board {
         (index / 64, 1 << (index % 64))
     }
 
+    /// The board whose [`Board::word`]s are these.
     #[inline]
-    pub(crate) fn of_words(size: Size, words: impl Iterator<Item = [u64; 2]>) -> Self {
+    pub fn of_words(size: Size, words: impl Iterator<Item = [u64; 2]>) -> Self {
         let mut board = Self::empty(size);
         board.words.iter_mut().zip(words).for_each(|(own, word)| *own = word);
         board
     }
 
+    /// The bit sets of x and of o, for the 64 squares from `64 * word` on.
     #[inline]
-    pub(crate) fn word(&self, word: usize) -> [u64; 2] {
+    pub fn word(&self, word: usize) -> [u64; 2] {
         self.words[word]
     }
 }

@@ -30,6 +30,7 @@ pub trait Game {
     fn outcome(&self, state: &Self::State) -> Option<Outcome>;
 }
 
-pub(crate) fn pick<M>(mut moves: Vec<M>, choose: impl FnOnce(usize) -> usize) -> Option<M> {
+/// [`Game::pick`], from a list of the moves.
+pub fn pick<M>(mut moves: Vec<M>, choose: impl FnOnce(usize) -> usize) -> Option<M> {
     (!moves.is_empty()).then(|| moves.swap_remove(choose(moves.len())))
 }

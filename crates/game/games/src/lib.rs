@@ -1,7 +1,7 @@
 //! The built-in games, embedded from `config/games`.
 
+use kibitz_languages::prolog;
 use kibitz_rules::form::Rules;
-use kibitz_rules::prolog;
 
 /// How many decisive games the wannabe watches, unless a game says otherwise.
 pub const TRAINING_GAMES: u32 = 10;

@@ -1,6 +1,6 @@
 //! A position that knows, for each empty point, what either side's stone would make there.
 
-use kibitz_rules::{Board, Player, Position};
+use kibitz_board::{Board, Player, Position};
 
 use crate::cross::{CROSSES, Cross, Crosses, Shapes, THREATS, Threat};
 use crate::model::{Sums, Tables};

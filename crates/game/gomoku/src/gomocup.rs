@@ -3,8 +3,8 @@
 use std::io::{self, BufRead, Read, Write};
 use std::time::{Duration, Instant};
 
+use kibitz_board::{Board, Player, Position, Size, Square};
 use kibitz_play::Budget;
-use kibitz_rules::{Board, Player, Position, Size, Square};
 
 use crate::{Model, Rule, Searcher, heaviest};
 
@@ -89,7 +89,7 @@ fn next_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
 /// In capitals, and with single spaces.
 fn tidy(line: &[u8]) -> String {
     let line = String::from_utf8_lossy(line).to_ascii_uppercase();
-    Vec::from_iter(kibitz_rules::without_bom(&line).split_whitespace()).join(" ")
+    Vec::from_iter(kibitz_files::without_bom(&line).split_whitespace()).join(" ")
 }
 
 type Answer = Result<String, String>;

@@ -2,15 +2,15 @@
 //! self-play, and the Gomocup protocol.
 //!
 //! ```
+//! use kibitz_board::{Player, Position};
 //! use kibitz_gomoku::{Model, Rule, Searcher};
 //! use kibitz_play::Budget;
-//! use kibitz_rules::{Player, Position};
 //!
 //! let board = "......./..xxx../......./..oo.../....o../......./.......".parse()?;
 //! let mut searcher = Searcher::new(&Model::trained(), Rule::FiveOrMore, 1 << 20);
 //! let choice = searcher.choose(&Position { board, to_move: Player::X }, Budget::steps(1000));
 //! assert_eq!(choice.unwrap().forced_end, Some(3));
-//! # Ok::<(), kibitz_rules::BoardError>(())
+//! # Ok::<(), kibitz_board::BoardError>(())
 //! ```
 
 mod cross;

@@ -83,8 +83,8 @@ impl Model {
 
     /// Reads what [`Model::to_json`] wrote.
     pub fn from_json(text: &str) -> Result<Self, ModelError> {
-        kibitz_rules::Version::in_json(text).map_err(ModelError::Version)?;
-        let model: Self = serde_json::from_str(kibitz_rules::without_bom(text))?;
+        kibitz_files::Version::in_json(text).map_err(ModelError::Version)?;
+        let model: Self = serde_json::from_str(kibitz_files::without_bom(text))?;
         let fits = model.value.len() == VALUE_ROWS && model.policy.len() == POLICY_WEIGHTS;
         fits.then_some(model).ok_or(ModelError::Size)
     }

@@ -1,6 +1,6 @@
 //! Points of a board that has a margin, so that no step along a line needs a check.
 
-use kibitz_rules::Square;
+use kibitz_board::Square;
 
 const MARGIN: u8 = 5;
 const SIDE: usize = 32;

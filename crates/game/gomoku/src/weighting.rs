@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::{Arc, LazyLock};
 
-use kibitz_rules::{Position, Square};
+use kibitz_board::{Position, Square};
 
 use crate::cross::CROSSES;
 use crate::field::Field;

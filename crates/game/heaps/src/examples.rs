@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use kibitz_rules::{Fault, Version, without_bom};
+use kibitz_files::{Fault, Version, without_bom};
 
 use crate::{Formula, MAX_LENGTH, spell};
 

@@ -1,6 +1,6 @@
 //! The paper's six games.
 
-use kibitz_rules::Player;
+use kibitz_board::Player;
 
 use crate::MAX_LENGTH;
 

@@ -1,6 +1,6 @@
 //! A formula as a Prolog program that defines `p_position(+Numbers)`.
 
-use kibitz_rules::{Fault, rules_text};
+use kibitz_files::{Fault, rules_text};
 
 use crate::formula::{Grouping, Operator, Part, Term};
 use crate::{Formula, MAX_LENGTH};

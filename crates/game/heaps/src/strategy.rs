@@ -1,6 +1,6 @@
 //! Playing a heap game perfectly.
 
-use kibitz_rules::Player;
+use kibitz_board::Player;
 
 use crate::learner::learn_within;
 use crate::truth::Truth;

@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use kibitz_rules::Player;
+use kibitz_board::Player;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;

@@ -1,9 +1,10 @@
 use std::path::Path;
 
+use kibitz_board::Position;
+use kibitz_files::{Fault, rules_text};
+use kibitz_languages::{english, gdl, prolog, scheme};
 use kibitz_rules::form::Rules;
-use kibitz_rules::{
-    BoardGame, Fault, Position, english, gdl, prolog, rules_text, scheme, shadowed_endings,
-};
+use kibitz_rules::{BoardGame, shadowed_endings};
 
 use crate::{Ties, program};
 

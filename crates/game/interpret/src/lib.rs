@@ -4,8 +4,8 @@
 //! Prolog that can do nothing but reason.
 //!
 //! ```
+//! use kibitz_board::Game;
 //! use kibitz_interpret::Language;
-//! use kibitz_rules::Game;
 //!
 //! let loaded = Language::Prolog.load(
 //!     "initial_board([[none, none]], player_x).
@@ -13,7 +13,7 @@
 //! )?;
 //! assert!(loaded.rules.is_none());
 //! assert_eq!(loaded.game.moves(&loaded.game.initial()).len(), 2);
-//! # Ok::<(), kibitz_rules::Fault>(())
+//! # Ok::<(), kibitz_files::Fault>(())
 //! ```
 
 mod gdl;

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::fmt::Debug;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use kibitz_rules::{Board, BoardGame, Fault, Game, Interpreter, Outcome, Position};
+use kibitz_board::{Board, Game, Outcome, Position};
+use kibitz_files::Fault;
+use kibitz_rules::{BoardGame, Interpreter};
 
 /// When the answers hold so many boards, about 120 MB, they are forgotten.
 const MAX_BOARDS: usize = 1_000_000;

@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
-use kibitz_rules::Fault;
+use kibitz_files::Fault;
 use tempfile::TempDir;
 
 /// How long a program may take to load, and to answer for one position.

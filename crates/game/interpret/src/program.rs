@@ -3,7 +3,10 @@
 //! Both servers begin with the initial position, as `ok x xxx/.../ooo`. To a position in that form they
 //! answer with its outcome or `none`, and the next boards.
 
-use kibitz_rules::{Board, BoardGame, Fault, Outcome, Player, Position, prolog, scheme};
+use kibitz_board::{Board, Outcome, Player, Position};
+use kibitz_files::Fault;
+use kibitz_languages::{prolog, scheme};
+use kibitz_rules::BoardGame;
 
 use crate::memory::{self, Answer, Oracle};
 use crate::process::{GUILE, Process, SWIPL};

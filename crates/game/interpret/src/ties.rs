@@ -1,8 +1,11 @@
 //! A Prolog clause that holds for both sides at once means what SWI-Prolog makes of it.
 
-use kibitz_play::{Dice, random_game};
+use kibitz_board::{Game, Position};
+use kibitz_dice::Seed;
+use kibitz_files::{Fault, rules_text};
+use kibitz_play::random_game;
+use kibitz_rules::BoardGame;
 use kibitz_rules::form::{Clause, Rules};
-use kibitz_rules::{BoardGame, Fault, Game, Position, rules_text};
 
 use crate::program;
 
@@ -42,9 +45,7 @@ impl Ties {
     /// A position that arises in play, and that SWI-Prolog judges otherwise than `compiled` does.
     pub(crate) fn dispute(&mut self, compiled: &BoardGame) -> Result<Option<Position>, Fault> {
         for number in 0..if self.endings.is_empty() { 0 } else { GAMES } {
-            let Some(end) =
-                random_game(compiled, Dice { seed: 0 }, number, TURNS).positions().last()
-            else {
+            let Some(end) = random_game(compiled, Seed(0), number, TURNS).positions().last() else {
                 continue;
             };
             if self.judge(&end)?.is_some_and(|judge| judge.outcome(&end) != compiled.outcome(&end))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Fault, rules_text};
+use kibitz_files::{Fault, rules_text};
 
 /// How deep lists may nest. Real rules have about ten levels.
 const MAX_DEPTH: usize = 200;

@@ -3,8 +3,9 @@
 
 use std::time::{Duration, Instant};
 
+use kibitz_dice::Seed;
 use kibitz_learn::{Learned, learn};
-use kibitz_play::{Dice, Selfplay, disagreement};
+use kibitz_play::{Selfplay, disagreement};
 use kibitz_rules::BoardGame;
 
 const POSITIONS_COMPARED: usize = 6000;
@@ -21,7 +22,7 @@ impl Trials {
         let mut trials = Self::default();
         for seed in 0..if truth.size().area() <= 9 { 100 } else { 10 } {
             let log = Vec::from_iter(
-                Selfplay { dice: Dice { seed }, like_people, noise }.games(truth, games),
+                Selfplay { seed: Seed(seed), like_people, noise }.games(truth, games),
             );
             let start = Instant::now();
             let learned = learn(&log).ok();

@@ -1,7 +1,7 @@
 //! What a turn can do to the board, whatever the game.
 
+use kibitz_board::{Board, Piece, Player, Position, Square};
 use kibitz_rules::form::{Direction, Facing, Literal, Predicate as P};
-use kibitz_rules::{Board, Piece, Player, Position, Square};
 
 use crate::setting::Setting;
 use crate::vocabulary::Arg::{self, From, Next, Over, Placed, To, Way};

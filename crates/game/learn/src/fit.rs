@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use kibitz_rules::{Game, Outcome, Position};
+use kibitz_board::{Game, Outcome, Position};
 
 use crate::Bits;
 use crate::endings::language::Standings;

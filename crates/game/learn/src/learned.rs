@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use kibitz_board::{Board, Outcome, Position};
+use kibitz_files::Fault;
 use kibitz_rules::form::Rules;
-use kibitz_rules::{Board, Fault, Outcome, Position};
 
 /// Rules, and how far to trust them.
 #[derive(Debug, Clone)]
@@ -121,7 +122,7 @@ pub enum Error {
     NoMoves,
     #[error("game {game} has boards of another size than the first game")]
     MixedSizes { game: usize },
-    #[error("there are {0} boards, and the limit is {max}", max = kibitz_rules::log::MAX_BOARDS)]
+    #[error("there are {0} boards, and the limit is {max}", max = kibitz_records::log::MAX_BOARDS)]
     TooManyBoards(usize),
     #[error("the learner uses no predicate called {0}; it has {1}")]
     NoSuchPredicate(String, String),

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use kibitz_board::{Board, Game, Player, Position};
+use kibitz_records::log::Watched;
+use kibitz_rules::BoardGame;
 use kibitz_rules::form::{Facing, Predicate};
-use kibitz_rules::log::Watched;
-use kibitz_rules::{Board, BoardGame, Game, Player, Position};
 
 use crate::change::Change;
 use crate::endings::language::Standings;

@@ -5,11 +5,13 @@
 //! rules that, together with the games given those rules, take the fewest bits.
 //!
 //! ```
-//! use kibitz_play::{Dice, random_games};
-//! use kibitz_rules::{BoardGame, english};
+//! use kibitz_dice::Seed;
+//! use kibitz_languages::english;
+//! use kibitz_play::random_games;
+//! use kibitz_rules::BoardGame;
 //!
 //! let truth = BoardGame::compile(&kibitz_games::find("connect-four").unwrap().rules())?;
-//! let learned = kibitz_learn::learn(&random_games(&truth, Dice { seed: 1 }, 10))?;
+//! let learned = kibitz_learn::learn(&random_games(&truth, Seed(1), 10))?;
 //! assert!(english::print(&learned.rules)?.contains("with a piece or the edge just below it"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -32,7 +34,7 @@ mod stretch;
 mod theory;
 mod vocabulary;
 
-use kibitz_rules::log::{Record, Watched};
+use kibitz_records::log::{Record, Watched};
 
 pub use self::learned::{Doubt, Error, Learned, Question, Unexplained};
 pub use self::learner::Learner;

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
-use kibitz_rules::log::{Notes, Record, Unsure, Watched};
-use kibitz_rules::{Board, Outcome, Player, Square};
+use kibitz_board::{Board, Outcome, Player, Square};
+use kibitz_records::log::{Notes, Record, Unsure, Watched};
 
 /// What a watcher has seen and been told. Notes may come in any order, and more than once.
 #[derive(Debug, Clone, Default)]

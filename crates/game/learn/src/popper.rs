@@ -8,7 +8,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use kibitz_rules::{Game, Outcome, Player, Position};
+use kibitz_board::{Game, Outcome, Player, Position};
 
 use crate::change::{Change, Play, Verb};
 use crate::endings::language::Feat;

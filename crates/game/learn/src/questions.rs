@@ -1,9 +1,11 @@
 //! What the games leave open: simple changes to the rules that no game speaks against, each with a
 //! position in which it would matter.
 
-use kibitz_play::{Dice, breadth_first, random_states};
+use kibitz_board::{Game, Position};
+use kibitz_dice::Seed;
+use kibitz_languages::english;
+use kibitz_play::{breadth_first, random_states};
 use kibitz_rules::form::{Axis, Direction};
-use kibitz_rules::{Game, Position, english};
 
 use crate::change::{Change, Play, Verb};
 use crate::endings::language::{Ending, Fate, Feat, Subject};
@@ -34,8 +36,7 @@ pub(crate) fn open(fit: &Fit) -> Vec<Question> {
         return Vec::new();
     }
     let is_small = theory.setting.size.area() <= SMALL_AREA;
-    let sampled =
-        random_states(theory, Dice { seed: 0 }, if is_small { 0 } else { POSITIONS_SAMPLED });
+    let sampled = random_states(theory, Seed(0), if is_small { 0 } else { POSITIONS_SAMPLED });
     let positions = |most| {
         let searched = breadth_first(theory).take(if is_small { most } else { 0 });
         let watched = fit.examples.iter().map(|example| example.position);

@@ -1,8 +1,10 @@
 //! Puts any game into the learner's words, by watching it play itself.
 
-use kibitz_play::{Comparison, Dice, PLY_LIMIT, compare, random_game};
+use kibitz_board::{Game, Position};
+use kibitz_dice::Seed;
+use kibitz_play::{Comparison, PLY_LIMIT, compare, random_game};
 use kibitz_rules::form::Rules;
-use kibitz_rules::{BoardGame, Engine, Game, Position};
+use kibitz_rules::{BoardGame, Engine};
 
 use crate::learn;
 
@@ -32,8 +34,7 @@ pub fn restate(game: &BoardGame) -> Result<Restated, String> {
     let (mut games, mut cause) = (Vec::new(), String::new());
     for &count in rounds {
         games.extend(
-            (games.len() as u32..count)
-                .map(|number| random_game(game, Dice { seed: 1 }, number, PLY_LIMIT)),
+            (games.len() as u32..count).map(|number| random_game(game, Seed(1), number, PLY_LIMIT)),
         );
         let learned = match learn(&games) {
             Ok(learned) => learned,

@@ -3,8 +3,8 @@
 //! A wrong square spoils the two turns beside it, and setting it right mends both. A rare but true
 //! move spoils one turn, and no square mends it. The cheapest path through a game tells them apart.
 
-use kibitz_rules::log::Unsure;
-use kibitz_rules::{Board, Piece, Player, Position};
+use kibitz_board::{Board, Piece, Player, Position};
+use kibitz_records::log::Unsure;
 
 use crate::Bits;
 use crate::change::Change;

@@ -1,7 +1,9 @@
 //! What is fixed while clauses are searched for.
 
+use kibitz_board::Size;
+use kibitz_files::Fault;
+use kibitz_rules::Probe;
 use kibitz_rules::form::{Direction, Facing, Literal, Predicate, Type};
-use kibitz_rules::{Fault, Probe, Size};
 
 use crate::Learner;
 
@@ -59,7 +61,7 @@ impl<'a> Setting<'a> {
                 squares,
             }));
         }
-        let sequel = sequel.map(|s| (s, facing.strides(kibitz_rules::Player::X, s.direction)));
+        let sequel = sequel.map(|s| (s, facing.strides(kibitz_board::Player::X, s.direction)));
         Ok(Self { size, facing, sequel, helpers, without: &learner.without })
     }
 

@@ -1,6 +1,7 @@
 //! Finds the games in a log that are of another game than the rest.
 
-use kibitz_rules::{BoardGame, Game, Position};
+use kibitz_board::{Game, Position};
+use kibitz_rules::BoardGame;
 
 use crate::stretch::Stretch;
 

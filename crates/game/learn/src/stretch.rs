@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use kibitz_rules::log::{Gap, MAX_BOARDS, Record, Unsure, Watched};
-use kibitz_rules::{Board, Player, Position};
+use kibitz_board::{Board, Player, Position};
+use kibitz_records::log::{Gap, MAX_BOARDS, Record, Unsure, Watched};
 
 use crate::Error;
 

@@ -1,7 +1,7 @@
 //! Rules as the learner holds them: quick to try and to change, with no compiling.
 
+use kibitz_board::{Board, Game, Outcome, Player, Position};
 use kibitz_rules::form::{Literal, Predicate, Rules};
-use kibitz_rules::{Board, Game, Outcome, Player, Position};
 
 use crate::change::{Change, Play};
 use crate::endings::language::{Ending, Standings};

@@ -1,7 +1,8 @@
 //! What a person has done on their turn.
 
+use kibitz_board::{Board, Game, Player, Position, Square};
 use kibitz_play::square_name;
-use kibitz_rules::{Board, BoardGame, Game, Player, Position, Square};
+use kibitz_rules::BoardGame;
 
 /// A board that is further than so many steps from the right one is not described step by step.
 const MOST_STEPS: usize = 6;

@@ -1,6 +1,6 @@
 //! Tells a board at rest from one that a hand is still at.
 
-use kibitz_rules::Board;
+use kibitz_board::Board;
 
 /// A board must be seen so often in a row. A hand that passes for a piece does so only once.
 const AGREEING: u32 = 2;

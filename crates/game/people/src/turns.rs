@@ -1,7 +1,7 @@
 //! Splits a game whose rules are unknown into its turns.
 
-use kibitz_rules::log::Record;
-use kibitz_rules::{Board, Outcome, Player, Square};
+use kibitz_board::{Board, Outcome, Player, Square};
+use kibitz_records::log::Record;
 
 /// The turns of one game, from the boards at which the hands have left it.
 ///

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use kibitz_rules::log::Record;
-use kibitz_rules::{BoardGame, Game, Position};
+use kibitz_board::{Game, Position};
+use kibitz_records::log::Record;
+use kibitz_rules::BoardGame;
 
 /// Enough for all of any game on a 3×3 board.
 const MOST_POSITIONS: usize = 50_000;

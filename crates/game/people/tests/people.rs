@@ -1,8 +1,10 @@
 //! People's moves and slips, as boards.
 
+use kibitz_board::{Board, Game, Outcome, Player, Position};
+use kibitz_dice::Seed;
 use kibitz_people::{Look, Ruling, Steadiness, Turns, judge, way_to};
-use kibitz_play::{Dice, random_game};
-use kibitz_rules::{Board, BoardGame, Game, Outcome, Player, Position};
+use kibitz_play::random_game;
+use kibitz_rules::BoardGame;
 
 fn game(name: &str) -> BoardGame {
     BoardGame::compile(&kibitz_games::find(name).unwrap().rules()).unwrap()
@@ -52,7 +54,7 @@ fn every_legal_move_is_taken_and_every_game_is_split_as_it_was_played() {
     for name in ["tictactoe", "hexapawn", "connect-four", "breakthrough", "clobber", "gomoku"] {
         let game = game(name);
         for number in 0..10 {
-            let record = random_game(&game, Dice { seed: 1 }, number, 60);
+            let record = random_game(&game, Seed(1), number, 60);
             let (positions, mut turns) =
                 (Vec::from_iter(record.positions()), Turns::new(record.boards[0]));
             for pair in positions.windows(2) {

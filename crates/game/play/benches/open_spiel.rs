@@ -6,8 +6,10 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use kibitz_play::{Budget, Dice, Method, playout, random_games, thinker};
-use kibitz_rules::{Board, BoardGame, Engine, Game, Outcome, Player, Position};
+use kibitz_board::{Board, Game, Outcome, Player, Position};
+use kibitz_dice::Seed;
+use kibitz_play::{Budget, Method, playout, random_games, thinker};
+use kibitz_rules::{BoardGame, Engine};
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 
@@ -24,9 +26,7 @@ impl Peer {
 
 fn learned(name: &str) -> Result<BoardGame> {
     let truth = BoardGame::compile(&kibitz_games::find(name).context("no such game")?.rules())?;
-    Ok(BoardGame::compile(
-        &kibitz_learn::learn(&random_games(&truth, Dice { seed: 1 }, 30))?.rules,
-    )?)
+    Ok(BoardGame::compile(&kibitz_learn::learn(&random_games(&truth, Seed(1), 30))?.rules)?)
 }
 
 fn main() -> Result<()> {
@@ -76,7 +76,7 @@ fn play_match(peer: &mut Peer, games: u32, time: Duration) -> Result<()> {
                 let theirs = peer.ask(format!("move {} {columns}", time.as_secs_f64()))? as u8;
                 game.moves(&position).into_iter().find(|next| column(&position, next) == theirs)
             } else {
-                let seed = Dice { seed: 0 }.first(number, columns.len() as u32);
+                let seed = Seed(0).for_turn(number, columns.len() as u32);
                 thinker
                     .advise(&position, Method::Best, Budget::time(time), seed)
                     .map(|advice| advice.board)

@@ -5,7 +5,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use kibitz_rules::{Game, Outcome, Player};
+use kibitz_board::{Game, Outcome, Player};
 use rustc_hash::FxBuildHasher;
 
 use crate::budget::Meter;

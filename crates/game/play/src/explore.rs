@@ -1,9 +1,11 @@
 use std::collections::{HashSet, VecDeque};
 use std::hash::Hash;
 
-use kibitz_rules::{BoardGame, Game, Position};
+use kibitz_board::{Game, Position};
+use kibitz_dice::Seed;
+use kibitz_rules::BoardGame;
 
-use crate::{Dice, random_states};
+use crate::random_states;
 
 /// The states that play can reach, the nearest first.
 #[derive(Debug, Clone)]
@@ -59,7 +61,7 @@ pub fn compare(one: &BoardGame, other: &BoardGame, limit: usize) -> Comparison {
         return Comparison::Differ(one.initial());
     }
     let near = reachable(one, limit);
-    let far = random_states(one, Dice { seed: 0 }, if near.is_complete { 0 } else { limit });
+    let far = random_states(one, Seed(0), if near.is_complete { 0 } else { limit });
     let differs = |position: &&Position| {
         let outcome = one.outcome(position);
         outcome != other.outcome(position)

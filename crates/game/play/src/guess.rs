@@ -1,6 +1,6 @@
 //! How good a position looks, for a game that no one has written an evaluation for.
 
-use kibitz_rules::{Outcome, Player};
+use kibitz_board::{Outcome, Player};
 use rand::Rng;
 
 use crate::thinker::OnBoard;

@@ -1,18 +1,18 @@
 //! Playing and exploring any game: at random, by search, or perfectly.
 //!
 //! ```
-//! use kibitz_play::{Budget, Value, thinker};
-//! use kibitz_rules::{BoardGame, Game, Player};
+//! use kibitz_board::{Game, Player};
+//! use kibitz_play::{thinker, Budget, Value};
+//! use kibitz_rules::BoardGame;
 //!
 //! let game = BoardGame::compile(&kibitz_games::find("hexapawn").unwrap().rules())?;
 //! let analysis = thinker(&game).analyse(&game.initial(), Budget::steps(10_000));
 //! assert_eq!(analysis.value, Some(Value::Win(Player::O, 6)));
-//! # Ok::<(), kibitz_rules::Fault>(())
+//! # Ok::<(), kibitz_files::Fault>(())
 //! ```
 
 mod alpha_beta;
 mod budget;
-mod dice;
 mod explore;
 mod guess;
 mod mcts;
@@ -25,7 +25,6 @@ mod value;
 
 pub use alpha_beta::{AlphaBeta, Findings};
 pub use budget::{Budget, Meter};
-pub use dice::Dice;
 pub use explore::{
     Comparison, Reachable, breadth_first, compare, disagreement, is_legal, nexts, reachable,
 };

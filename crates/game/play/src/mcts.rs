@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use kibitz_rules::{Game, Outcome, Player};
+use kibitz_board::{Game, Outcome, Player};
 use rand::Rng;
 use rand::seq::SliceRandom;
 

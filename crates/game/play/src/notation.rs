@@ -1,6 +1,6 @@
 //! Moves as people write them. Columns are letters, and rows count from 1 at the top.
 
-use kibitz_rules::{Board, Position, Square};
+use kibitz_board::{Board, Position, Square};
 
 /// Such as `b3`.
 pub fn square_name(square: Square) -> String {

@@ -1,8 +1,7 @@
-use kibitz_rules::{Game, Outcome};
+use kibitz_board::{Game, Outcome};
+use kibitz_dice::Seed;
 use rand::Rng;
 use rand::seq::IteratorRandom;
-
-use crate::Dice;
 
 /// A game is left unfinished after this many turns, since pieces may go round in circles.
 pub const PLY_LIMIT: u32 = 300;
@@ -44,9 +43,9 @@ pub fn fresh_move<G: Game>(
 }
 
 /// The first `count` states of some games of random play.
-pub fn random_states<G: Game>(game: &G, dice: Dice, count: usize) -> Vec<G::State> {
+pub fn random_states<G: Game>(game: &G, seed: Seed, count: usize) -> Vec<G::State> {
     let states_of = |number| {
-        let mut rng = dice.roll(number, 0);
+        let mut rng = seed.dice(number, 0);
         let next = move |state: &G::State| {
             let chosen =
                 game.outcome(state).is_none().then(|| random_move(game, state, &mut rng))??;

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
-use kibitz_rules::log::Record;
-use kibitz_rules::{Board, BoardGame, Game, Outcome, Player, Position};
+use kibitz_board::{Board, Game, Outcome, Player, Position};
+use kibitz_dice::Seed;
+use kibitz_records::log::Record;
+use kibitz_rules::BoardGame;
 use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use crate::{Dice, PLY_LIMIT, random_move};
+use crate::{PLY_LIMIT, random_move};
 
 /// A game that is nearly always drawn is given up after so many for each win that is wanted.
 const GAMES_A_WIN: u32 = 100;
@@ -21,20 +23,20 @@ const WIN_APPEAL: f64 = 50.0;
 const APPEAL_A_SQUARE: f64 = 0.5;
 
 /// Game number `number` of random play, left unfinished after `ply_limit` turns.
-pub fn random_game(game: &BoardGame, dice: Dice, number: u32, ply_limit: u32) -> Record {
-    Selfplay { dice, like_people: false, noise: 0.0 }.game(game, number, ply_limit)
+pub fn random_game(game: &BoardGame, seed: Seed, number: u32, ply_limit: u32) -> Record {
+    Selfplay { seed, like_people: false, noise: 0.0 }.game(game, number, ply_limit)
 }
 
 /// Random games until `decisive` of them have been won, or a hundred times as many played.
-pub fn random_games(game: &BoardGame, dice: Dice, decisive: u32) -> Vec<Record> {
-    Selfplay { dice, like_people: false, noise: 0.0 }.games(game, decisive).collect()
+pub fn random_games(game: &BoardGame, seed: Seed, decisive: u32) -> Vec<Record> {
+    Selfplay { seed, like_people: false, noise: 0.0 }.games(game, decisive).collect()
 }
 
 /// How games are played and seen, to make a log.
 #[derive(Debug, Clone, Copy)]
 pub struct Selfplay {
     /// Decides the moves and the misreadings.
-    pub dice: Dice,
+    pub seed: Seed,
     /// Whether the players favour winning at once, and then the middle of the board.
     pub like_people: bool,
     /// The share of boards on which one square is misread.
@@ -62,12 +64,12 @@ impl Selfplay {
             if turn >= PLY_LIMIT && most_visits >= REPETITIONS {
                 break;
             }
-            let chosen = self.choose(game, &position, &mut self.dice.roll(number, turn));
+            let chosen = self.choose(game, &position, &mut self.seed.dice(number, turn));
             let Some(board) = chosen.filter(|_| game.outcome(&position).is_none()) else { break };
             position = game.play(&position, &board);
             boards.push(board);
         }
-        let mut rng = self.dice.for_part("misreadings").roll(number, 0);
+        let mut rng = self.seed.for_part("misreadings").dice(number, 0);
         let boards = boards
             .into_iter()
             .map(|board| self.misread(board, &mut rng).unwrap_or(board))

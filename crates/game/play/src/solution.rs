@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::hash::Hash;
 
 use indexmap::IndexSet;
-use kibitz_rules::Game;
+use kibitz_board::Game;
 use rustc_hash::FxBuildHasher;
 
 use crate::{Budget, Value};

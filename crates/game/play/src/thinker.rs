@@ -2,7 +2,8 @@
 
 use std::hash::Hash;
 
-use kibitz_rules::{Board, BoardGame, Engine, Game, PackedGame, Player, Position};
+use kibitz_board::{Board, Game, Player, Position};
+use kibitz_rules::{BoardGame, Engine, PackedGame};
 use rand::rngs::SmallRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};

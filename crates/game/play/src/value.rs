@@ -1,6 +1,6 @@
 use std::fmt;
 
-use kibitz_rules::{Outcome, Player};
+use kibitz_board::{Outcome, Player};
 
 /// How a game ends if both sides play perfectly.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

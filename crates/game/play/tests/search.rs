@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
+use kibitz_board::{Board, Game, Outcome, Player, Position};
+use kibitz_dice::Seed;
 use kibitz_play::{
-    AlphaBeta, Budget, Dice, Extent, Method, Solution, Value, is_legal, move_names, nexts,
-    random_states, reachable, thinker,
+    AlphaBeta, Budget, Extent, Method, Solution, Value, is_legal, move_names, nexts, random_states,
+    reachable, thinker,
 };
-use kibitz_rules::{Board, BoardGame, Engine, Game, Outcome, Player, Position};
+use kibitz_rules::{BoardGame, Engine};
 
 const AMPLE: Budget = Budget::steps(10_000_000);
 
@@ -138,7 +140,7 @@ fn every_method_beats_random_play_and_is_repeatable() {
         let game = game(name);
         let play = || {
             let (mut thinker, mut position, mut rng) =
-                (thinker(&game), game.initial(), Dice { seed: 1 }.roll(0, 0));
+                (thinker(&game), game.initial(), Seed(1).dice(0, 0));
             while let Some(advice) = thinker.advise(&position, method, Budget::steps(60_000), 7) {
                 let random = kibitz_play::random_move(&game, &position, &mut rng).unwrap();
                 position = game.play(
@@ -167,7 +169,7 @@ fn a_picked_move_is_the_one_at_that_place_in_the_list() {
     for built_in in kibitz_games::ALL {
         let game = game(built_in.name);
         let Engine::Small(packed) = game.engine() else { continue };
-        for state in random_states(packed, Dice { seed: 2 }, 200) {
+        for state in random_states(packed, Seed(2), 200) {
             let moves = packed.moves(&state);
             let picked = (0..moves.len()).filter_map(|index| packed.pick(&state, |_| index));
             assert_eq!(Vec::from_iter(picked), moves);

@@ -1,8 +1,8 @@
 //! Game logs: JSON lines, one watched game to a line.
 
+use kibitz_board::{Board, Outcome, Player, Position, Square};
+use kibitz_files::{Fault, Version, without_bom};
 use serde::{Deserialize, Serialize};
-
-use crate::{Board, Fault, Outcome, Player, Position, Square, Version, without_bom};
 
 /// The most boards to learn from at once.
 pub const MAX_BOARDS: usize = 500_000;

@@ -1,6 +1,6 @@
 use std::hash::Hash;
 
-use kibitz_rules::{Board, BoardGame, Game, Position, Square};
+use kibitz_board::{Board, Game, Position, Square};
 
 /// A game that is played with pieces on a board.
 pub trait Recordable: Game<State: Eq + Hash> + Clone {
@@ -22,7 +22,7 @@ pub trait Recordable: Game<State: Eq + Hash> + Clone {
     }
 }
 
-impl Recordable for BoardGame {
+impl<G: Game<State = Position> + Clone> Recordable for G {
     fn board(&self, position: &Position) -> Board {
         position.board
     }

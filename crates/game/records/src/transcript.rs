@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use kibitz_rules::{Board, Outcome, Player, Position, Square, log};
+use kibitz_board::{Board, Outcome, Player, Position, Square};
 
-use crate::Recordable;
-use crate::ending::Standing;
-use crate::trail::Step;
+use crate::log;
 
 /// A recorded game.
 #[derive(Debug, Clone, PartialEq)]
@@ -44,7 +42,7 @@ pub struct Turn {
 
 impl Turn {
     /// One that comes from a record, and not from a picture.
-    pub(crate) fn known(player: Player, square: Option<Square>, board: Board) -> Self {
+    pub fn known(player: Player, square: Option<Square>, board: Board) -> Self {
         Self {
             player,
             square,
@@ -79,46 +77,8 @@ impl fmt::Display for Doubt {
 }
 
 impl Transcript {
-    pub(crate) fn new(game: &impl Recordable, standing: &Standing, is_cut: bool) -> Self {
-        let Standing { trail, rivals, astray, .. } = standing;
-        let contested = trail.back().flat_map(|step| step.contested.clone());
-        let contested =
-            Vec::from_iter(contested.chain(rivals.iter().flat_map(|rival| trail.not_in(rival))));
-        let mut gone = astray.clone();
-        let mut turns = Vec::new();
-        for step in trail.back().filter(|step| step.number > 0) {
-            let last_there = gone.iter().position(|&square| Some(square) == step.square);
-            let is_gone =
-                last_there.is_some_and(|at| trail.board.at(gone.swap_remove(at)).is_some());
-            let doubts = [
-                (step.is_unseen, Doubt::Unseen),
-                (is_gone, Doubt::Gone),
-                (contested.contains(&step.number), Doubt::Rival),
-            ];
-            let doubt = doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt));
-            turns.push(Turn {
-                player: step.to_move.opponent(),
-                square: step.square,
-                board: step.board,
-                frame: step.frame.1.to_string(),
-                frame_number: step.frame.0,
-                doubt: doubt.filter(|_| !step.is_told),
-                is_told: step.is_told,
-            });
-        }
-        turns.reverse();
-        let position = |step: &Step| Position { board: step.board, to_move: step.to_move };
-        Self {
-            start: position(trail.back().last().unwrap_or(trail)),
-            turns,
-            outcome: game.outcome(&game.set_up(position(trail))),
-            unexplained: astray.clone(),
-            ends_before_counting: is_cut,
-        }
-    }
-
     /// With no move yet.
-    pub(crate) fn at(start: Position) -> Self {
+    pub fn at(start: Position) -> Self {
         let (turns, unexplained) = Default::default();
         Self { start, turns, outcome: None, unexplained, ends_before_counting: false }
     }

@@ -1,6 +1,7 @@
 //! Boards as text, and game logs.
 
-use kibitz_rules::{Board, Outcome, Player, Size, log};
+use kibitz_board::{Board, Outcome, Player, Size};
+use kibitz_records::log;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;

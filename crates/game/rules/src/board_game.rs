@@ -1,9 +1,11 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use kibitz_board::{Board, Game, Outcome, Player, Position, Size};
+use kibitz_files::Fault;
+
 use crate::compile::{PackedGame, compile};
 use crate::form::Rules;
-use crate::{Board, Fault, Game, Outcome, Player, Position, Size};
 
 /// A game on a board, from compiled [`Rules`] or an [`Interpreter`]. A move is the board that it
 /// leads to.

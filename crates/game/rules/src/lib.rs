@@ -1,48 +1,21 @@
-//! Boards, games, and their rules in Prolog, English, Scheme and GDL.
+//! The rule language and its evaluator.
 //!
-//! Rules have one typed [`form`]. Each language reads into it or prints from it, and it compiles
-//! to a [`BoardGame`].
+//! Rules have one typed [`form`], which compiles to a [`BoardGame`] that works on bit sets.
 //!
 //! ```
-//! use kibitz_rules::{BoardGame, Game, english, prolog};
+//! use kibitz_board::Game;
+//! use kibitz_rules::BoardGame;
 //!
-//! let file = prolog::read(
-//!     "initial_board([[none, none], [none, none]], player_x).
-//!      legal_move(P, B, Next) :- vacant(B, To), put_piece(P, To, B, Next).
-//!      outcome(_, B, Outcome) :- line(P, B, 2, diagonal), owns_outcome(P, Outcome).",
-//! )?;
-//! let game = BoardGame::compile(&file.rules)?;
-//! assert_eq!(game.moves(&game.initial()).len(), 4);
-//! assert!(english::print(&file.rules)?.contains("every square in some diagonal"));
-//! # Ok::<(), kibitz_rules::Fault>(())
+//! let mut rules = kibitz_games::find("tictactoe").unwrap().rules();
+//! rules.initial.board = "xo../..../..../....".parse()?;
+//! let game = BoardGame::compile(&rules)?;
+//! assert_eq!(game.moves(&game.initial()).len(), 14);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod board;
 mod board_game;
 mod compile;
-pub mod english;
-mod fault;
 pub mod form;
-mod game;
-pub mod gdl;
-pub mod log;
-mod outcome;
-mod plain;
-mod player;
-mod position;
-pub mod prolog;
-pub mod scheme;
-pub mod sexp;
-mod square;
-mod text;
 
-pub use board::{Board, BoardError, Piece};
 pub use board_game::{BoardGame, Engine, Interpreter};
 pub use compile::{Packed, PackedGame, Probe, shadowed_endings};
-pub use fault::{Fault, in_plain_words};
-pub use game::Game;
-pub use outcome::Outcome;
-pub use player::Player;
-pub use position::Position;
-pub use square::{Size, Square};
-pub use text::{MAX_TEXT_MIB, Version, read_text, rules_text, without_bom};

@@ -3,10 +3,11 @@
 use std::fmt::Display;
 use std::time::SystemTime;
 
+use kibitz_footage::webcam::{Camera, Webcam};
 use kibitz_motion::Arm;
 
 use crate::feetech::{Line, Servo, calibration};
-use crate::{Camera, Drive, Fault, Feetech, Robot, Webcam};
+use crate::{Drive, Fault, Feetech, Robot};
 
 /// The result of one check.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -98,5 +99,5 @@ pub fn camera(camera: &Camera, size: [u32; 2]) -> Finding {
         let found = format!("{width}×{height}, live, with a brightness of {light:.0} of 255");
         Ok(Finding::ok(camera.subject(), found))
     };
-    look().unwrap_or_else(Into::into)
+    look().unwrap_or_else(|fault| Fault::from(fault).into())
 }

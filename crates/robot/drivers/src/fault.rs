@@ -1,5 +1,7 @@
 use std::fmt::Display;
 
+use kibitz_footage::webcam::CameraFault;
+
 /// Something that is wrong with the robot, and what a person can do about it.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{subject}: {problem}; {mend}")]
@@ -21,5 +23,11 @@ impl Fault {
     /// That of a command that cannot be followed.
     pub fn refusal(cause: kibitz_motion::Error) -> Self {
         Self::new("a command", cause, "the arm ignores it")
+    }
+}
+
+impl From<CameraFault> for Fault {
+    fn from(CameraFault { subject, problem, mend }: CameraFault) -> Self {
+        Self { subject, problem, mend }
     }
 }

@@ -1,4 +1,4 @@
-//! A real robot: its file, its Feetech servos, its pump and its webcams, and checks of them.
+//! A real robot: its file, its Feetech servos and its pump, and checks of those and of its webcams.
 //!
 //! A [`Pilot`] does what is the same for every arm: it wakes it, slows its first moves, halts it
 //! and parks it. [`Motors`] are what differs. States are as in `kibitz_motion`.
@@ -12,7 +12,6 @@ mod pilot;
 mod port;
 mod pump;
 mod robot;
-mod webcam;
 
 pub use fault::Fault;
 pub use feetech::Servos;
@@ -20,5 +19,4 @@ pub use joints::Mapping;
 pub use motors::{Left, Motors};
 pub use pilot::Pilot;
 pub use pump::{Pump, WithPump};
-pub use robot::{Camera, Drive, Feetech, FileError, Firmata, FirstMoves, Robot, Ros2Control};
-pub use webcam::{Frame, Webcam};
+pub use robot::{Drive, Feetech, FileError, Firmata, FirstMoves, Robot, Ros2Control};

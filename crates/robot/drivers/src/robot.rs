@@ -6,7 +6,8 @@ use std::io;
 use std::ops::RangeInclusive;
 use std::path::{self, Path, PathBuf};
 
-use kibitz_rules::{MAX_TEXT_MIB, Version, read_text};
+use kibitz_files::{MAX_TEXT_MIB, Version, read_text};
+use kibitz_footage::webcam::Camera;
 use kibitz_table::{Eye, Hand, Table, from_toml};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
@@ -109,26 +110,6 @@ pub struct FirstMoves {
     pub count: u32,
     #[serde(deserialize_with = "speed")]
     pub speed: f64,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Camera {
-    pub device: PathBuf,
-    #[serde(default = "usual_latency", deserialize_with = "latency")]
-    pub latency: f64,
-    pub format: Option<String>,
-    pub frame_rate: Option<std::num::NonZeroU16>,
-    #[serde(default = "installed_ffmpeg")]
-    pub ffmpeg: PathBuf,
-}
-
-impl Camera {
-    /// A webcam with the settings that a robot's file has by default.
-    pub fn at(device: &Path) -> Self {
-        let (latency, ffmpeg) = (usual_latency(), installed_ffmpeg());
-        Self { device: device.into(), latency, format: None, frame_rate: None, ffmpeg }
-    }
 }
 
 impl Robot {
@@ -250,15 +231,6 @@ fn light_grip() -> f64 {
     0.2
 }
 
-/// Three frames at 30 a second.
-fn usual_latency() -> f64 {
-    0.1
-}
-
-fn installed_ffmpeg() -> PathBuf {
-    "ffmpeg".into()
-}
-
 /// Refusing a value while it is read gives the error its line.
 macro_rules! bounded {
     ($($name:ident: $type:ty = $range:expr, $unit:literal;)*) => {$(
@@ -279,7 +251,6 @@ bounded! {
     pin: u8 = 2..=127, "a digital pin's number";
     offset: f64 = -3.2..=3.2, "in radians";
     speed: f64 = 0.1..=1.0, "a share of the usual speed";
-    latency: f64 = 0.0..=2.0, "in seconds";
 }
 
 /// A name that ROS accepts, with a slash before it as the bus has them.

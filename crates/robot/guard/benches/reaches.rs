@@ -1,14 +1,10 @@
 //! Hands that make for the arm, and moves with no one near: `reaches [TABLE REACHES MOVES FIRST_SEED]`.
 
-#[path = "../tests/guard/trial.rs"]
-mod trial;
-
 use std::time::Instant;
 
+use kibitz_scenarios::reaching::{REACTION, Trial};
 use kibitz_sim::Person;
 use rand::Rng;
-
-use self::trial::{REACTION, Trial};
 
 const REACHES_A_SEED: u64 = 20;
 const MOVES_A_SEED: u64 = 4;

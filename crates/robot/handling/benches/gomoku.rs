@@ -1,9 +1,6 @@
 //! Games of Gomoku against a simulated person, under realistic faults: `gomoku [GAMES FIRST_SEED]`.
 
-#[path = "../tests/company/table.rs"]
-mod company;
-
-use self::company::Company;
+use kibitz_scenarios::company::{self, Company};
 
 const GAMES_A_ROBOT: u64 = 5;
 

@@ -4,8 +4,8 @@
 use std::fmt;
 
 use image::RgbImage;
+use kibitz_board::Board;
 use kibitz_motion::{Error, Trajectory};
-use kibitz_rules::Board;
 use kibitz_table::{Eye, Sighting, Stance, Survey};
 use nalgebra::{Isometry3, Point2, Point3};
 

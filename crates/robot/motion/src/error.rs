@@ -1,6 +1,6 @@
 #![expect(missing_docs, reason = "each case has its message")]
 
-use kibitz_rules::{Player, Size};
+use kibitz_board::{Player, Size};
 
 /// Why a URDF does not describe an arm that kibitz can drive.
 #[derive(Debug, thiserror::Error)]

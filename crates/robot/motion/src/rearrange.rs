@@ -1,6 +1,6 @@
 //! The fewest picks and puts from one board to another.
 
-use kibitz_rules::{Board, Player, Square};
+use kibitz_board::{Board, Player, Square};
 use kibitz_table::Table;
 
 use crate::Error;

@@ -10,7 +10,6 @@
 //! # Ok::<(), kibitz_motion::ModelError>(())
 //! ```
 
-mod chance;
 mod flaws;
 mod looks;
 mod person;

@@ -2,8 +2,8 @@
 
 use std::f64::consts::FRAC_PI_4;
 
+use kibitz_board::Player;
 use kibitz_motion::Visual;
-use kibitz_rules::Player;
 use kibitz_table::{Guard, Pattern, Table, Tray, card};
 use nalgebra::{Isometry3, Point3, Translation3, Vector3};
 

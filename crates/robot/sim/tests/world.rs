@@ -1,7 +1,7 @@
 //! The arm and the pieces, the faults, and the cameras' pictures.
 
+use kibitz_board::{Board, Player, Square};
 use kibitz_motion::{Grasper, Scene, Stage, Trajectory, Waypoint};
-use kibitz_rules::{Board, Player, Square};
 use kibitz_sim::{Fate, World};
 use kibitz_table::{Eye, Faults, Place, Stance, Table};
 use nalgebra::{Point3, Vector3};

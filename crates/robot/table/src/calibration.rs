@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use kibitz_rules::{Version, without_bom};
+use kibitz_files::{Version, without_bom};
 use nalgebra::{Isometry3, UnitQuaternion};
 use serde::{Deserialize, Serialize};
 

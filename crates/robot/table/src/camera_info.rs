@@ -1,6 +1,6 @@
 //! ROS's camera_info YAML.
 
-use kibitz_rules::without_bom;
+use kibitz_files::without_bom;
 use serde::Deserialize;
 
 use crate::Lens;

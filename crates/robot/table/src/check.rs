@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use kibitz_rules::Size;
+use kibitz_board::Size;
 
 use crate::{Error, Faults, Guard, Lens, Pendulum, Recognition, Table, Viewer};
 

@@ -1,7 +1,7 @@
 //! A table's settings. `config/tables/so101.toml` explains each setting.
 #![expect(missing_docs, reason = "the settings are explained in the file that users copy")]
 
-use kibitz_rules::Version;
+use kibitz_files::Version;
 use serde::{Deserialize, Deserializer, de};
 
 use crate::Calibration;

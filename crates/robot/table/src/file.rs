@@ -2,7 +2,8 @@
 
 use std::io;
 
-use kibitz_rules::{Size, without_bom};
+use kibitz_board::Size;
+use kibitz_files::without_bom;
 use toml::Value;
 
 use crate::settings::{from_toml, typed};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kibitz_rules::{Player, Square};
+use kibitz_board::{Player, Square};
 use nalgebra::{Isometry2, Point2, Point3};
 
 use crate::Table;

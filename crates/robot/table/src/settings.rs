@@ -1,6 +1,6 @@
 //! Reads settings from TOML, and says in plain words which one is wrong, and on which line.
 
-use kibitz_rules::{Version, in_plain_words, without_bom};
+use kibitz_files::{Version, in_plain_words, without_bom};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_path_to_error::{Path, Segment};

@@ -1,6 +1,6 @@
 //! What vision tells the arm.
 
-use kibitz_rules::{Piece, Player};
+use kibitz_board::{Piece, Player};
 use nalgebra::Point3;
 
 use crate::BoardPose;

@@ -1,6 +1,6 @@
 //! The board and the caches as solid trays.
 
-use kibitz_rules::Player;
+use kibitz_board::Player;
 use nalgebra::{Isometry2, Point2, Vector2};
 
 use crate::layout::bounds;

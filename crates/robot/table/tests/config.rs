@@ -2,7 +2,7 @@
 
 use std::io;
 
-use kibitz_rules::Square;
+use kibitz_board::Square;
 use kibitz_table::{Calibration, Error, Eye, Lens, Place, Stance, Table, Viewer};
 use nalgebra::Point3;
 

@@ -1,14 +1,13 @@
 //! The simulator and vision, joined without a bus.
 
 use image::RgbImage;
+use kibitz_board::Board;
+use kibitz_handling::{Body, Chore, Feeling, Joints, Rig};
 use kibitz_motion::{Error, Trajectory};
-use kibitz_rules::Board;
 use kibitz_sim::World;
 use kibitz_table::{Eye, Sighting, Stance, Survey, Table, Viewer};
 use kibitz_vision::{Scan, Scanner, Shot};
 use nalgebra::{Isometry3, Point2, Point3};
-
-use crate::{Body, Chore, Feeling, Joints, Rig};
 
 /// A simulated robot, with a person who does at once what they are asked.
 #[derive(Debug, Clone)]

@@ -1,16 +1,18 @@
 //! What a table looks like, and how that is learned.
 
-use kibitz_rules::{Player, Version};
+use kibitz_board::Player;
+use kibitz_files::Version;
+use kibitz_reader::Belief;
+use kibitz_reader::pixels::{Rgb, quantile};
 use kibitz_table::{BoardPose, Place, Pose, Table, Trays, Vision};
 use serde::{Deserialize, Serialize};
 
-use crate::glare;
 use crate::labels::{self, Labels, Shares};
 use crate::landmarks::{Edges, Landmarks};
 use crate::plan::Plan;
-use crate::sight::{Rgb, Sight, quantile};
+use crate::sight::Sight;
 use crate::templates::{GATE, Template, to_hsv};
-use crate::{Belief, Error, Shot, grid, marks};
+use crate::{Error, Shot, glare, grid, marks};
 
 /// Neighbouring samples go wrong together, so all of a square's count as only this many.
 const INDEPENDENT_SAMPLES: f64 = 20.0;

@@ -1,13 +1,13 @@
 //! What one picture has that another, from the same camera, lacks.
 
 use image::RgbImage;
+use kibitz_reader::drawing::IN_DOUBT;
+use kibitz_reader::pixels::{Rgb, quantile};
 use nalgebra::Point2;
 use opencv::core::{BORDER_CONSTANT, CV_32S, Mat, Point};
 use opencv::imgproc;
 use opencv::prelude::*;
 
-use crate::overlay::IN_DOUBT;
-use crate::sight::{Rgb, quantile};
 use crate::templates::{CONTRASTS, difference};
 
 /// The smallest piece, in pixels.

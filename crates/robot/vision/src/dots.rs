@@ -3,12 +3,11 @@
 use std::f64::consts::{PI, TAU};
 
 use image::RgbImage;
+use kibitz_reader::pixels::{Rgb, colour_at};
 use nalgebra::{Point2, Vector2};
 use opencv::core::{CV_32S, Mat, Size};
 use opencv::imgproc;
 use opencv::prelude::*;
-
-use crate::sight::{Rgb, colour_at};
 
 /// A dot is darker than this many eighths of its neighbourhood, which is this many radii across.
 const DARK_EIGHTHS: u16 = 5;

@@ -3,14 +3,15 @@
 
 use std::f64::consts::FRAC_PI_4;
 
+use kibitz_reader::Belief;
+use kibitz_reader::pixels::Rgb;
 use kibitz_table::Table;
 use nalgebra::Point2;
 use opencv::core::{Mat, Point, Vector};
 use opencv::imgproc::{self, CHAIN_APPROX_NONE, RETR_LIST};
 
-use crate::Belief;
 use crate::plan::Plan;
-use crate::sight::{Rgb, Sight};
+use crate::sight::Sight;
 
 /// The thresholds, between the least and the most in a square: of white for the insert, and of
 /// colour for an O.

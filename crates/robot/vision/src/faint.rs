@@ -4,15 +4,16 @@
 //! are taken. A side is told by its colour, and by its shade beside that of its own square, which lies in
 //! the same light. The darker side must show in both.
 
-use kibitz_rules::{Player, Square};
+use kibitz_board::{Player, Square};
+use kibitz_reader::pixels::quantile;
+use kibitz_reader::{Belief, Kind};
 use kibitz_table::{BoardPose, Place, Sighting, Table};
 
-use crate::boards::{self, Kind};
 use crate::labels::{self, Labels};
 use crate::plan::Plan;
-use crate::sight::{Sight, quantile};
+use crate::sight::Sight;
 use crate::templates::to_hsv;
-use crate::{Appearance, Belief, Error};
+use crate::{Appearance, Error};
 
 /// The board reader is believed when it is this sure, and a colour when it has this share of a piece's usual area.
 const PLAIN: f64 = 0.8;
@@ -35,7 +36,7 @@ pub(crate) fn read(
     board: &BoardPose,
 ) -> Result<Vec<Belief>, Error> {
     let pixel = |square| sight.pixel_of(&table.locate(Place::Board(square), board));
-    let seen = boards::read_near(sight.picture, Kind::Cells, table.size(), pixel)?
+    let seen = kibitz_reader::read_near(sight.picture, Kind::Cells, table.size(), pixel)
         .ok_or(Error::NoBoard)?;
     let belief = |(square, Belief([empty, ..])): (Square, Belief)| {
         let place = Place::Board(square);

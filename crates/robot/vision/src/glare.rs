@@ -1,10 +1,10 @@
 //! How much glare a square has, as the dark around it shows.
 
+use kibitz_reader::pixels::{Rgb, quantile};
 use kibitz_table::{BoardPose, Place, Table};
 
 use crate::labels::{ALIKE, nearest};
 use crate::plan::Plan;
-use crate::sight::{Rgb, quantile};
 use crate::templates::{GATE, Hsv, Template};
 
 /// Glare is measured on a circle of this many times a square's radius, as what is added to the dark.

@@ -1,15 +1,14 @@
 //! Finds the grid of white inserts on an empty board, by critical-point detection: rows are peeled
 //! off the convex hull of the inserts' centroids, starting beside the arm.
 
-use kibitz_rules::Size;
+use kibitz_board::Size;
 use kibitz_table::{BoardPose, Table};
 use nalgebra::{Isometry2, Point2, Point3, Vector2};
 use opencv::core::{Point2f, Vector};
 use opencv::imgproc;
 
-use crate::Error;
-use crate::blobs;
 use crate::sight::Sight;
+use crate::{Error, blobs};
 
 /// How far a centroid may be from its place in the grid, in pitches.
 const TOLERANCE: f64 = 0.08;

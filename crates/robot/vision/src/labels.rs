@@ -1,13 +1,13 @@
 //! What each sample of a plan shows, by the colour templates.
 
-use kibitz_rules::Player;
+use kibitz_board::Player;
+use kibitz_reader::pixels::Rgb;
 use kibitz_table::{BoardPose, Place, Table, Trays};
 use nalgebra::{Vector3, Vector4};
 
 use crate::Appearance;
 use crate::glare::Glare;
 use crate::plan::Plan;
-use crate::sight::Rgb;
 use crate::templates::{GATE, Hsv, Template, to_hsv};
 
 /// How much of a square has the colour of each of the three states, and how much has none of them.

@@ -3,11 +3,10 @@
 //! Marks beside the arm give the camera's pose in every picture, and the colour of the light. One
 //! picture of the known position, with the board empty and the caches full, gives an
 //! [`Appearance`]: what the board, an empty square, an X and an O look like. [`teach`] gives one for
-//! a board of any other design. [`boards`] needs neither: it reads photos of any board.
+//! a board of any other design. [`kibitz_reader`] needs neither: it reads photos of any board.
 
 mod appearance;
 mod blobs;
-pub mod boards;
 mod changes;
 mod dots;
 mod ellipses;
@@ -20,7 +19,6 @@ mod marks;
 mod overlay;
 mod pieces;
 mod plan;
-mod reading;
 mod scan;
 mod scanner;
 mod sight;
@@ -36,7 +34,6 @@ pub use appearance::Appearance;
 pub use changes::hatch_changes;
 pub use marks::{Found, Pair, Pattern};
 pub use overlay::overlay;
-pub use reading::{Belief, Reading};
 pub use scan::Scan;
 pub use scanner::Scanner;
 pub use stones::StoneReader;

@@ -1,5 +1,6 @@
 //! The camera's pose, from dots at known places: the marks beside the arm, or the card's.
 
+use kibitz_reader::pixels::{Rgb, quantile};
 use kibitz_table::{Lens, Table, card};
 use nalgebra::{Complex, Isometry3, Point2, Point3, Vector3};
 use opencv::calib3d::{self, SOLVEPNP_ITERATIVE};
@@ -7,7 +8,7 @@ use opencv::core::{Mat, Point2d, Point3d, Vector};
 use opencv::prelude::*;
 
 use crate::dots::{self, Dot};
-use crate::sight::{Rgb, Sight, quantile};
+use crate::sight::Sight;
 use crate::{Error, Shot};
 
 /// The fewest dots that fix a pose and leave something over to check it.

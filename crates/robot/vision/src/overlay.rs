@@ -2,17 +2,13 @@
 
 use std::f64::consts::TAU;
 
-use image::{Rgb, RgbImage};
-use kibitz_rules::Player;
+use image::RgbImage;
+use kibitz_board::Player;
+use kibitz_reader::drawing::{EMPTY, IN_DOUBT, SIDES, trace};
 use kibitz_table::Table;
-use nalgebra::{Point2, Point3, Vector3};
+use nalgebra::{Point3, Vector3};
 
 use crate::{Scan, Shot};
-
-pub(crate) const EMPTY: Rgb<u8> = Rgb([0, 230, 60]);
-pub(crate) const SIDES: [Rgb<u8>; 2] = [Rgb([255, 0, 200]), Rgb([0, 220, 255])];
-pub(crate) const IN_DOUBT: Rgb<u8> = Rgb([255, 220, 0]);
-const POINTS: u32 = 400;
 
 /// The picture with a green ring round each empty square and a yellow one round each in doubt, a
 /// magenta cross on each piece of x, and a cyan ring on each of o. A dot marks the first square.
@@ -52,18 +48,4 @@ pub fn overlay(table: &Table, shot: &Shot, scan: &Scan) -> RgbImage {
         }
     }
     picture
-}
-
-/// Draws a line two pixels wide, through the pixels that `curve` gives from 0 to 1.
-pub(crate) fn trace(
-    picture: &mut RgbImage,
-    colour: Rgb<u8>,
-    curve: impl Fn(f64) -> Option<Point2<f64>>,
-) {
-    for pixel in (0..POINTS).filter_map(|n| curve(f64::from(n) / f64::from(POINTS))) {
-        for (dx, dy) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            let [x, y] = [pixel.x as i32 + dx, pixel.y as i32 + dy].map(i32::cast_unsigned);
-            picture.get_pixel_mut_checked(x, y).into_iter().for_each(|pixel| *pixel = colour);
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_4;
 
-use kibitz_rules::Player;
+use kibitz_board::Player;
 use kibitz_table::{BoardPose, Sighting, Table, Trays};
 use nalgebra::{Point2, Vector2, Vector3};
 

@@ -2,10 +2,11 @@
 
 use std::f64::consts::TAU;
 
+use kibitz_reader::pixels::{Rgb, colour_at};
 use kibitz_table::Table;
 use nalgebra::{Point2, Point3, Vector2, Vector3};
 
-use crate::sight::{Rgb, Sight, colour_at};
+use crate::sight::Sight;
 
 /// Samples across a piece: about one for every second pixel of a webcam.
 const SAMPLES_ACROSS: f64 = 13.0;

@@ -1,14 +1,16 @@
 //! Reading a picture of a table whose appearance is known.
 
-use kibitz_rules::Player;
+use kibitz_board::Player;
+use kibitz_reader::pixels::Rgb;
+use kibitz_reader::{Belief, Reading};
 use kibitz_table::{BoardPose, Place, Recognition, Sighting, Survey, Table};
 use nalgebra::{Isometry3, Point2};
 
 use crate::labels::{self, Labels};
 use crate::landmarks::Edges;
 use crate::plan::Plan;
-use crate::sight::{Rgb, Sight};
-use crate::{Appearance, Belief, Error, Reading, Shot, ellipses, faint, marks, pieces};
+use crate::sight::Sight;
+use crate::{Appearance, Error, Shot, ellipses, faint, marks, pieces};
 
 /// A piece between these many radii from a place's centre is neither clearly on it nor off it.
 const ASTRIDE: [f64; 2] = [0.7, 1.3];

@@ -1,14 +1,15 @@
 //! Learns a board of any design from a picture of it empty, and pictures with pieces in known squares.
 
 use image::RgbImage;
-use kibitz_rules::{Board, Player, Size, Square};
+use kibitz_board::{Board, Player, Size, Square};
+use kibitz_reader::pixels::quantile;
+use kibitz_reader::{Hints, Kind, Sighted};
 use kibitz_table::{BoardPose, Lens, Place, Table};
 use nalgebra::{Point2, Point3, Vector2};
 
 use crate::appearance::Example;
-use crate::boards::{self, Hints, Kind, Sighted};
 use crate::changes::changes;
-use crate::sight::{Sight, quantile};
+use crate::sight::Sight;
 use crate::templates::CONTRASTS;
 use crate::{Appearance, Error, Pattern, Shot, grid, marks};
 
@@ -72,7 +73,7 @@ pub fn teach(table: &Table, lesson: &Lesson) -> Result<Taught, Error> {
 fn read_start(picture: &RgbImage, size: Size) -> Result<Sighted, Error> {
     let refuse = |cause: String| Error::Lesson(format!("in the picture of the start, {cause}"));
     let hints = Hints { kind: Some(Kind::Cells), size: Some(size), corners: None };
-    match boards::look(picture, &hints).map_err(|unseen| refuse(unseen.to_string()))? {
+    match kibitz_reader::look(picture, &hints).map_err(|unseen| refuse(unseen.to_string()))? {
         start if start.is_in_doubt() => Err(refuse("some squares are hidden or unclear, or there are not pieces of two sides".into())),
         start if Player::BOTH.iter().any(|&side| start.reading.most_probable().count(side) == 0) => {
             Err(refuse("there are not pieces of two sides: give three pictures, with each side in the corner squares in turn".into()))

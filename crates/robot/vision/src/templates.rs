@@ -1,9 +1,8 @@
 //! Colour templates: a mean and a covariance in HSV, and Mahalanobis distances to them.
 
+use kibitz_reader::pixels::Rgb;
 use nalgebra::{Matrix3, Vector3};
 use serde::{Deserialize, Serialize};
-
-use crate::sight::Rgb;
 
 /// HSV with hue and saturation as a point of the colour hexagon, so that reds are neighbours and a
 /// grey's hue does not matter, and with the logarithm of value, so that a shadow is the same step

@@ -12,6 +12,7 @@ mod photo;
 mod program;
 mod raw;
 mod video;
+pub mod webcam;
 
 use std::path::PathBuf;
 

@@ -3,9 +3,9 @@
 
 use std::time::{Duration, Instant};
 
-use kibitz_rules::{Board, Player, Size};
+use kibitz_board::{Board, Player, Size};
+use kibitz_reader::{Follower, Hints, look};
 use kibitz_studio::{Dice, Framing, Men, Room, Style, View};
-use kibitz_vision::boards::{Follower, Hints, look};
 
 /// No picture that the networks were trained on has a seed this high.
 const FIRST_SEED: u64 = 2_000_000;
@@ -51,7 +51,7 @@ fn main() {
             if follower.find(&photo.picture).is_ok() {
                 firsts.push(start.elapsed());
                 let start = Instant::now();
-                if let Ok(Some(glimpse)) = follower.track(&photo.picture) {
+                if let Some(glimpse) = follower.track(&photo.picture) {
                     std::hint::black_box(follower.read(&glimpse));
                     nexts.push(start.elapsed());
                 }

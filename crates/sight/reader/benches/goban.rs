@@ -1,8 +1,8 @@
 //! The Go reader in rendered rooms, by the camera's tilt and the board's size in pixels:
 //! `cargo bench -p kibitz-vision --bench goban`.
 
+use kibitz_reader::{Hints, look};
 use kibitz_studio::{Dice, Framing, Room, View, position};
-use kibitz_vision::boards::{Hints, look};
 
 /// No picture that the networks were trained on has a seed this high.
 const FIRST_SEED: u64 = 2_000_000;

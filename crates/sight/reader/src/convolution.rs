@@ -10,20 +10,20 @@ use fearless_simd::{Level, dispatch, f32x16};
 use nalgebra::DMatrix;
 use serde::Deserialize;
 
-use super::tensor::Tensor;
+use crate::tensor::Tensor;
 
 /// So many channels of so many cells are summed at once. They take 12 of AVX2's 16 registers.
 const LANES: usize = 16;
 const TOGETHER: usize = 6;
 
 #[derive(Clone, Copy, Deserialize)]
-pub(super) struct Geometry {
+pub(crate) struct Geometry {
     stride: usize,
     dilation: usize,
 }
 
 /// A 3×3 convolution with zeros round the input, a ReLU, and the input added if it has the output's shape.
-pub(super) struct Convolution {
+pub(crate) struct Convolution {
     geometry: Geometry,
     blocks: Vec<Block>,
 }

@@ -4,13 +4,12 @@
 //! it is, whatever is written in its middle.
 
 use image::RgbImage;
-use kibitz_rules::Player;
+use kibitz_board::Player;
 use nalgebra::{Point2, Vector2};
 
-use super::Kind;
-use super::grid::{Grid, place_of};
-use crate::sight::{Rgb, colour_at, median};
-use crate::{Belief, Reading};
+use crate::grid::{Grid, place_of};
+use crate::pixels::{Rgb, colour_at, median};
+use crate::{Belief, Kind, Reading};
 
 /// A diagram's corners are within so many pitches of a rectangle that is square to the picture.
 const SKEW: f64 = 0.12;
@@ -38,7 +37,7 @@ enum Sign {
     Unclear,
 }
 
-pub(super) fn is_square_on(grid: &Grid) -> bool {
+pub(crate) fn is_square_on(grid: &Grid) -> bool {
     let corners = grid.corners();
     let pitch = (corners[1] - corners[0]).norm() / f64::from(grid.size().cols() - 1);
     let is_straight =
@@ -47,7 +46,7 @@ pub(super) fn is_square_on(grid: &Grid) -> bool {
 }
 
 /// Nothing, unless the picture is a diagram.
-pub(super) fn read(picture: &RgbImage, grid: &Grid) -> Option<Reading> {
+pub(crate) fn read(picture: &RgbImage, grid: &Grid) -> Option<Reading> {
     if !is_square_on(grid) {
         return None;
     }

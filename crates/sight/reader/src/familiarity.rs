@@ -1,14 +1,13 @@
 //! What the pictures of one recording teach about its own board and pieces.
 
-use kibitz_rules::{Size, Square};
+use kibitz_board::{Size, Square};
 
-use super::Kind;
-use super::network::probability;
-use super::patch::{ColourRule, Patch, Tally};
-use super::reader::{Glance, Spot};
-use super::sides::{Look, Sides};
-use crate::sight::quantile;
-use crate::{Belief, Reading};
+use crate::network::probability;
+use crate::patch::{ColourRule, Patch, Tally};
+use crate::pixels::quantile;
+use crate::reader::{Glance, Spot};
+use crate::sides::{Look, Sides};
+use crate::{Belief, Kind, Reading};
 
 /// Patches that differ by less are one.
 const NOISE: f32 = 0.02;
@@ -54,7 +53,7 @@ impl From<Reading> for Glimpse {
 }
 
 impl Glimpse {
-    pub(super) fn new(glance: &Glance, kind: Kind) -> Self {
+    pub(crate) fn new(glance: &Glance, kind: Kind) -> Self {
         let odds = |a: f32, b: f32| (a.max(1e-9) / b.max(1e-9)).ln().clamp(-SUREST, SUREST);
         let cell = |spot: &Spot| {
             let patch = Patch::new(glance, spot);
@@ -77,7 +76,7 @@ impl Glimpse {
 
 /// The two sides' looks, and each cell's.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Familiarity {
+pub(crate) struct Familiarity {
     pieces: Vec<Look>,
     sides: Sides,
     /// Row by row, how each cell has looked when it was plainly empty, and when it plainly held a piece.

@@ -2,13 +2,11 @@
 
 use image::RgbImage;
 use nalgebra::{Point2, Vector2};
-use opencv::core::{Mat, Size, Vec3b};
-use opencv::imgproc;
-use opencv::prelude::*;
 
-use super::Kind;
-use super::network::{Network, probability};
-use super::tensor::Tensor;
+use crate::Kind;
+use crate::network::{Network, probability};
+use crate::resize::resize;
+use crate::tensor::Tensor;
 
 /// A point midway between four cells is about half as near to each as one on a cell.
 const NEAR: f32 = 0.2;
@@ -17,20 +15,11 @@ const MAX_POINTS: usize = 1500;
 
 /// The likeliest first. It works where the pitch is 10 to 28 pixels, once the picture is scaled to
 /// the area of a square of `side`.
-pub(super) fn points(
-    picture: &RgbImage,
-    kind: Kind,
-    side: f64,
-) -> opencv::Result<Vec<Point2<f64>>> {
+pub(crate) fn points(picture: &RgbImage, kind: Kind, side: f64) -> Vec<Point2<f64>> {
     let whole = Vector2::new(picture.width(), picture.height()).cast::<f64>();
     let size = (whole * side / whole.product().sqrt()).map(|length| length.round().max(1.0));
-    let (width, height) = (picture.width() as i32, picture.height() as i32);
-    let (pixels, mut scaled) =
-        (Mat::new_rows_cols_with_bytes::<Vec3b>(height, width, picture)?, Mat::default());
-    let method = if size.x < whole.x { imgproc::INTER_AREA } else { imgproc::INTER_LINEAR };
-    let target = Size::new(size.x as i32, size.y as i32);
-    imgproc::resize(&pixels, &mut scaled, target, 0.0, 0.0, method)?;
-    let pixels = scaled.data_bytes()?.iter().map(|&level| level.into()).collect();
+    let pixels =
+        resize(picture, size.x as u32, size.y as u32).iter().map(|&level| level.into()).collect();
     let network = Network::finder(kind);
     let output = network.run(Tensor::of_pixels(size.x as usize, pixels));
 
@@ -56,5 +45,5 @@ pub(super) fn points(
     let scale = whole.component_div(&size);
     let unscaled =
         |point: Vector2<f64>| point.add_scalar(0.5).component_mul(&scale).add_scalar(-0.5);
-    Ok(points.into_iter().map(|point| unscaled(point).into()).collect())
+    points.into_iter().map(|point| unscaled(point).into()).collect()
 }

@@ -1,18 +1,18 @@
 //! Moves a rough grid onto a board's points, and to its edges.
 
 use image::RgbImage;
-use kibitz_rules::Size;
+use kibitz_board::Size;
 use nalgebra::Vector2;
 
-use super::Kind;
-use super::grid::Grid;
-use super::lattice::Match;
-use super::reader::{Extent, Glance, Spot};
+use crate::Kind;
+use crate::grid::Grid;
+use crate::lattice::Match;
+use crate::reader::{Extent, Glance, Spot};
 
 /// A lattice of a few points grows to a board, and settles there, within so many fits.
 const MAX_FITS: usize = 7;
 /// Points that are this near, in pitches, read as well as exact ones.
-pub(super) const SNUG: f64 = 0.12;
+pub(crate) const SNUG: f64 = 0.12;
 /// No one point says more than these log odds of where the board ends.
 const MAX_VOTE: f32 = 4.0;
 /// Where the size is free, a place without a vote counts this much against holding it.
@@ -24,7 +24,7 @@ const FEWEST_LINES: u8 = 3;
 
 /// The boards that are looked for.
 #[derive(Debug, Clone)]
-pub(super) struct Wanted {
+pub(crate) struct Wanted {
     pub kind: Kind,
     /// Any, if there is none.
     pub sizes: Vec<Size>,
@@ -41,16 +41,16 @@ impl Wanted {
 }
 
 /// Reads round a lattice, moves the grid to where the board seems to be, and so on until it stays.
-pub(super) fn settle(
+pub(crate) fn settle(
     picture: &RgbImage,
     lattice: &[Match],
     wanted: &Wanted,
-) -> opencv::Result<Option<(Grid, Glance)>> {
+) -> Option<(Grid, Glance)> {
     let votes =
         Vec::from_iter(lattice.iter().map(|(place, _)| (place.coords.map(|at| at as i32), 1.0)));
     let (origin, size) = frame(&votes, wanted);
     let renumbered = lattice.iter().map(|(place, pixel)| (place - origin.cast(), *pixel));
-    let mut next = Grid::through(&Vec::from_iter(renumbered), wanted.kind, size)?;
+    let mut next = Grid::through(&Vec::from_iter(renumbered), wanted.kind, size);
     for fits in 1..=MAX_FITS {
         let Some(grid) = next else { break };
         // Small boards are quick to read, and have few points to vote on their edges.
@@ -62,18 +62,18 @@ pub(super) fn settle(
         let (origin, size) = frame(&Vec::from_iter(glance.spots.iter().map(vote)), wanted);
         let stays = (origin, size) == (Vector2::zeros(), grid.size());
         let matches = glance.matches(origin);
-        next = Grid::through(&matches, wanted.kind, size)?.map(|grid| grid.bent(&matches));
+        next = Grid::through(&matches, wanted.kind, size).map(|grid| grid.bent(&matches));
         if stays && glance.misfit() < SNUG || fits == MAX_FITS {
-            return Ok(Some((next.filter(|_| stays).unwrap_or(grid), glance)));
+            return Some((next.filter(|_| stays).unwrap_or(grid), glance));
         }
     }
-    Ok(None)
+    None
 }
 
 /// `grid`, moved onto the points that `glance` saw round it.
-pub(super) fn refit(grid: &Grid, glance: &Glance) -> opencv::Result<Option<Grid>> {
+pub(crate) fn refit(grid: &Grid, glance: &Glance) -> Option<Grid> {
     let matches = glance.matches(Vector2::zeros());
-    Ok(Grid::through(&matches, grid.kind(), grid.size())?.map(|grid| grid.bent(&matches)))
+    Some(Grid::through(&matches, grid.kind(), grid.size())?.bent(&matches))
 }
 
 /// The first point and the size of the rectangle that holds the most votes; of equals, the first.

@@ -3,14 +3,13 @@
 use image::RgbImage;
 use nalgebra::{Point2, Vector2};
 
-use super::familiarity::{Familiarity, Glimpse};
-use super::fit::{SNUG, refit};
-use super::grid::{Grid, place_of, symmetries};
-use super::reader::{Extent, Glance, Spot};
-use super::search::{self, AGREED};
-use super::{Hints, Kind, Unseen, diagram, locate};
-use crate::sight::{Rgb, colour_at};
-use crate::{Belief, Reading};
+use crate::familiarity::{Familiarity, Glimpse};
+use crate::fit::{SNUG, refit};
+use crate::grid::{Grid, place_of, symmetries};
+use crate::pixels::{Rgb, colour_at};
+use crate::reader::{Extent, Glance, Spot};
+use crate::search::{self, AGREED};
+use crate::{Belief, Hints, Kind, Reading, Unseen, diagram, locate};
 
 /// A frame gets fewer second opinions than a photo: the next frame is another.
 const GO_VIEWS: usize = 2;
@@ -74,11 +73,11 @@ impl Follower {
     }
 
     /// Takes in the board if it is about where it was, which is quick.
-    pub fn track(&mut self, picture: &RgbImage) -> opencv::Result<Option<Glimpse>> {
-        let Some(mut grid) = self.grid.clone() else { return Ok(None) };
+    pub fn track(&mut self, picture: &RgbImage) -> Option<Glimpse> {
+        let mut grid = self.grid.clone()?;
         let mut glance = Glance::new(picture, &grid, 1);
         if (SNUG..LOST).contains(&glance.misfit())
-            && let Some(moved) = refit(&grid, &glance)?
+            && let Some(moved) = refit(&grid, &glance)
         {
             (glance, grid) = (Glance::new(picture, &moved, 1), moved);
         }
@@ -86,7 +85,7 @@ impl Follower {
             || grid.kind() == Kind::Cells && glance.is_in_place();
         let is_held = glance.misfit() < 2.0 * SNUG && is_in_place;
         let is_held = is_held && !self.may_have_slipped(&glance, &grid);
-        Ok(is_held.then(|| self.keep(picture, grid, glance)))
+        is_held.then(|| self.keep(picture, grid, glance))
     }
 
     /// Looks for the board: near where it was, and then in the whole picture.
@@ -122,7 +121,7 @@ impl Follower {
 
     fn find_again(&self, picture: &RgbImage, last: &Grid) -> Result<Grid, Unseen> {
         let hints = |corners| Hints { kind: Some(last.kind()), size: Some(last.size()), corners };
-        let near = || search::near(picture, last, self.extent(last))?.ok_or(Unseen::NoBoard);
+        let near = || search::near(picture, last, self.extent(last)).ok_or(Unseen::NoBoard);
         let anywhere = || search::find(picture, &hints(None));
         // The finder is quick on cells, and is not swayed by where they were.
         let found = match last.kind() {

@@ -1,13 +1,10 @@
 //! Where a board's points are in a picture.
 
-use kibitz_rules::{Size, Square};
+use kibitz_board::{Size, Square};
 use nalgebra::{Matrix2, Matrix3, Point2, SMatrix, SVector, Vector2};
-use opencv::calib3d;
-use opencv::core::{Mat, Point2d, Vector};
-use opencv::prelude::*;
 
-use super::Kind;
-use super::lattice::Match;
+use crate::lattice::Match;
+use crate::{Kind, homography};
 
 /// A match that is further from the fit than this share of a pitch is left out.
 const OUTLIER: f64 = 0.35;
@@ -31,36 +28,15 @@ pub struct Grid {
 
 impl Grid {
     /// The flat grid through most of `matches`, if they fix one.
-    pub(super) fn through(
-        matches: &[Match],
-        kind: Kind,
-        size: Size,
-    ) -> opencv::Result<Option<Self>> {
-        if matches.len() < 4 {
-            return Ok(None);
-        }
-        let point = |point: &Point2<f64>| Point2d::new(point.x, point.y);
-        let (places, pixels): (Vector<Point2d>, Vector<Point2d>) =
-            matches.iter().map(|(place, pixel)| (point(place), point(pixel))).unzip();
-        let mask = &mut Mat::default();
-        let found = calib3d::find_homography(&pixels, &places, mask, calib3d::RANSAC, OUTLIER)?;
-        if found.empty() {
-            return Ok(None);
-        }
+    pub(crate) fn through(matches: &[Match], kind: Kind, size: Size) -> Option<Self> {
+        let to_board = Vec::from_iter(matches.iter().map(|&(place, pixel)| (pixel, place)));
+        let homography = homography::fit(&to_board, OUTLIER)?.try_inverse()?;
         let (bend, renumbering) = (SMatrix::zeros(), Matrix3::identity());
-        let homography = Matrix3::from_row_slice(found.data_typed()?).try_inverse();
-        Ok(homography.map(|homography| Self {
-            kind,
-            size,
-            span: last(size),
-            homography,
-            bend,
-            renumbering,
-        }))
+        Some(Self { kind, size, span: last(size), homography, bend, renumbering })
     }
 
     /// A grid fresh from [`Grid::through`], bent to go nearer to `matches`.
-    pub(super) fn bent(self, matches: &[Match]) -> Self {
+    pub(crate) fn bent(self, matches: &[Match]) -> Self {
         let to_board = self.homography.try_inverse().unwrap_or_default();
         let mut squares = SMatrix::<f64, 10, 10>::identity() * STIFFNESS;
         let mut products = SMatrix::<f64, 2, 10>::zeros();
@@ -107,13 +83,13 @@ impl Grid {
     }
 
     /// The ways in which the columns and the rows count up, as unit vectors in the picture.
-    pub(super) fn axes(&self) -> Matrix2<f64> {
+    pub(crate) fn axes(&self) -> Matrix2<f64> {
         let [a, b, c, d] = self.corners();
         Matrix2::from_columns(&[(b - a + (c - d)).normalize(), (d - a + (c - b)).normalize()])
     }
 
     /// The same points, numbered so that a step `s` from the centre is what `symmetry * s` was.
-    pub(super) fn turned(&self, symmetry: Matrix2<f64>) -> Self {
+    pub(crate) fn turned(&self, symmetry: Matrix2<f64>) -> Self {
         let size = if symmetry[(0, 0)] == 0.0 { self.size.transposed() } else { self.size };
         let shift = (last(self.size) - symmetry * last(size)) / 2.0;
         let turn = symmetry.to_homogeneous().append_translation(&shift);
@@ -121,7 +97,7 @@ impl Grid {
     }
 
     /// Numbered as a page is read. If that would not give the `wanted` size, the page lies on its side.
-    pub(super) fn upright(self, wanted: Option<Size>) -> Self {
+    pub(crate) fn upright(self, wanted: Option<Size>) -> Self {
         let turns = symmetries().map(|symmetry| self.turned(symmetry));
         let best = turns.into_iter().max_by(|a, b| a.axes().trace().total_cmp(&b.axes().trace()));
         match best.unwrap_or(self) {
@@ -131,7 +107,7 @@ impl Grid {
     }
 
     /// The grid of the other kind of board that has the same lines.
-    pub(super) fn dual(&self) -> Option<Self> {
+    pub(crate) fn dual(&self) -> Option<Self> {
         let (kind, more) = if self.kind == Kind::Go { (Kind::Cells, -1) } else { (Kind::Go, 1) };
         let [rows, cols] =
             [self.size.rows(), self.size.cols()].map(|n| n.saturating_add_signed(more));
@@ -142,7 +118,7 @@ impl Grid {
 }
 
 /// A point's column and row.
-pub(super) fn place_of(square: Square) -> Point2<f64> {
+pub(crate) fn place_of(square: Square) -> Point2<f64> {
     Point2::new(square.col, square.row).cast()
 }
 
@@ -152,7 +128,7 @@ fn last(size: Size) -> Vector2<f64> {
 }
 
 /// The columns and rows of the corners of a board's lines, clockwise from the first.
-pub(super) fn corners(kind: Kind, size: Size) -> [Point2<f64>; 4] {
+pub(crate) fn corners(kind: Kind, size: Size) -> [Point2<f64>; 4] {
     let beyond = if kind == Kind::Go { 0.0 } else { 0.5 };
     let span = last(size).add_scalar(2.0 * beyond);
     [[0., 0.], [1., 0.], [1., 1.], [0., 1.]]
@@ -160,7 +136,7 @@ pub(super) fn corners(kind: Kind, size: Size) -> [Point2<f64>; 4] {
 }
 
 /// A square's four turns, and then their mirror images.
-pub(super) fn symmetries() -> [Matrix2<f64>; 8] {
+pub(crate) fn symmetries() -> [Matrix2<f64>; 8] {
     let (quarter, mirror) = (Matrix2::new(0., -1., 1., 0.), Matrix2::new(0., 1., 1., 0.));
     std::array::from_fn(|index| quarter.pow(index as u32 % 4) * mirror.pow(index as u32 / 4))
 }

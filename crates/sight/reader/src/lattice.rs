@@ -12,10 +12,10 @@ const NUMBERINGS: [[f64; 2]; 8] =
     [[1., 0.], [0., 1.], [1., 1.], [1., -1.], [1., 2.], [2., 1.], [1., -2.], [2., -1.]];
 
 /// A column and a row, and the pixel that shows them.
-pub(super) type Match = (Point2<f64>, Point2<f64>);
+pub(crate) type Match = (Point2<f64>, Point2<f64>);
 
 /// The lattices among `points` that have at least `fewest`, the largest first.
-pub(super) fn lattices(points: &[Point2<f64>], fewest: usize) -> Vec<Vec<Match>> {
+pub(crate) fn lattices(points: &[Point2<f64>], fewest: usize) -> Vec<Vec<Match>> {
     let (mut lattices, mut seeds) = (Vec::<Vec<Match>>::new(), Vec::from_iter(points));
     for _ in 0..SEEDS {
         let Some(&seed) = seeds.first().copied() else { break };

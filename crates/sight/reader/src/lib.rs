@@ -5,27 +5,42 @@
 //! [`Grid`] is grown through them. The reader then gets the board redrawn as if from above. It says of
 //! each point whether it is on the board, where exactly, and what is on it. [`look`] reads one photo,
 //! and a [`Follower`] one frame after another.
+//!
+//! ```
+//! use kibitz_reader::{Hints, look};
+//! use kibitz_studio::{Room, View};
+//!
+//! let board = format!("x......../.o.......{}", "/.........".repeat(7)).parse()?;
+//! let photo = Room::homely(9).photograph(&View::SEATED, &board, None);
+//! assert_eq!(look(&photo.picture, &Hints::default())?.reading.most_probable(), board);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod convolution;
 mod diagram;
+pub mod drawing;
 mod familiarity;
 mod finder;
 mod fit;
 mod follow;
 mod grid;
+pub mod homography;
 mod lattice;
 mod network;
 mod overlay;
 mod patch;
+pub mod pixels;
 mod plan;
 mod reader;
+mod reading;
+pub mod resize;
 mod rivalry;
 mod search;
 mod sides;
 mod tensor;
 
 use image::RgbImage;
-use kibitz_rules::{Size, Square};
+use kibitz_board::{Size, Square};
 use nalgebra::Point2;
 
 use self::familiarity::Familiarity;
@@ -33,7 +48,7 @@ pub use self::familiarity::Glimpse;
 pub use self::follow::Follower;
 pub use self::grid::Grid;
 use self::reader::{Extent, Glance};
-use crate::{Belief, Reading};
+pub use self::reading::{Belief, Reading};
 
 /// The numbers of lines that a Go board is taken to have when none is given.
 pub const GO_SIZES: [u8; 4] = [9, 13, 15, 19];
@@ -102,9 +117,6 @@ pub enum Unseen {
     /// The hints are of no use.
     #[error("the four corners, in pixels, do not enclose a board")]
     Corners,
-    /// OpenCV failed.
-    #[error("OpenCV: {0}")]
-    OpenCv(#[from] opencv::Error),
 }
 
 /// Finds the board in a photo, and reads it. Its first row is the one nearest the top.
@@ -134,27 +146,27 @@ fn locate(picture: &RgbImage, hints: &Hints) -> Result<Grid, Unseen> {
 
 /// Reads a board whose points are within half a pitch of `pixel`, and numbers them as that does.
 /// It takes second opinions only if a point is in doubt.
-pub(crate) fn read_near(
+pub fn read_near(
     picture: &RgbImage,
     kind: Kind,
     size: Size,
     pixel: impl Fn(Square) -> Point2<f64>,
-) -> opencv::Result<Option<Sighted>> {
+) -> Option<Sighted> {
     let matches =
         Vec::from_iter(size.squares().map(|square| (grid::place_of(square), pixel(square))));
-    let Some(grid) = Grid::through(&matches, kind, size)? else { return Ok(None) };
+    let grid = Grid::through(&matches, kind, size)?;
     let mut glance = Glance::new(picture, &grid.clone().bent(&matches), 1);
     for _ in 0..3 {
-        let Some(nearer) = fit::refit(&grid, &glance)? else { break };
+        let Some(nearer) = fit::refit(&grid, &glance) else { break };
         if glance.misfit() < fit::SNUG {
             let is_whole = glance.agreement_in_place(Extent::Whole) > search::AGREED;
             let mut reading = glance.reading();
             if is_whole && reading.beliefs.iter().any(Belief::is_doubtful) {
                 reading = Glance::new(picture, &nearer, reader::ALL_VIEWS).reading();
             }
-            return Ok(is_whole.then_some(Sighted { grid: nearer, reading }));
+            return is_whole.then_some(Sighted { grid: nearer, reading });
         }
         glance = Glance::new(picture, &nearer, 1);
     }
-    Ok(None)
+    None
 }

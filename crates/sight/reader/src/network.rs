@@ -5,16 +5,16 @@ use std::sync::LazyLock;
 use nalgebra::{DMatrix, DVector};
 use safetensors::SafeTensors;
 
-use super::Kind;
-use super::convolution::{Convolution, Geometry};
-use super::tensor::Tensor;
+use crate::Kind;
+use crate::convolution::{Convolution, Geometry};
+use crate::tensor::Tensor;
 
 /// For each [`Kind`], its finder and its reader.
 const WEIGHTS: [&[u8]; 4] = [
-    include_bytes!("../../models/go-finder.safetensors"),
-    include_bytes!("../../models/go-reader.safetensors"),
-    include_bytes!("../../models/cell-finder.safetensors"),
-    include_bytes!("../../models/cell-reader.safetensors"),
+    include_bytes!("../models/go-finder.safetensors"),
+    include_bytes!("../models/go-reader.safetensors"),
+    include_bytes!("../models/cell-finder.safetensors"),
+    include_bytes!("../models/cell-reader.safetensors"),
 ];
 static NETWORKS: [LazyLock<Network>; 4] = [
     LazyLock::new(|| Network::load(WEIGHTS[0])),
@@ -23,7 +23,7 @@ static NETWORKS: [LazyLock<Network>; 4] = [
     LazyLock::new(|| Network::load(WEIGHTS[3])),
 ];
 
-pub(super) struct Network {
+pub(crate) struct Network {
     layers: Vec<Convolution>,
     head: Linear,
 }
@@ -86,7 +86,7 @@ fn floats(tensors: &SafeTensors, name: &str) -> Option<Vec<f32>> {
 }
 
 /// The probability that has these log odds.
-pub(super) fn probability(log_odds: f32) -> f32 {
+pub(crate) fn probability(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 

@@ -5,9 +5,9 @@ use std::f64::consts::TAU;
 use image::RgbImage;
 use nalgebra::Vector2;
 
-use super::Sighted;
-use super::grid::place_of;
-use crate::overlay::{EMPTY, IN_DOUBT, SIDES, trace};
+use crate::Sighted;
+use crate::drawing::{EMPTY, IN_DOUBT, SIDES, trace};
+use crate::grid::place_of;
 
 impl Sighted {
     /// The picture with a green dot on each empty point, a magenta cross on each piece of x, a cyan

@@ -2,10 +2,10 @@
 
 use nalgebra::{SMatrix, SVector, Vector2, Vector3};
 
-use super::Kind;
-use super::network::Network;
-use super::plan::MARGIN;
-use super::reader::{Glance, Spot};
+use crate::Kind;
+use crate::network::Network;
+use crate::plan::MARGIN;
+use crate::reader::{Glance, Spot};
 
 /// A patch has so many blocks each way.
 const BLOCKS: usize = 5;
@@ -20,7 +20,7 @@ const FEWEST: usize = 2;
 
 /// The logarithms of the colours of a cell's middle, block by block.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Patch(SMatrix<f32, 3, { BLOCKS * BLOCKS }>);
+pub(crate) struct Patch(SMatrix<f32, 3, { BLOCKS * BLOCKS }>);
 
 /// A patch's colours from its darkest fifth to its lightest, wherever in the cell they are, and then a 1.
 type Shades = SVector<f32, { 3 * BLOCKS + 1 }>;
@@ -82,11 +82,11 @@ impl Patch {
 
 /// Tells the sides by their colours, on squares of one colour.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct ColourRule(Shades);
+pub(crate) struct ColourRule(Shades);
 
 /// The sums of a ridge regression from patches to their sides.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     squares: SMatrix<f32, { 3 * BLOCKS + 1 }, { 3 * BLOCKS + 1 }>,
     products: Shades,
     /// Of x and of o.

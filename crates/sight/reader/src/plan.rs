@@ -3,20 +3,20 @@
 use image::RgbImage;
 use nalgebra::Point2;
 
-use super::Kind;
-use super::grid::Grid;
-use super::tensor::Tensor;
-use crate::sight::colour_at;
+use crate::Kind;
+use crate::grid::Grid;
+use crate::pixels::colour_at;
+use crate::tensor::Tensor;
 
 /// So many lines beyond the grid are drawn too, to see that the board ends.
-pub(super) const MARGIN: usize = 2;
+pub(crate) const MARGIN: usize = 2;
 /// Up to so many of the picture's pixels may lie between two samples.
 const SAMPLE_SPACING: f64 = 1.3;
 /// Bounds the work for a grid that reaches the horizon.
 const MAX_SAMPLES: usize = 6;
 
 /// The grid and its margin, with `pitch` pixels from point to point, and black where the picture ends.
-pub(super) fn redraw(picture: &RgbImage, grid: &Grid, pitch: usize) -> Tensor {
+pub(crate) fn redraw(picture: &RgbImage, grid: &Grid, pitch: usize) -> Tensor {
     let [columns, rows] =
         [grid.size().cols(), grid.size().rows()].map(|n| usize::from(n) + 2 * MARGIN);
     let [width, height] = [columns, rows].map(|points| pitch * (points - 1) + 1);

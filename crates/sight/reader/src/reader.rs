@@ -1,19 +1,18 @@
 //! What the reader says of a grid's points, and of those just beyond them.
 
 use image::RgbImage;
-use kibitz_rules::Size;
+use kibitz_board::Size;
 use nalgebra::{Point2, Vector2, Vector4};
 
-use super::grid::{Grid, symmetries};
-use super::lattice::Match;
-use super::network::{Network, probability};
-use super::plan::{MARGIN, redraw};
-use super::tensor::Tensor;
-use super::{GO_SIZES, Kind};
-use crate::{Belief, Reading};
+use crate::grid::{Grid, symmetries};
+use crate::lattice::Match;
+use crate::network::{Network, probability};
+use crate::plan::{MARGIN, redraw};
+use crate::tensor::Tensor;
+use crate::{Belief, GO_SIZES, Kind, Reading};
 
 /// The board's symmetries. Each is a second opinion.
-pub(super) const ALL_VIEWS: usize = 8;
+pub(crate) const ALL_VIEWS: usize = 8;
 /// Opposite turns come in pairs, since they err in opposite ways.
 const VIEW_ORDER: [usize; ALL_VIEWS] = [0, 2, 5, 7, 1, 3, 4, 6];
 /// A belief that has less risk than this needs no more opinions.
@@ -25,7 +24,7 @@ const ON_BOARD: usize = 4;
 const WAY: usize = 5;
 const LOOK: usize = 7;
 
-pub(super) struct Glance {
+pub(crate) struct Glance {
     kind: Kind,
     pub size: Size,
     /// Row by row.
@@ -35,7 +34,7 @@ pub(super) struct Glance {
 }
 
 /// One point of the grid, or one beyond it.
-pub(super) struct Spot {
+pub(crate) struct Spot {
     /// The column and the row.
     pub place: Vector2<i32>,
     /// The log odds that it is a point of a board.
@@ -53,7 +52,7 @@ pub(super) struct Spot {
 
 /// How much of a board a grid must hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Extent {
+pub(crate) enum Extent {
     Whole,
     /// It may go on beyond the picture.
     Part,

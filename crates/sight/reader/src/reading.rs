@@ -1,6 +1,6 @@
 use std::fmt;
 
-use kibitz_rules::{Board, Piece, Player, Size, Square};
+use kibitz_board::{Board, Piece, Player, Size, Square};
 
 /// A square is taken to hold something once that is this probable.
 const SURE: f64 = 0.99;

@@ -1,8 +1,8 @@
 //! Says which kind a board is, when both readers claim it.
 
-use super::patch::Patch;
-use super::reader::Glance;
-use crate::sight::median;
+use crate::patch::Patch;
+use crate::pixels::median;
+use crate::reader::Glance;
 
 /// The two colours of a chequered board differ by more than this, as logarithms.
 const CHEQUERED: f32 = 0.15;
@@ -11,7 +11,7 @@ const PLAIN: f32 = 0.9;
 const FEWEST_PIECES: usize = 2;
 
 /// Whether the emptier half of the cells come in two colours by turns, as no Go board's do.
-pub(super) fn is_chequered(cells: &Glance) -> bool {
+pub(crate) fn is_chequered(cells: &Glance) -> bool {
     let usual = |parity: i32| {
         let mut spots = Vec::from_iter(cells.own().filter(|spot| spot.place.sum() % 2 == parity));
         spots.sort_by(|a, b| b.states.x.total_cmp(&a.states.x));
@@ -23,7 +23,7 @@ pub(super) fn is_chequered(cells: &Glance) -> bool {
 }
 
 /// Bare lines are taken for a Go board's. They bound cells only if the pieces are plainer there than on the crossings.
-pub(super) fn has_cells(cells: &Glance, go: &Glance) -> bool {
+pub(crate) fn has_cells(cells: &Glance, go: &Glance) -> bool {
     let doubt = |glance: &Glance| {
         let doubts = glance.own().map(|spot| spot.states.x.min(1.0 - spot.states.x));
         doubts.sum::<f32>() / glance.size.area() as f32

@@ -1,15 +1,15 @@
 //! From a picture to the grid of its board.
 
 use image::RgbImage;
-use kibitz_rules::Size;
+use kibitz_board::Size;
 use nalgebra::{Point2, Vector2};
 
-use super::fit::{SNUG, Wanted, refit, settle};
-use super::grid::{self, Grid};
-use super::lattice::{Match, lattices};
-use super::reader::{Extent, Glance};
-use super::rivalry::{has_cells, is_chequered};
-use super::{GO_SIZES, Hints, Kind, Unseen, diagram, finder};
+use crate::fit::{SNUG, Wanted, refit, settle};
+use crate::grid::{self, Grid};
+use crate::lattice::{Match, lattices};
+use crate::reader::{Extent, Glance};
+use crate::rivalry::{has_cells, is_chequered};
+use crate::{GO_SIZES, Hints, Kind, Unseen, diagram, finder};
 
 /// The picture is scaled to the area of a square of each of these sides, until a board is found. The
 /// first two suit 8 cells and 19 lines that span from two fifths of the picture to all of it.
@@ -31,7 +31,7 @@ const SMALLEST: u32 = 24;
 /// How many lattices are tried at each scale.
 const TRIES: usize = 2;
 /// Each line must be at least this much in favour of a grid.
-pub(super) const AGREED: f32 = 0.55;
+pub(crate) const AGREED: f32 = 0.55;
 /// With so much agreement no other grid is tried.
 const BEYOND_DOUBT: f32 = 0.8;
 /// So many points of a board show that one is there, though it cannot be read.
@@ -44,7 +44,7 @@ const REFITS: usize = 2;
 const LEAST_SEEN: f64 = 0.5;
 
 /// What `hints` allow of a kind of board.
-pub(super) fn wanted(hints: &Hints, kind: Kind) -> Option<Wanted> {
+pub(crate) fn wanted(hints: &Hints, kind: Kind) -> Option<Wanted> {
     let square = |lines: &u8| Size::new((*lines).into(), (*lines).into());
     let (sizes, extent) = match (kind, hints.size) {
         _ if hints.kind.is_some_and(|only| only != kind) => return None,
@@ -58,7 +58,7 @@ pub(super) fn wanted(hints: &Hints, kind: Kind) -> Option<Wanted> {
     Some(Wanted { kind, sizes, extent })
 }
 
-pub(super) fn find(picture: &RgbImage, hints: &Hints) -> Result<Grid, Unseen> {
+pub(crate) fn find(picture: &RgbImage, hints: &Hints) -> Result<Grid, Unseen> {
     if picture.width().min(picture.height()) < SMALLEST {
         return Err(Unseen::NoBoard);
     }
@@ -73,8 +73,8 @@ pub(super) fn find(picture: &RgbImage, hints: &Hints) -> Result<Grid, Unseen> {
         let Some(wanted) = wanted(hints, kind).filter(|_| is_needed) else { continue };
         // Fewer points line up by chance.
         let fewest = if kind == Kind::Go { 16 } else { 4 };
-        for lattice in lattices(&finder::points(picture, kind, side)?, fewest).iter().take(TRIES) {
-            let Some((grid, glance)) = settle(picture, lattice, &wanted)? else { continue };
+        for lattice in lattices(&finder::points(picture, kind, side), fewest).iter().take(TRIES) {
+            let Some((grid, glance)) = settle(picture, lattice, &wanted) else { continue };
             let agreement = agreement(&glance, lattice, &wanted);
             if kind == Kind::Cells && agreement > BEYOND_DOUBT {
                 if glance.size.area() >= SOME_BOARD && is_chequered(&glance) {
@@ -84,15 +84,14 @@ pub(super) fn find(picture: &RgbImage, hints: &Hints) -> Result<Grid, Unseen> {
                 break;
             }
             if kind == Kind::Go {
-                cells = cells
-                    .map_or_else(|| as_cells(picture, &grid, hints), |cells| Ok(Some(cells)))?;
+                cells = cells.or_else(|| as_cells(picture, &grid, hints));
                 if let Some((cells, _)) = cells.take_if(|(_, cells)| has_cells(cells, &glance)) {
                     return Ok(cells);
                 }
                 let is_whole = agreement > AGREED && glance.own().all(|spot| spot.is_in_picture);
                 if !is_whole
                     && hints.size.is_none()
-                    && let Some(part) = as_diagram(picture, &grid, lattice)?
+                    && let Some(part) = as_diagram(picture, &grid, lattice)
                 {
                     return Ok(part);
                 }
@@ -132,51 +131,36 @@ fn agreement(glance: &Glance, lattice: &[Match], wanted: &Wanted) -> f32 {
 }
 
 /// The board of cells that has the lines of a Go board, if the other reader sees one.
-fn as_cells(
-    picture: &RgbImage,
-    go: &Grid,
-    hints: &Hints,
-) -> opencv::Result<Option<(Grid, Glance)>> {
-    let (Some(wanted), Some(dual)) = (wanted(hints, Kind::Cells), go.dual()) else {
-        return Ok(None);
-    };
+fn as_cells(picture: &RgbImage, go: &Grid, hints: &Hints) -> Option<(Grid, Glance)> {
+    let (wanted, dual) = (wanted(hints, Kind::Cells)?, go.dual()?);
     let lattice = Glance::new(picture, &dual, 1).matches(Vector2::zeros());
     if 2 * lattice.len() < dual.size().area() {
-        return Ok(None);
+        return None;
     }
     sure(picture, &lattice, &wanted)
 }
 
 /// A diagram may show any number of lines, and any part of a board.
-fn as_diagram(picture: &RgbImage, rough: &Grid, lattice: &[Match]) -> opencv::Result<Option<Grid>> {
+fn as_diagram(picture: &RgbImage, rough: &Grid, lattice: &[Match]) -> Option<Grid> {
     if !diagram::is_square_on(rough) {
-        return Ok(None);
+        return None;
     }
     let wanted = Wanted { kind: Kind::Go, sizes: Vec::new(), extent: Extent::Part };
-    Ok(sure(picture, lattice, &wanted)?
-        .map(|(grid, _)| grid)
-        .filter(|grid| diagram::read(picture, grid).is_some()))
+    let (grid, _) = sure(picture, lattice, &wanted)?;
+    diagram::read(picture, &grid).map(|_| grid)
 }
 
 /// The board that has moved by a few lines at most from `last`.
-pub(super) fn near(
-    picture: &RgbImage,
-    last: &Grid,
-    extent: Extent,
-) -> opencv::Result<Option<Grid>> {
+pub(crate) fn near(picture: &RgbImage, last: &Grid, extent: Extent) -> Option<Grid> {
     let lattice = Glance::new(picture, last, 1).matches(Vector2::zeros());
     let wanted = Wanted { kind: last.kind(), sizes: vec![last.size()], extent };
-    Ok(sure(picture, &lattice, &wanted)?.map(|(grid, _)| grid))
+    sure(picture, &lattice, &wanted).map(|(grid, _)| grid)
 }
 
-fn sure(
-    picture: &RgbImage,
-    lattice: &[Match],
-    wanted: &Wanted,
-) -> opencv::Result<Option<(Grid, Glance)>> {
+fn sure(picture: &RgbImage, lattice: &[Match], wanted: &Wanted) -> Option<(Grid, Glance)> {
     let is_sure =
         |glance: &Glance| glance.agreement(wanted.extent) > BEYOND_DOUBT && glance.misfit() < SNUG;
-    Ok(settle(picture, lattice, wanted)?.filter(|(_, glance)| is_sure(glance)))
+    settle(picture, lattice, wanted).filter(|(_, glance)| is_sure(glance))
 }
 
 /// The grid between a person's corners, of the kind and the size that fit best, moved onto the lines.
@@ -199,8 +183,8 @@ fn within(
         let is_likely = |size: &Size| hints.size.is_some() || *size == size.transposed();
         for size in wanted.each_size().into_iter().filter(is_likely) {
             let given = Vec::from_iter(grid::corners(wanted.kind, size).into_iter().zip(corners));
-            let grid = Grid::through(&given, wanted.kind, size)?.ok_or(Unseen::Corners)?;
-            let (share, grid) = snapped(picture, grid)?;
+            let grid = Grid::through(&given, wanted.kind, size).ok_or(Unseen::Corners)?;
+            let (share, grid) = snapped(picture, grid);
             // A few large cells can be imagined in anything, so those count by their number.
             let score = if wanted.kind == Kind::Go { share } else { share * size.area() as f64 };
             let best = &mut best[wanted.kind as usize];
@@ -211,7 +195,7 @@ fn within(
     }
     match best.map(|best| best.map(|(_, grid)| grid)) {
         [Some(go), _] => {
-            let cells = as_cells(picture, &go, hints)?;
+            let cells = as_cells(picture, &go, hints);
             Ok(cells
                 .filter(|(_, cells)| has_cells(cells, &Glance::new(picture, &go, 1)))
                 .map_or(go, |(grid, _)| grid))
@@ -222,10 +206,10 @@ fn within(
 
 /// The share of a rough grid's points that are seen once it is moved onto the lines, and that grid. The
 /// person's word stands for the edges, so it counts for nothing if it has moved far from them.
-fn snapped(picture: &RgbImage, rough: Grid) -> opencv::Result<(f64, Grid)> {
+fn snapped(picture: &RgbImage, rough: Grid) -> (f64, Grid) {
     let (mut glance, mut grid) = (Glance::new(picture, &rough, 1), rough.clone());
     for _ in 0..REFITS {
-        let Some(nearer) = refit(&grid, &glance)? else { break };
+        let Some(nearer) = refit(&grid, &glance) else { break };
         (glance, grid) = (Glance::new(picture, &nearer, 1), nearer);
     }
     let pitch = (rough.pixel(Point2::new(1.0, 1.0)) - rough.pixel(Point2::origin())).norm();
@@ -236,5 +220,5 @@ fn snapped(picture: &RgbImage, rough: Grid) -> opencv::Result<(f64, Grid)> {
         .all(|(now, then)| (now - then).norm() < pitch / 2.0);
     let share = glance.matches(Vector2::zeros()).len() as f64 / grid.size().area() as f64;
     let counts = grid.kind() == Kind::Go || has_stayed && glance.misfit() < 2.0 * SNUG;
-    Ok((if counts { share } else { 0.0 }, grid))
+    (if counts { share } else { 0.0 }, grid)
 }

@@ -20,7 +20,7 @@ const GUESS_WEIGHT: f32 = 0.3;
 
 /// How a piece looks.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Look {
+pub(crate) struct Look {
     /// The reader's embedding, and then the piece's hue.
     pub place: SVector<f32, 7>,
     /// The reader's log odds that it is of the darker side.
@@ -29,7 +29,7 @@ pub(super) struct Look {
 
 /// What is known of the sides' usual looks.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) enum Sides {
+pub(crate) enum Sides {
     #[default]
     Unknown,
     /// Only one side has been seen. It keeps the name that it was first given.

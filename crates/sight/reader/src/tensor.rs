@@ -11,7 +11,7 @@ const FLARE: f32 = 12.0;
 
 /// A picture with any number of channels.
 #[derive(Debug, Clone)]
-pub(super) struct Tensor {
+pub(crate) struct Tensor {
     pub width: usize,
     /// A column for each cell, row by row.
     pub values: DMatrix<f32>,

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use kibitz_rules::{Board, Player, Position, Size};
+use kibitz_board::{Board, Player, Position, Size};
+use kibitz_records::Recordable;
 
+use crate::Cost;
 use crate::frame::cheapest;
 use crate::growth::{Branch, Growth, Present, Root};
 use crate::point::{LEFT_ASTRAY, MOVE, Point};
 use crate::pool::{CLOSE, Pool};
 use crate::trail::{Step, Trail};
-use crate::{Cost, Recordable};
 
 /// Up to so many pieces in the first frame are taken for the first moves, since their order is plain.
 const FIRST_MOVES: usize = 2;

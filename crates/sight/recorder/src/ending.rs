@@ -3,9 +3,9 @@
 //! In counting, pieces go for good without being captured, and one side puts down several in a row.
 //! The game ends where those signs begin to outweigh its moves by the most.
 
-use kibitz_rules::Square;
+use kibitz_board::Square;
+use kibitz_records::Recordable;
 
-use crate::Recordable;
 use crate::beam::Beam;
 use crate::trail::Trail;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kibitz_rules::{Board, Piece, Player, Square};
+use kibitz_board::{Board, Piece, Player, Square};
 use serde::{Deserialize, Serialize};
 
 use crate::Cost;

@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 
-use kibitz_rules::{Board, Game, Outcome, Player, Position, Size, Square};
-
-use crate::Recordable;
+use kibitz_board::{Board, Game, Outcome, Player, Position, Size, Square};
+use kibitz_records::Recordable;
 
 /// Go, where x is Black. Two passes end the game, and the greater area wins, with no komi.
 #[derive(Debug, Clone, Copy)]

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use kibitz_rules::{Board, Square};
+use kibitz_board::{Board, Square};
+use kibitz_records::Recordable;
 
+use crate::Cost;
 use crate::frame::{Frame, PIECES, Told, index, least};
 use crate::point::{MOVE, Point};
 use crate::trail::{Step, Trail};
-use crate::{Cost, Recordable};
 
 /// A move that no frame shows, such as a stone that was taken at once.
 const UNSEEN: Cost = 2.0 * MOVE;

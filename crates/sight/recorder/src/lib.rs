@@ -1,9 +1,10 @@
-//! From beliefs about a board over time to the most likely legal game, and its SGF. A [`Watcher`] finds
+//! From beliefs about a board over time to the most likely legal game. A [`Watcher`] finds
 //! the games with no rules known.
 //!
 //! ```
-//! use kibitz_recorder::{Frame, Go, Recorder, sgf};
-//! use kibitz_rules::Board;
+//! use kibitz_board::Board;
+//! use kibitz_recorder::{Frame, Go, Recorder};
+//! use kibitz_records::sgf;
 //!
 //! let boards = [".../.../...", ".../.x./...", "o../.x./..x", "o../.x./..."]
 //!     .map(|board| board.parse::<Board>().unwrap());
@@ -18,6 +19,7 @@
 //! ```
 
 mod beam;
+mod doubts;
 mod ending;
 mod frame;
 mod go;
@@ -25,22 +27,17 @@ mod growth;
 mod naive;
 mod point;
 mod pool;
-mod recordable;
 mod recorder;
 mod review;
 mod rule_free;
-pub mod sgf;
 mod trail;
-mod transcript;
 
 pub use frame::Frame;
 pub use go::{Go, GoMove, GoState};
 pub use naive::Naive;
-pub use recordable::Recordable;
 pub use recorder::Recorder;
 pub use review::{Correction, Edit, Refusal, Review};
 pub use rule_free::{Filmed, Source, Symmetry, Watcher, align};
-pub use transcript::{Doubt, Transcript, Turn};
 
 /// Minus the natural logarithm of a probability.
 type Cost = f32;

@@ -1,8 +1,9 @@
 //! A record with no inference, to measure the inference against.
 
-use kibitz_rules::{Board, Player, Position, Size};
+use kibitz_board::{Board, Player, Position, Size};
+use kibitz_records::{Transcript, Turn};
 
-use crate::{Frame, Transcript, Turn};
+use crate::Frame;
 
 /// Takes each frame at its word, as the simple classifier of Scher and others does: a move is any
 /// piece that the frame before did not have.

@@ -3,7 +3,7 @@
 //! A glint, a finger or a stone that has not been taken off misleads frame after frame. So it is
 //! costly for a square to begin to differ from the game, and cheap to go on.
 
-use kibitz_rules::Piece;
+use kibitz_board::Piece;
 
 use crate::Cost;
 use crate::frame::{Frame, PIECES, cheapest, from_least, index, least};

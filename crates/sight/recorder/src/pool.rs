@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
+use kibitz_records::Recordable;
+
+use crate::Cost;
 use crate::growth::Branch;
-use crate::{Cost, Recordable};
 
 /// At most so many games are kept, and none that costs so much more than the best.
 const BREADTH: usize = 96;

@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 
-use kibitz_rules::Board;
+use kibitz_board::Board;
+use kibitz_records::{Recordable, Transcript};
 
 use crate::beam::Beam;
 use crate::ending::Ending;
 use crate::growth::Present;
 use crate::point::outlook;
-use crate::{Frame, Recordable, Symmetry, Transcript};
+use crate::{Frame, Symmetry};
 
 /// So many frames are held back, to see what a hand is hiding.
 const WINDOW: usize = 24;
@@ -144,7 +145,10 @@ impl<'a, G: Recordable> Recorder<'a, G> {
     fn finish_game(&mut self) {
         let Some((_, ending)) = self.playing.take() else { return };
         let last = ending.last_of_game();
-        let game = last.map(|(standing, is_cut)| Transcript::new(self.game, standing, is_cut));
+        let game = last.map(|(standing, is_cut)| Transcript {
+            ends_before_counting: is_cut,
+            ..standing.transcript(self.game)
+        });
         self.finished.extend(match (self.earlier.take(), game) {
             (Some(Transcript { start, turns, .. }), Some(game)) => {
                 Some(Transcript { start, turns: [turns, game.turns].concat(), ..game })

@@ -6,11 +6,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use kibitz_rules::{Piece, Position, Size, Square};
+use kibitz_board::{Piece, Position, Size, Square};
+use kibitz_records::{Recordable, Transcript, Turn};
 use serde::{Deserialize, Serialize};
 
 use crate::frame::{Told, plain};
-use crate::{Frame, Recordable, Recorder, Transcript, Turn};
+use crate::{Frame, Recorder};
 
 /// What a person says of one move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::iter::successors;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use kibitz_rules::{Board, Player, Square};
+use kibitz_board::{Board, Player, Square};
 
 /// A set-up, or a move.
 #[derive(Debug, Clone)]

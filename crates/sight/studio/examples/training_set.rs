@@ -9,7 +9,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use image::codecs::jpeg::JpegEncoder;
-use kibitz_rules::{Board, Player, Size};
+use kibitz_board::{Board, Player, Size};
 use kibitz_studio::{Dice, Framing, Hand, Men, Photo, Room, Style, View, armies, position};
 
 /// So many of the pictures for boards of cells show a Go board, which must not be taken for one.

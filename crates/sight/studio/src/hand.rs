@@ -1,8 +1,9 @@
 //! A hand and its sleeve, a head or a bowl, between the camera and the board.
 
-use kibitz_rules::Player;
+use kibitz_board::Player;
 
 use crate::camera::Camera;
+use crate::choices::Choices;
 use crate::light::Lighting;
 use crate::texture::{Texture, noise};
 use crate::{Colour, Dice, V2, V3, coverage, from_segment};

@@ -15,7 +15,7 @@
 
 mod camera;
 mod cells;
-mod dice;
+mod choices;
 mod go;
 mod hand;
 mod light;
@@ -30,12 +30,13 @@ mod texture;
 
 pub use camera::{Framing, View};
 pub use cells::{Men, Style};
-pub use dice::Dice;
 pub use hand::Hand;
 pub use photo::Photo;
 pub use position::{armies, position};
 pub use room::Room;
 
+/// The studio works in single precision.
+pub type Dice = kibitz_dice::Dice<f32>;
 type V2 = nalgebra::Vector2<f32>;
 type V3 = nalgebra::Vector3<f32>;
 /// Linear red, green and blue.

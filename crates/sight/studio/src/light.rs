@@ -1,5 +1,6 @@
 //! Lamps and windows, and the shadows of things that are out of sight.
 
+use crate::choices::Choices;
 use crate::texture::noise;
 use crate::{Colour, Dice, V2, V3, along, coverage};
 

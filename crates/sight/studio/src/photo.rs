@@ -1,5 +1,5 @@
 use image::RgbImage;
-use kibitz_rules::{Board, Square};
+use kibitz_board::{Board, Square};
 use nalgebra::{Matrix3, Point2};
 
 /// A picture, and the truth about it.

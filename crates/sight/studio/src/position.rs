@@ -1,7 +1,8 @@
 //! Positions that look like games, or like none.
 
-use kibitz_rules::{Board, Player, Size};
+use kibitz_board::{Board, Player, Size};
 
+use crate::choices::Choices;
 use crate::texture::noise;
 use crate::{Dice, V2};
 

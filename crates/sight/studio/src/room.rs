@@ -1,6 +1,6 @@
 //! A board, its pieces, a table and a light, and the pictures of them.
 
-use kibitz_rules::{Board, Size, Square};
+use kibitz_board::{Board, Size, Square};
 
 use crate::camera::Camera;
 use crate::cells::{self, Man, Men, Style};

@@ -2,6 +2,7 @@
 
 use image::RgbImage;
 
+use crate::choices::Choices;
 use crate::{Colour, Dice};
 
 /// The tone curve is a table up to this many times the light that gives white.

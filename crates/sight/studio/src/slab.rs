@@ -1,7 +1,8 @@
 //! What boards of every kind have: a slab, and what has happened to it.
 
-use kibitz_rules::{Size, Square};
+use kibitz_board::{Size, Square};
 
+use crate::choices::Choices;
 use crate::texture::Texture;
 use crate::{Colour, Dice, V2, V3, from_segment, stroke};
 

@@ -1,5 +1,6 @@
 //! The table, and the things that lie on it.
 
+use crate::choices::Choices;
 use crate::slab::Slab;
 use crate::texture::{Texture, WOODS};
 use crate::{Colour, Dice, V2, along, coverage};

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use crate::choices::Choices;
 use crate::{Colour, Dice, V2, along};
 
 const SIDE: usize = 128;

@@ -6,11 +6,11 @@ use std::time::Duration;
 use kibitz_bus::msg::{ErrorCode, JointTrajectory};
 use kibitz_bus::{Enforcement, Inbox, topics};
 use kibitz_nodes::convert::seconds;
+use kibitz_stand_ins::Bench;
+use kibitz_stand_ins::servo_bus::{Noise, SHUT};
+use kibitz_stand_ins::webcam::Mood;
 
-use crate::rig::*;
-use crate::stand_in::Bench;
-use crate::stand_in::servo_bus::{Noise, SHUT};
-use crate::stand_in::webcam::Mood;
+use super::rig::*;
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_arm_node_tells_a_piece_from_a_miss_on_a_noisy_line_and_the_arm_parks_at_the_end() {

@@ -5,11 +5,11 @@ use std::time::{Duration, SystemTime};
 use kibitz_bus::msg::{FrameRequest, Image, RequestId, Time};
 use kibitz_bus::{Enforcement, Inbox, topics};
 use kibitz_nodes::convert::{seconds, stamp};
+use kibitz_stand_ins::Bench;
+use kibitz_stand_ins::webcam::{Mood, exposure};
 use kibitz_table::Eye;
 
-use crate::rig::*;
-use crate::stand_in::Bench;
-use crate::stand_in::webcam::{Mood, exposure};
+use super::rig::*;
 
 fn since_1970(time: SystemTime) -> f64 {
     time.duration_since(SystemTime::UNIX_EPOCH).unwrap().as_secs_f64()

@@ -6,5 +6,3 @@ mod frames;
 mod ra605;
 mod rig;
 mod ros2_control;
-#[path = "../../../crates/robot/drivers/tests/stand_in/mod.rs"]
-mod stand_in;

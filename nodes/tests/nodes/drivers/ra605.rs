@@ -8,14 +8,14 @@ use kibitz_bus::msg::Heartbeat;
 use kibitz_bus::{Enforcement, Inbox, topics};
 use kibitz_motion::Arm;
 use kibitz_nodes::convert::motion::trajectory_message;
+use kibitz_stand_ins::Bench;
+use kibitz_stand_ins::arduino::Arduino;
+use kibitz_stand_ins::webcam::FakeWebcam;
 use kibitz_table::Table;
 use tokio::time::sleep;
 
-use crate::controller::FakeController;
-use crate::rig::*;
-use crate::stand_in::Bench;
-use crate::stand_in::arduino::Arduino;
-use crate::stand_in::webcam::FakeWebcam;
+use super::controller::FakeController;
+use super::rig::*;
 
 const ARM: &str = "/robot/arm_controller/joint_trajectory";
 const NAMES: [&str; 6] = ["joint_1", "joint_2", "joint_3", "joint_4", "joint_5", "joint_6"];
@@ -43,7 +43,7 @@ impl Cell {
             FakeController::start(rig.join("referee").await, "/robot/joint_states", &joints);
         let arduino = Arduino::new([2, 5], Duration::ZERO);
         let wide = FakeWebcam::new(bench.folder.path(), "video2", [320, 240]);
-        let example = include_str!("../../../config/robots/ra605.toml");
+        let example = include_str!("../../../../config/robots/ra605.toml");
         let settings = example.split("[camera]").next().unwrap();
         let settings = settings.replace("/dev/ttyACM0", arduino.port.to_str().unwrap());
         let guard = format!("[guard_camera]\nlatency = 0.05\n{}", wide.settings());

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use kibitz_bus::msg::{ErrorCode, JointTrajectory, Time};
 use kibitz_bus::{Enforcement, Inbox, topics};
+use kibitz_stand_ins::Bench;
 
-use crate::controller::FakeController;
-use crate::rig::*;
-use crate::stand_in::Bench;
+use super::controller::FakeController;
+use super::rig::*;
 
 const ARM: &str = "/so101/arm_controller/joint_trajectory";
 const GRIPPER: &str = "/so101/gripper_controller/joint_trajectory";
@@ -59,7 +59,7 @@ async fn the_arm_node_moves_two_controllers_with_other_names_and_zeros_and_unrul
         ("jaw_joint", GRIPPER, 0.0),
     ];
     let controller = FakeController::start(rig.join("referee").await, STATES, &joints);
-    let example = include_str!("../../../config/robots/ros2_control.toml");
+    let example = include_str!("../../../../config/robots/ros2_control.toml");
     let file =
         bench.robot_file_for(&format!("{}{BRISK}", example.split("[camera]").next().unwrap()));
     let mut states = Inbox::of(&rig.operator, topics::joint_states()).unwrap();

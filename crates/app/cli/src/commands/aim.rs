@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result};
 use image::{RgbImage, imageops};
-use kibitz_rules::Size;
-use kibitz_vision::boards::{Hints, Kind, Unseen};
+use kibitz_board::Size;
+use kibitz_reader::{Hints, Kind, Unseen};
 use nalgebra::Point2;
 
 #[derive(Debug, Clone, clap::Args)]

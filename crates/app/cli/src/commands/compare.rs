@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use kibitz_board::{Game, Position};
 use kibitz_play::{Comparison, compare};
-use kibitz_rules::{BoardGame, Game, Position};
+use kibitz_rules::BoardGame;
 
 use super::say;
 use crate::files;

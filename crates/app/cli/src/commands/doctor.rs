@@ -6,7 +6,8 @@ use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 use kibitz_drivers::check::{self, Finding};
-use kibitz_drivers::{Camera, Fault, Robot, Webcam};
+use kibitz_drivers::{Fault, Robot};
+use kibitz_footage::webcam::{Camera, Webcam};
 use kibitz_motion::Arm;
 use kibitz_table::{Eye, Stance, Table};
 use kibitz_vision::{Pattern, Scanner, Shot};

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use kibitz_dice::Seed;
 use kibitz_drivers::Robot;
-use kibitz_play::Dice;
 use kibitz_sim::World;
 
 use super::calibrate::provenance::{self, Asking};
@@ -102,7 +102,7 @@ impl Hardware {
                 table.faults.context("the table has no [faults] to give their sizes")?
             }
         };
-        Ok(World::new(table.clone(), faults, Dice { seed }.for_part("table").seed)?)
+        Ok(World::new(table.clone(), faults, Seed(seed).for_part("table").0)?)
     }
 
     /// Fails, before anything has started, if a game could not be played on this table.

@@ -5,10 +5,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use kibitz_files::Origin;
 use kibitz_interpret::Language;
+use kibitz_languages::{english, prolog};
 use kibitz_learn::{Doubt, Learned, Learner, Question};
+use kibitz_records::log::Watched;
 use kibitz_rules::form::Clause;
-use kibitz_rules::log::Watched;
-use kibitz_rules::{english, prolog};
 use kibitz_table::Table;
 use serde_json::{Value, json};
 

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
-use kibitz_vision::Belief;
-use kibitz_vision::boards::{self, Kind, Sighted};
+use kibitz_reader::{Belief, Kind, Sighted};
 
 use super::aim::Aim;
 use super::say;
@@ -32,7 +31,7 @@ impl Look {
     pub fn run(self) -> Result<()> {
         let (picture, name) =
             (self.aim.turn(kibitz_footage::photo(&self.photo)?), self.photo.display());
-        let sighted = boards::look(&picture, &self.aim.hints(&picture, 1.0))
+        let sighted = kibitz_reader::look(&picture, &self.aim.hints(&picture, 1.0))
             .map_err(|unseen| anyhow!("{name}: {}", self.aim.advice(&unseen)))?;
         if let Some(path) = &self.overlay {
             files::check_not_input(&self.photo, path)?;

@@ -36,7 +36,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
-use kibitz_rules::Square;
+use kibitz_board::Square;
 
 /// A robot that watches a board game, writes down its rules, and plays it.
 #[derive(Debug, clap::Parser)]

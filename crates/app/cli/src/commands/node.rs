@@ -7,16 +7,16 @@ use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 use kibitz_bus::topics::{GUARD, NODES};
 use kibitz_bus::{Address, Bus, Credential, Delivery, Error};
-use kibitz_nodes::conductor::Training;
-use kibitz_nodes::observer::Recording;
+use kibitz_dice::Seed;
+use kibitz_nodes::conductor::{self, Training};
+use kibitz_nodes::observer::{self, Recording};
 use kibitz_nodes::{
-    Journals, arm, conductor, drivers, guard, observer, pendulum_camera, player, referee, replay,
-    table, vision, wannabe,
+    Journals, arm, drivers, guard, pendulum_camera, player, referee, replay, table, vision, wannabe,
 };
-use kibitz_play::Dice;
 use kibitz_table::Viewer;
 
-use super::calibrate::{self, provenance::Asking};
+use super::calibrate;
+use super::calibrate::provenance::Asking;
 use super::hardware::{Hardware, Table};
 use super::operator::Operator;
 use crate::{files, signals};
@@ -106,7 +106,7 @@ enum Role {
     #[command(after_help = "Example:\n  kibitz node wannabe --out run")]
     Wannabe {
         #[command(flatten)]
-        seed: Seed,
+        seed: SeedOption,
         #[command(flatten)]
         out: Out,
         /// Only listen, to a bag that is being played, and learn when it ends
@@ -151,7 +151,7 @@ enum Role {
         #[command(flatten)]
         hardware: Hardware,
         #[command(flatten)]
-        seed: Seed,
+        seed: SeedOption,
         #[command(flatten)]
         pace: Pace,
     },
@@ -187,7 +187,7 @@ struct Player {
     #[command(flatten)]
     rules: Rules,
     #[command(flatten)]
-    seed: Seed,
+    seed: SeedOption,
 }
 
 #[derive(Debug, clap::Args)]
@@ -198,7 +198,7 @@ struct Rules {
 }
 
 #[derive(Debug, clap::Args)]
-struct Seed {
+struct SeedOption {
     /// Decides this node's random choices, together with its name
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -264,16 +264,16 @@ impl Part {
     /// Runs the node on `bus` until `end` comes.
     pub async fn run(&self, bus: &Bus, end: impl Future<Output = ()>) -> Result<()> {
         let journals = &Journals(self.journal.clone());
-        let dice = |seed: &Seed| Dice { seed: seed.seed }.for_part(self.name());
+        let own = |seed: &SeedOption| Seed(seed.seed).for_part(self.name());
         let play = async |who, Player { rules, seed }: &Player| {
-            player::run(bus, who, &files::game(&rules.rules)?.game, dice(seed), journals).await
+            player::run(bus, who, &files::game(&rules.rules)?.game, own(seed), journals).await
         };
         match &self.role {
             Role::Protagonist(player) => until(end, play(Viewer::Protagonist, player)).await,
             Role::Antagonist(player) => until(end, play(Viewer::Antagonist, player)).await,
             Role::Wannabe { out, replay: true, .. } => replay::listen(bus, &out.out, end).await,
             Role::Wannabe { seed, out, .. } => {
-                until(end, wannabe::run(bus, dice(seed), &out.out, journals)).await
+                until(end, wannabe::run(bus, own(seed), &out.out, journals)).await
             }
             &Role::Conductor { games, watch_on, without: Without { ref without } } => {
                 let is_awaited =

@@ -2,7 +2,9 @@ use std::io::{self, BufRead, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use kibitz_rules::{Board, BoardGame, Fault, Game, Outcome, Player, Position, without_bom};
+use kibitz_board::{Board, Game, Outcome, Player, Position};
+use kibitz_files::{Fault, without_bom};
+use kibitz_rules::BoardGame;
 use serde::{Deserialize, Serialize};
 
 use crate::files;

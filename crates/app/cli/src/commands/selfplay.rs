@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result, ensure};
+use kibitz_board::Outcome;
+use kibitz_dice::Seed;
 use kibitz_files::{Draft, Origin};
-use kibitz_play::Dice;
-use kibitz_rules::Outcome;
-use kibitz_rules::log::{MAX_BOARDS, Record};
+use kibitz_records::log::{MAX_BOARDS, Record};
 
 use super::Interrupted;
 use crate::{files, signals};
@@ -50,7 +50,7 @@ impl Selfplay {
         }
         let named = files::game(&self.rules)?.with_warnings();
         let selfplay = kibitz_play::Selfplay {
-            dice: Dice { seed: self.seed },
+            seed: Seed(self.seed),
             like_people: self.like_people,
             noise: self.noise,
         };

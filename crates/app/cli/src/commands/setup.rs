@@ -6,9 +6,10 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 use image::{RgbImage, imageops};
-use kibitz_drivers::{Robot, Webcam};
+use kibitz_board::{Board, Player, Size};
+use kibitz_drivers::Robot;
 use kibitz_files::Origin;
-use kibitz_rules::{Board, Player, Size};
+use kibitz_footage::webcam::Webcam;
 use kibitz_table::{Table, Viewer};
 use kibitz_vision::{Lesson, Pieces, Shot, Taught, hatch_changes, overlay, teach};
 

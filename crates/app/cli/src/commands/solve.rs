@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use kibitz_board::{Game, Outcome, Player, Position};
 use kibitz_heaps::{Strategy, spell};
 use kibitz_play::{Analysis, Budget, Extent, move_names, thinker};
-use kibitz_rules::{Game, Outcome, Player, Position};
 use serde_json::json;
 
 use super::say;

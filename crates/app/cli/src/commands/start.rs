@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use kibitz_board::{Board, Game, Player, Position};
 use kibitz_heaps::{HeapGame, Kind, Strategy};
-use kibitz_rules::{Board, Game, Player, Position};
 
 use crate::files::{self, NamedGame};
 

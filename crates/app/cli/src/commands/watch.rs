@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use kibitz_recorder::align;
-use kibitz_rules::log::Watched;
+use kibitz_records::log::Watched;
 
 use super::aim::Aim;
 use super::recording::outcomes::Outcomes;

@@ -4,8 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
-use kibitz_play::{Dice, fresh_move, random_game, reachable};
-use kibitz_rules::{BoardGame, Game, Outcome, Player, Position, english};
+use kibitz_board::{Game, Outcome, Player, Position};
+use kibitz_dice::Seed;
+use kibitz_languages::english;
+use kibitz_play::{fresh_move, random_game, reachable};
+use kibitz_rules::BoardGame;
 
 fn game(name: &str) -> BoardGame {
     BoardGame::compile(&kibitz_games::find(name).unwrap().rules()).unwrap()
@@ -16,7 +19,7 @@ fn every_position_is_over_or_has_a_move_and_never_has_two_outcomes() {
     for built_in in kibitz_games::ALL {
         let game = game(built_in.name);
         let played = (0..20).flat_map(|number| {
-            Vec::from_iter(random_game(&game, Dice { seed: 1 }, number, 300).positions())
+            Vec::from_iter(random_game(&game, Seed(1), number, 300).positions())
         });
         for position in reachable(&game, 6000).states.into_iter().chain(played) {
             let (outcome, moves) = (game.outcome(&position), game.moves(&position));
@@ -33,7 +36,7 @@ fn each_game_reads_and_plays_as_its_stored_playthrough() {
     for built_in in kibitz_games::ALL {
         let game = game(built_in.name);
         let mut text = english::print(&built_in.rules()).unwrap() + "\n";
-        let record = random_game(&game, Dice { seed: 1 }, 1, 40);
+        let record = random_game(&game, Seed(1), 1, 40);
         for position in record.positions() {
             match game.outcome(&position) {
                 Some(outcome) => writeln!(text, "{position}: {outcome}").unwrap(),
@@ -92,8 +95,8 @@ fn published_counts_of_move_sequences_hold() {
 fn a_fresh_move_repeats_none_until_all_are_played_and_any_may_come_first() {
     let game = game("tictactoe");
     let (start, mut firsts) = (game.initial(), BTreeSet::new());
-    for dice in (0..100).map(|seed| Dice { seed }) {
-        let visit = |n| fresh_move(&game, &start, (0..n).map(|number| dice.roll(number, 0)));
+    for seed in (0..100).map(Seed) {
+        let visit = |n| fresh_move(&game, &start, (0..n).map(|number| seed.dice(number, 0)));
         let played = Vec::from_iter((1..=18).map(|n| visit(n).unwrap()));
         for round in played.chunks(9) {
             assert!(BTreeSet::from_iter(round).into_iter().eq(&game.moves(&start)));

@@ -4,14 +4,17 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::process::Command;
 
-use kibitz_play::{Dice, random_game, reachable};
+use kibitz_board::{Board, Game, Position};
+use kibitz_dice::Seed;
+use kibitz_languages::prolog;
+use kibitz_play::{random_game, reachable};
+use kibitz_rules::BoardGame;
 use kibitz_rules::form::{Facing, Predicate, Rules};
-use kibitz_rules::{Board, BoardGame, Game, Position, prolog};
 
 const PROGRAMS: [&str; 3] = [
-    include_str!("programs/low-level.pl"),
-    include_str!("programs/high-level.pl"),
-    include_str!("programs/enclosing.pl"),
+    include_str!("../programs/low-level.pl"),
+    include_str!("../programs/high-level.pl"),
+    include_str!("../programs/enclosing.pl"),
 ];
 
 const ASK: &str = "forall(case(P, B), (
@@ -51,7 +54,7 @@ fn on_every_built_in_game() {
     for built_in in kibitz_games::ALL {
         let (rules, game) = (built_in.rules(), BoardGame::compile(&built_in.rules()).unwrap());
         let played = (0..3).flat_map(|number| {
-            Vec::from_iter(random_game(&game, Dice { seed: 1 }, number, 300).positions())
+            Vec::from_iter(random_game(&game, Seed(1), number, 300).positions())
         });
         let is_small = game.size().area() <= 9;
         assert_swipl_agrees(
@@ -73,7 +76,7 @@ fn on_every_predicate_whichever_way_x_faces() {
             let rules = Rules { facing, ..rules.clone() };
             let endless =
                 BoardGame::compile(&Rules { endings: Vec::new(), ..rules.clone() }).unwrap();
-            let games = (0..8).map(|number| random_game(&endless, Dice { seed: 1 }, number, 20));
+            let games = (0..8).map(|number| random_game(&endless, Seed(1), number, 20));
             let positions: Vec<_> =
                 games.flat_map(|game| Vec::from_iter(game.positions())).collect();
             assert_swipl_agrees(&rules, &positions);

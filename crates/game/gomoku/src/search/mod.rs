@@ -7,8 +7,8 @@ mod tree;
 
 use std::sync::Arc;
 
+use kibitz_board::{Position, Square};
 use kibitz_play::Budget;
-use kibitz_rules::{Position, Square};
 
 use self::memory::Memory;
 use self::score::{PROVEN, Score, WIN};

@@ -6,7 +6,8 @@ mod selfplay;
 
 use std::collections::VecDeque;
 
-use kibitz_play::{Budget, Dice};
+use kibitz_dice::Seed;
+use kibitz_play::Budget;
 use rand::Rng;
 
 use self::fit::Adam;
@@ -31,7 +32,7 @@ const THREADS: u32 = 2;
 pub struct Training {
     /// The weights so far.
     pub model: Model,
-    dice: Dice,
+    seed: Seed,
     round: u32,
     seen: usize,
     lessons: VecDeque<Lesson>,
@@ -52,11 +53,11 @@ pub struct Round {
 impl Training {
     /// Starts from small random weights.
     pub fn new(seed: u64) -> Self {
-        let (dice, mut model) = (Dice { seed }, Model::untrained());
-        let mut roll = dice.for_part("weights").roll(0, 0);
+        let (seed, mut model) = (Seed(seed), Model::untrained());
+        let mut roll = seed.for_part("weights").dice(0, 0);
         model.value.as_flattened_mut().fill_with(|| roll.random_range(-0.1..0.1));
         let adams = [model.value.as_flattened().len(), model.policy.len()].map(Adam::new);
-        Self { model, dice, round: 0, seen: 0, lessons: VecDeque::new(), adams }
+        Self { model, seed, round: 0, seen: 0, lessons: VecDeque::new(), adams }
     }
 
     /// Plays about `games` with `budget` for each move, and learns from them and from earlier ones.
@@ -65,7 +66,7 @@ impl Training {
         let (model, games) = (&self.model, games.div_ceil(THREADS as usize));
         let new: Vec<Lesson> = std::thread::scope(|scope| {
             let threads = Vec::from_iter((1..=THREADS).map(|thread| {
-                let mut dice = self.dice.roll(self.round, thread);
+                let mut dice = self.seed.dice(self.round, thread);
                 scope.spawn(move || selfplay::play(model, games, budget, &mut dice))
             }));
             threads.into_iter().flat_map(|thread| thread.join().expect("self-play ended")).collect()
@@ -76,7 +77,7 @@ impl Training {
         let kept = ((self.seen as f64 * KEPT_SHARE) as usize).min(MOST_KEPT).max(lessons);
         self.lessons.drain(..self.lessons.len().saturating_sub(kept));
 
-        let mut dice = self.dice.roll(self.round, 0);
+        let mut dice = self.seed.dice(self.round, 0);
         let steps = (lessons * VALUE_REUSE).div_ceil(BATCH);
         let [mut value_loss, mut policy_loss] = [0.0; 2];
         for step in 0..steps {

@@ -1,7 +1,7 @@
 //! Games of the search against itself, as lessons for the model.
 
+use kibitz_board::{Board, Player, Position, Size, Square};
 use kibitz_play::Budget;
-use kibitz_rules::{Board, Player, Position, Size, Square};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 

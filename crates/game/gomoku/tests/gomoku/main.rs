@@ -4,7 +4,7 @@ mod protocol;
 mod searching;
 mod weighting;
 
-use kibitz_rules::{Board, Player, Position, Size, Square};
+use kibitz_board::{Board, Player, Position, Size, Square};
 
 /// A 15×15 board with stones on these rows and columns, and o to move.
 fn position(x: &[(u8, u8)], o: &[(u8, u8)]) -> Position {

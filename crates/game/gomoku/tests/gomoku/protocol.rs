@@ -1,7 +1,7 @@
 //! The Gomocup protocol.
 
+use kibitz_dice::Seed;
 use kibitz_gomoku::{Method, Model, gomocup};
-use kibitz_play::Dice;
 use rand::seq::IndexedRandom;
 
 fn talk(method: Method, lines: &str) -> Vec<String> {
@@ -69,7 +69,7 @@ fn the_match_s_clock_and_the_least_memory_bound_a_move_that_could_take_an_hour()
 
 #[test]
 fn each_command_gets_one_answer_until_the_board_is_full() {
-    let mut dice = Dice { seed: 3 }.roll(0, 0);
+    let mut dice = Seed(3).dice(0, 0);
     let points = Vec::from_iter((0..36).map(|n| format!("{},{}", n % 6, n / 6)));
     let mut line = || {
         let command = ["TURN", "TURN", "BEGIN", "TAKEBACK", "PLAY"].choose(&mut dice).unwrap();

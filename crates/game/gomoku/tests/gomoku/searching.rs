@@ -1,8 +1,10 @@
 //! The search, and its training.
 
+use kibitz_board::{Board, Game, Outcome, Player, Position, Size, Square};
+use kibitz_dice::Seed;
 use kibitz_gomoku::{Model, Rule, Searcher, Training, heaviest, opening};
-use kibitz_play::{Budget, Dice};
-use kibitz_rules::{Board, BoardGame, Game, Outcome, Player, Position, Size, Square};
+use kibitz_play::Budget;
+use kibitz_rules::BoardGame;
 use rand::Rng;
 
 use crate::{position, runs};
@@ -29,7 +31,7 @@ fn points(
 ) -> f64 {
     let game = BoardGame::compile(&kibitz_games::find("gomoku").unwrap().rules()).unwrap();
     let play = |(number, side): (u32, Player)| {
-        let mut position = opening(&mut Dice { seed: 77 }.roll(number, 0));
+        let mut position = opening(&mut Seed(77).dice(number, 0));
         loop {
             let square = if position.to_move == side { ours(&position) } else { theirs(&position) };
             assert_eq!(position.board.at(square), None);
@@ -67,7 +69,7 @@ fn what_it_calls_forced_is_forced_and_no_short_win_is_missed() {
     for rule in [Rule::FiveOrMore, Rule::ExactlyFive] {
         let (mut searcher, mut long_wins) = (searcher(&Model::trained(), rule), 0);
         for number in 0..400 {
-            let (mut dice, size) = (Dice { seed: 5 }.roll(number, 0), Size::new(6, 7).unwrap());
+            let (mut dice, size) = (Seed(5).dice(number, 0), Size::new(6, 7).unwrap());
             let mut position = Position { board: Board::empty(size), to_move: Player::X };
             while position.board.squares_with(None).count() > 17 {
                 let square = Square { row: dice.random_range(0..6), col: dice.random_range(0..7) };

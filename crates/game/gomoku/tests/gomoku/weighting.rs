@@ -1,7 +1,7 @@
 //! Table III.
 
+use kibitz_board::{Position, Square};
 use kibitz_gomoku::{Rule, heaviest, weighting_values};
-use kibitz_rules::{Position, Square};
 
 use crate::position;
 

@@ -1,5 +1,5 @@
+use kibitz_board::Player;
 use kibitz_heaps::{Breach, Example, Extent, HeapGame, Kind, Strategy, curves};
-use kibitz_rules::Player;
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;

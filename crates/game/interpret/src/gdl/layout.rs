@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kibitz_rules::sexp::Sexp;
-use kibitz_rules::{Board, Player, Position, Size, Square};
+use kibitz_board::{Board, Player, Position, Size, Square};
+use kibitz_languages::sexp::Sexp;
 
 use super::reasoner::State;
 

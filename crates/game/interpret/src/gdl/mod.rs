@@ -7,7 +7,9 @@ mod translate;
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use kibitz_rules::{BoardGame, Fault, Outcome, Position};
+use kibitz_board::{Outcome, Position};
+use kibitz_files::Fault;
+use kibitz_rules::BoardGame;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;

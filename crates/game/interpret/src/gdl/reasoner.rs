@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use kibitz_rules::Fault;
-use kibitz_rules::sexp::{self, Sexp};
+use kibitz_files::Fault;
+use kibitz_languages::sexp::{self, Sexp};
 
 use super::translate;
 use crate::process::{Process, SWIPL};

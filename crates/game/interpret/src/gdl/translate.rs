@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kibitz_rules::Fault;
-use kibitz_rules::sexp::Sexp;
+use kibitz_files::Fault;
+use kibitz_languages::sexp::Sexp;
 
 /// A name and an arity.
 type Relation<'a> = (&'a str, usize);

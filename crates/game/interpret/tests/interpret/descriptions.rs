@@ -1,7 +1,8 @@
 //! GDL that kibitz has not printed.
 
 use kibitz_interpret::Language::Gdl;
-use kibitz_rules::{BoardGame, prolog};
+use kibitz_languages::prolog;
+use kibitz_rules::BoardGame;
 
 use crate::{all_rules, assert_alike};
 

@@ -4,9 +4,12 @@ mod descriptions;
 mod printing;
 mod programs;
 
-use kibitz_play::{Dice, random_states};
+use kibitz_board::{Game, Position};
+use kibitz_dice::Seed;
+use kibitz_languages::prolog;
+use kibitz_play::random_states;
+use kibitz_rules::BoardGame;
 use kibitz_rules::form::{Facing, Rules};
-use kibitz_rules::{BoardGame, Game, Position, prolog};
 
 /// The built-in games, and two that use every higher predicate, facing each way.
 fn all_rules() -> Vec<(String, Rules)> {
@@ -37,7 +40,7 @@ fn built_in(name: &str) -> BoardGame {
 
 /// So many positions, spread over several random games, with those in which the games end.
 fn positions(game: &BoardGame, count: usize) -> Vec<Position> {
-    let all = random_states(game, Dice { seed: 3 }, 300);
+    let all = random_states(game, Seed(3), 300);
     let ends = all.iter().filter(|position| game.outcome(position).is_some()).take(count / 3);
     ends.chain(all.iter().step_by(300 / count + 1)).copied().collect()
 }

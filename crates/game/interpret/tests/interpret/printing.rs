@@ -1,8 +1,10 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
+use kibitz_board::Game;
 use kibitz_interpret::Language;
-use kibitz_rules::{BoardGame, Game, prolog};
+use kibitz_languages::prolog;
+use kibitz_rules::BoardGame;
 
 use crate::{all_rules, assert_alike, built_in, positions};
 

@@ -2,8 +2,9 @@
 
 use std::net::TcpListener;
 
+use kibitz_board::Game;
+use kibitz_files::Fault;
 use kibitz_interpret::Language::{self, Prolog, Scheme};
-use kibitz_rules::{Fault, Game};
 
 use crate::{assert_alike, built_in};
 
@@ -200,7 +201,7 @@ fn helpers_that_multiply_their_conditions_meet_the_limit_on_tries() {
     let level =
         |n: usize| format!("h{n}(B, S) :- {}.\n", vec![format!("h{}(B, S)", n - 1); 10].join(", "));
     let helpers = String::from_iter((1..10).map(level)) + "h0(B, S) :- vacant(B, S).";
-    let rules = kibitz_rules::prolog::read(&placing("h9(B, To)", &helpers)).unwrap().rules;
+    let rules = kibitz_languages::prolog::read(&placing("h9(B, To)", &helpers)).unwrap().rules;
     let fault = kibitz_rules::BoardGame::compile(&rules).unwrap_err();
     assert!(fault.cause.contains("too many cases"), "{fault}");
 }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use kibitz_board::Size;
+use kibitz_rules::form::{Clause, Literal, Predicate, Term, Type, Value};
+
 use super::grammar;
-use crate::Size;
-use crate::form::{Clause, Literal, Predicate, Term, Type, Value};
 
 /// The first phrase for `symbol` that means exactly `clause`.
 pub(super) fn words(clause: &Clause, symbol: &str, size: Size) -> Option<String> {

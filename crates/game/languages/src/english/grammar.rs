@@ -4,8 +4,10 @@
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use crate::form::{Direction, Facing, Literal};
-use crate::{Size, prolog};
+use kibitz_board::Size;
+use kibitz_rules::form::{Direction, Facing, Literal};
+
+use crate::prolog;
 
 pub(super) struct Production {
     pub symbol: &'static str,

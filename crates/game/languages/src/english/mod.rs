@@ -8,8 +8,11 @@ mod tokens;
 
 pub use read::read;
 
-use crate::form::{Clause, Direction, Facing, Literal, Predicate, Rules, Term, Value};
-use crate::{Board, Fault, Player, Size, prolog};
+use kibitz_board::{Board, Player, Size};
+use kibitz_files::Fault;
+use kibitz_rules::form::{Clause, Direction, Facing, Literal, Predicate, Rules, Term, Value};
+
+use crate::prolog;
 
 /// `rules` in English, a sentence to a line. The grammar covers all that kibitz can learn; a
 /// clause outside it is a fault.

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use kibitz_board::Player;
+use kibitz_files::Fault;
+use kibitz_rules::form::{Direction, Facing, Literal, Predicate, Term, Type, Value};
+
 use super::grammar::{self, Production};
 use super::tokens::{Token, tokens};
-use crate::form::{Direction, Facing, Literal, Predicate, Term, Type, Value};
-use crate::{Fault, Player};
 
 /// No sentence has more words. The limit bounds the depth of the search.
 const MAX_WORDS: usize = 400;

@@ -1,10 +1,13 @@
 //! From a text's sentences to rules.
 
+use kibitz_board::{Board, Player, Position, Size};
+use kibitz_files::{Fault, rules_text};
+use kibitz_rules::form::{Axis, Clause, Facing, Literal, Predicate, Rules, Term, Value};
+
 use super::grammar::{FIRST_ENDING_COUNTS, HELPERS, START_IN_CACHES, START_ON_HOME_ROWS};
 use super::parse::{Sense, sentence};
 use super::tokens::tokens;
-use crate::form::{Axis, Clause, Facing, Literal, Predicate, Rules, Term, Value};
-use crate::{Board, Fault, Player, Position, Size, prolog, rules_text};
+use crate::prolog;
 
 /// A sentence, and the line on which it begins.
 type Sentence = (Sense, usize);

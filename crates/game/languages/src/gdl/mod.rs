@@ -7,7 +7,8 @@ mod setting;
 pub use print::print;
 pub use read::read;
 
-use crate::form::{Predicate, Rules, Value};
+use kibitz_rules::form::{Predicate, Rules, Value};
+
 use crate::plain::{Dialect, Library};
 use crate::sexp::Sexp;
 

@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 
+use kibitz_files::Fault;
+use kibitz_rules::form::{Predicate, Rules, Term, Type};
+
 use super::{DEEDS, Gdl, library, setting};
-use crate::Fault;
-use crate::form::{Predicate, Rules, Term, Type};
 use crate::plain::{Call, Dialect, MOVER, OUTCOME, PLAYER, Plain};
 use crate::sexp::Sexp;
 

@@ -1,8 +1,9 @@
+use kibitz_board::{Board, Player, Position, Size};
+use kibitz_rules::form::{Facing, Predicate, Rules, Type};
+
 use super::{DEEDS, Gdl, library, print};
-use crate::form::{Facing, Predicate, Rules, Type};
 use crate::plain::{self, Call, Dialect, PLAYER, Plain};
 use crate::sexp::{self, Sexp};
-use crate::{Board, Player, Position, Size};
 
 /// The rules in a file that is as [`print`] would write it, but for its layout, its comments and the
 /// order of its sentences. Any other needs a reasoner.

@@ -1,7 +1,7 @@
 //! The facts that give the background its board and its numbers, since GDL has no arithmetic.
 
-use crate::Player;
-use crate::form::{Direction, Predicate, Rules, Term, Value};
+use kibitz_board::Player;
+use kibitz_rules::form::{Direction, Predicate, Rules, Term, Value};
 
 /// The way of a stride, by its rows and columns from -1.
 const COMPASS: [[&str; 3]; 3] = [

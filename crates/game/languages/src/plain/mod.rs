@@ -6,9 +6,11 @@ mod unfold;
 use std::collections::BTreeMap;
 
 pub(crate) use self::library::Library;
-use crate::form::{Clause, Literal, Predicate, Rules, Term, Type, Value};
+use kibitz_board::Size;
+use kibitz_files::Fault;
+use kibitz_rules::form::{Clause, Literal, Predicate, Rules, Term, Type, Value};
+
 use crate::sexp::Sexp;
-use crate::{Fault, Size};
 
 /// The head's variables.
 pub(crate) const PLAYER: &str = "player";

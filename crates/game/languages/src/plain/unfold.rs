@@ -1,7 +1,7 @@
 //! Puts each helper's definition in its place.
 
-use crate::form::{Clause, Literal, Predicate, Term, Value};
-use crate::{Outcome, Player};
+use kibitz_board::{Outcome, Player};
+use kibitz_rules::form::{Clause, Literal, Predicate, Term, Value};
 
 /// More work than this on one clause would give a file that no one reads.
 const MAX_STEPS: usize = 2000;

@@ -3,8 +3,9 @@
 
 use std::sync::LazyLock;
 
+use kibitz_rules::form::Rules;
+
 use super::parser::{Tree, parse};
-use crate::form::Rules;
 
 /// One paragraph of `background.pl`: all the clauses of one predicate.
 pub(super) struct Definition {

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use kibitz_board::Size;
+use kibitz_files::Fault;
+use kibitz_rules::form::{Clause, Helper, Literal, Predicate, Term, Type};
+
 use super::parser::{Node, Tree, parse};
-use crate::form::{Clause, Helper, Literal, Predicate, Term, Type};
-use crate::{Fault, Size};
 
 /// How deep helpers may call each other.
 const MAX_NESTING: usize = 12;

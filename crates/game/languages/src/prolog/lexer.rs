@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Fault;
+use kibitz_files::Fault;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Token {

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::fmt;
 use std::iter::Peekable;
 
+use kibitz_files::Fault;
+
 use super::lexer::{Token, tokens};
-use crate::Fault;
 
 /// How deep terms may nest. Each condition of a clause is a level; real clauses have about ten.
 const MAX_DEPTH: usize = 200;
@@ -80,7 +81,7 @@ impl Tree {
     }
 }
 
-/// A short form for messages. A constant displays as its [`crate::form::Value`] does.
+/// A short form for messages. A constant displays as its [`kibitz_rules::form::Value`] does.
 impl fmt::Display for Tree {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.node {

@@ -1,6 +1,7 @@
+use kibitz_board::{Piece, Position};
+use kibitz_rules::form::{Clause, Literal, Predicate, Rules, Term, Value};
+
 use super::{X_FACES, background, ties};
-use crate::form::{Clause, Literal, Predicate, Rules, Term, Value};
-use crate::{Piece, Position};
 
 /// `rules` as a whole Prolog program, with the background that they use.
 pub fn print(rules: &Rules) -> String {

@@ -1,10 +1,12 @@
 use std::collections::BTreeMap;
 
+use kibitz_board::{Board, Piece, Player, Position, Size};
+use kibitz_files::{Fault, rules_text};
+use kibitz_rules::form::{Clause, Facing, Predicate, Rules, Value};
+
 use super::clauses::{Definitions, Reader, one_of};
 use super::parser::{Node, Tree, parse};
 use super::{X_FACES, background, ties};
-use crate::form::{Clause, Facing, Predicate, Rules, Value};
-use crate::{Board, Fault, Piece, Player, Position, Size, rules_text};
 
 /// The ISO predicates with plain names, which SWI-Prolog lets no file define.
 const RESERVED: &str = include_str!("reserved.txt");
@@ -12,7 +14,7 @@ const RESERVED: &str = include_str!("reserved.txt");
 /// What a Prolog rules file says.
 #[derive(Debug, Clone)]
 pub struct File {
-    /// Its rules. [`crate::BoardGame::compile`] checks their variables' types.
+    /// Its rules. [`kibitz_rules::BoardGame::compile`] checks their variables' types.
     pub rules: Rules,
     /// If the file has a background: the predicates that its rules need and that it lacks.
     /// kibitz supplies them, but SWI-Prolog would not.

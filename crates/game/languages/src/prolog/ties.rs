@@ -1,7 +1,7 @@
 //! An ending that holds for both sides at once gives x the win. Prolog would give it to the side that it
 //! finds first, so such a clause is printed with `win_outcome(Outcome)` in front, which tries x first.
 
-use crate::form::{Clause, Literal, Predicate, Term};
+use kibitz_rules::form::{Clause, Literal, Predicate, Term};
 
 /// Each of their arguments decides the other.
 const ONE_TO_ONE: [Predicate; 4] =

@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 pub use print::print;
 pub use read::read;
 
-use crate::form::{Predicate, Type, Value};
+use kibitz_rules::form::{Predicate, Type, Value};
+
 use crate::plain::{Dialect, Library};
 use crate::sexp::Sexp;
 

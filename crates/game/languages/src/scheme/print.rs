@@ -1,8 +1,10 @@
+use kibitz_board::Piece;
+use kibitz_files::Fault;
+use kibitz_rules::form::{Rules, Type, Value};
+
 use super::{LIBRARY, PREAMBLE, Scheme, board_place, procedure};
-use crate::form::{Rules, Type, Value};
 use crate::plain::{Call, Dialect, MOVER, OUTCOME, PLAYER, Plain};
 use crate::sexp::Sexp;
-use crate::{Fault, Piece};
 
 /// `rules` as a whole Scheme program, with the background that they use. A clause with one of the
 /// paper's predicates of rows and columns is a fault.

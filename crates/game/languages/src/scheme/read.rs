@@ -1,8 +1,9 @@
+use kibitz_board::{Board, Player, Position, Size};
+use kibitz_rules::form::{Facing, Rules};
+
 use super::{LIBRARY, Scheme, board_place, print};
-use crate::form::{Facing, Rules};
 use crate::plain::{self, Call, Dialect, Plain};
 use crate::sexp::{self, Sexp};
-use crate::{Board, Player, Position, Size};
 
 /// The rules in a file that is as [`print`] would write it, but for its layout and comments. Any other
 /// is a person's own program.

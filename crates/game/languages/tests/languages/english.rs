@@ -1,6 +1,7 @@
 //! Rules as English.
 
-use kibitz_rules::{Fault, english, prolog};
+use kibitz_files::Fault;
+use kibitz_languages::{english, prolog};
 use rand::SeedableRng;
 use rand::seq::{IndexedMutRandom, IndexedRandom};
 use rand_chacha::ChaCha8Rng;
@@ -155,8 +156,8 @@ fn a_person_s_own_predicates_and_a_run_s_direction_come_back() {
 fn whatever_a_text_with_changed_words_reads_as_prints_and_reads_again() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let games = [
-        include_str!("../../../../config/games/othello.pl"),
-        include_str!("../../../../config/games/jumpers.pl"),
+        include_str!("../../../../../config/games/othello.pl"),
+        include_str!("../../../../../config/games/jumpers.pl"),
     ];
     let texts = games.map(|game| english(game).unwrap());
     let all = Vec::from_iter(

@@ -1,11 +1,14 @@
 //! Reading and printing Prolog, and what is refused.
 
-use kibitz_rules::{BoardGame, Fault, Game, prolog};
+use kibitz_board::Game;
+use kibitz_files::Fault;
+use kibitz_languages::prolog;
+use kibitz_rules::BoardGame;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const HEXAPAWN: &str = include_str!("../../../../config/games/hexapawn.pl");
+const HEXAPAWN: &str = include_str!("../../../../../config/games/hexapawn.pl");
 const START: &str = "initial_board([[x, x], [none, o]], player_x).\n";
 const DROP: &str = "legal_move(P, B, N) :- vacant(B, S), put_piece(P, S, B, N).\n";
 

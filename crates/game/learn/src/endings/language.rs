@@ -1,7 +1,7 @@
 //! The parts from which an ending's clause is built: what each means and costs.
 
+use kibitz_board::{Board, Outcome, Player, Position};
 use kibitz_rules::form::{Axis, Clause, Literal, Predicate as P};
-use kibitz_rules::{Board, Outcome, Player, Position};
 
 use crate::Bits;
 use crate::moves::condition::CLAUSE;

@@ -4,7 +4,7 @@ pub(crate) mod language;
 
 use std::collections::BTreeMap;
 
-use kibitz_rules::Outcome;
+use kibitz_board::Outcome;
 use kibitz_rules::form::Axis;
 
 use self::language::{Ending, Fate, Feat, Standings, Subject};

@@ -1,7 +1,7 @@
 //! The conditions from which a move's clause is built: what each means and costs.
 
+use kibitz_board::{Player, Position};
 use kibitz_rules::form::{Clause, Direction, Facing, Literal, Predicate as P};
-use kibitz_rules::{Player, Position};
 
 use crate::Bits;
 use crate::change::{Play, Verb};

@@ -15,7 +15,7 @@ mod widen;
 
 use std::f64::consts::LN_2;
 
-use kibitz_rules::Position;
+use kibitz_board::Position;
 
 use self::condition::{CLAUSE, MoveRule};
 use self::options::{Kind, Options};

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use kibitz_rules::Position;
+use kibitz_board::Position;
 
 use super::condition::Condition;
 use super::{Example, proposal};

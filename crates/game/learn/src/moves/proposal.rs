@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kibitz_rules::Position;
+use kibitz_board::Position;
 use kibitz_rules::form::{Direction, Facing};
 
 use super::condition::{Condition, End, Hurdle};

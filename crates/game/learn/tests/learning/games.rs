@@ -1,8 +1,11 @@
 //! Exact rules from clean logs.
 
+use kibitz_board::{Board, Game, Player, Square};
+use kibitz_languages::{english, prolog};
 use kibitz_learn::learn;
+use kibitz_records::log;
+use kibitz_rules::BoardGame;
 use kibitz_rules::form::{Direction, Facing};
-use kibitz_rules::{Board, BoardGame, Game, Player, Square, english, log, prolog};
 
 use crate::support::*;
 

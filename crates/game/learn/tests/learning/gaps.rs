@@ -1,7 +1,7 @@
 //! Games of which a part was not seen.
 
 use kibitz_learn::Learner;
-use kibitz_rules::log::{Gap, Record, Watched};
+use kibitz_records::log::{Gap, Record, Watched};
 
 use crate::support::{built_in, is_exact, watch};
 

@@ -3,6 +3,7 @@
 mod games;
 mod gaps;
 mod noise;
+mod notebook;
 mod options;
 mod questions;
 mod support;

@@ -1,16 +1,18 @@
 //! Misread boards, biased players, and what no rule explains.
 
+use kibitz_board::{Board, Game, Outcome, Player, Size, Square};
+use kibitz_dice::Seed;
+use kibitz_languages::english;
 use kibitz_learn::{Error, Learner, Unexplained, learn};
-use kibitz_play::{Dice, Selfplay};
-use kibitz_rules::log::Record;
-use kibitz_rules::log::{Unsure, Watched};
-use kibitz_rules::{Board, BoardGame, Game, Outcome, Player, Size, Square, english};
+use kibitz_play::Selfplay;
+use kibitz_records::log::{Record, Unsure, Watched};
+use kibitz_rules::BoardGame;
 
 use crate::support::*;
 
 fn selfplay(name: &str, seed: u64, like_people: bool, noise: f64, games: u32) -> Vec<Record> {
     let game = BoardGame::compile(&built_in(name)).unwrap();
-    Selfplay { dice: Dice { seed }, like_people, noise }.games(&game, games).collect()
+    Selfplay { seed: Seed(seed), like_people, noise }.games(&game, games).collect()
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! From notes to game records.
 
+use kibitz_board::{Outcome, Player};
 use kibitz_learn::Notebook;
-use kibitz_rules::{Outcome, Player};
 
 fn notes(turns: &[u32]) -> Notebook {
     let mut notebook = Notebook::default();

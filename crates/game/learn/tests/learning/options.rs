@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use kibitz_languages::{english, prolog};
 use kibitz_learn::{Error, Learned, Learner};
+use kibitz_records::log::Watched;
 use kibitz_rules::form::Rules;
-use kibitz_rules::log::Watched;
-use kibitz_rules::{english, prolog};
 
 use crate::support::*;
 

@@ -1,7 +1,8 @@
 //! Open questions.
 
+use kibitz_board::Game;
 use kibitz_learn::learn;
-use kibitz_rules::{BoardGame, Game};
+use kibitz_rules::BoardGame;
 
 use crate::support::*;
 

@@ -1,8 +1,10 @@
+use kibitz_dice::Seed;
+use kibitz_languages::{english, prolog};
 use kibitz_learn::learn;
-use kibitz_play::{Dice, disagreement, random_games};
+use kibitz_play::{disagreement, random_games};
+use kibitz_records::log::Record;
+use kibitz_rules::BoardGame;
 use kibitz_rules::form::Rules;
-use kibitz_rules::log::Record;
-use kibitz_rules::{BoardGame, english, prolog};
 
 pub const PAWNS: &str = "initial_board([[x,x,x], [none,none,none], [o,o,o]], player_x).";
 pub const EMPTY: &str =
@@ -34,7 +36,7 @@ pub fn built_in(name: &str) -> Rules {
 }
 
 pub fn watch(truth: &Rules, seed: u64, decisive: u32) -> Vec<Record> {
-    random_games(&BoardGame::compile(truth).unwrap(), Dice { seed }, decisive)
+    random_games(&BoardGame::compile(truth).unwrap(), Seed(seed), decisive)
 }
 
 /// Learns from `games`, and holds the result, as printed, against `truth`.

@@ -1,6 +1,6 @@
 //! From a record back to its games, so that a recording can go on.
 
-use kibitz_rules::{Board, Player, Position, Size, Square};
+use kibitz_board::{Board, Player, Position, Size, Square};
 use sgf_parse::go::{self, Move, Point, Prop};
 use sgf_parse::{Color, GameTree, SgfNode, SgfProp};
 

@@ -1,6 +1,6 @@
 //! From a game to its record.
 
-use kibitz_rules::{Board, Outcome, Player, Square};
+use kibitz_board::{Board, Outcome, Player, Square};
 
 use super::{Header, Kind};
 use crate::{Transcript, Turn};

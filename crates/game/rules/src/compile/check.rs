@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use kibitz_board::Size;
+use kibitz_files::Fault;
+
 use crate::form::{Clause, Literal, Predicate, Term, Type, Value, When};
-use crate::{Fault, Size};
 
 /// What is wrong with an argument. Only a slip would be wrong in plain Prolog too.
 enum Misfit {

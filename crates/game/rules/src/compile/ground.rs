@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use kibitz_board::Size;
+use kibitz_files::Fault;
+
 use super::check::{Checked, check};
 use super::meaning::{Need, Ways, ways};
 use crate::form::{Clause, Facing, Helper, Literal, Predicate, Value};
-use crate::{Fault, Size};
 
 /// The most values tried for one set of rules: about a second's work.
 const MAX_TRIES: usize = 20_000_000;

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use kibitz_board::{Board, Piece, Player, Square};
+
 use super::meaning::Need;
 use crate::form::When;
-use crate::{Board, Piece, Player, Square};
 
 /// The opponent's pieces that a piece of `player` on `square` encloses.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

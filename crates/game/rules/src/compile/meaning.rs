@@ -1,8 +1,9 @@
 //! What each predicate means once all its arguments are known.
 
+use kibitz_board::{Outcome, Piece, Player, Size, Square};
+
 use super::instance::{Enclosure, Mobility, Test};
 use crate::form::{Facing, Predicate, Value, When};
-use crate::{Outcome, Piece, Player, Size, Square};
 
 /// Something that a literal needs of the boards, which are not known until the game is played.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -21,8 +21,10 @@ use self::packed::Instances;
 pub use self::packed::{Packed, PackedGame};
 pub use self::probe::Probe;
 pub use self::shadow::shadowed_endings;
+use kibitz_files::Fault;
+
+use crate::Engine;
 use crate::form::{Clause, Predicate, Rules, Value};
-use crate::{Engine, Fault};
 
 pub(crate) fn compile(rules: &Rules) -> Result<Engine, Fault> {
     let size = rules.initial.board.size();

@@ -1,9 +1,10 @@
 //! A game on bit boards.
 
+use kibitz_board::{Board, Game, Outcome, Player, Position, Size};
+
 use super::bits::Bits;
 use super::instance::{Instance, Mobility};
 use super::pattern::{Effect, Pattern, Planes, patterns};
-use crate::{Board, Game, Outcome, Player, Position, Size};
 
 /// For each side to move, the instances of each clause, with the outcome that an ending names.
 pub(super) type Instances = [Vec<Vec<(Option<Outcome>, Instance)>>; 2];
@@ -165,7 +166,7 @@ impl<const N: usize> Game for PackedGame<N> {
     #[inline]
     fn pick(&self, state: &Packed<N>, choose: impl FnOnce(usize) -> usize) -> Option<Packed<N>> {
         if self.may_repeat {
-            return crate::game::pick(self.moves(state), choose);
+            return kibitz_board::pick(self.moves(state), choose);
         }
         let options = || self.options(state.to_move, state.planes());
         let count = options().map(|(_, anchors)| anchors.count()).sum();

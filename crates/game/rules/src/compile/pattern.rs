@@ -4,9 +4,10 @@
 
 use std::collections::BTreeMap;
 
+use kibitz_board::{Piece, Player, Size};
+
 use super::bits::Bits;
 use super::instance::{Enclosure, Instance, Mobility, Test};
-use crate::{Piece, Player, Size};
 
 /// The squares of x, of o, and of neither.
 pub(super) type Planes<const N: usize> = [Bits<N>; 3];

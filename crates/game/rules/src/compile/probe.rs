@@ -1,9 +1,11 @@
 use std::collections::HashMap;
 
+use kibitz_board::{Board, Player, Size, Square};
+use kibitz_files::Fault;
+
 use super::ground::Grounder;
 use super::instance::Instance;
 use crate::form::{Facing, Predicate, Type, Value, When};
-use crate::{Board, Fault, Player, Size, Square};
 
 /// A helper of a player, a board and up to two squares, compiled so that it can be asked.
 #[derive(Debug, Clone)]

@@ -1,9 +1,10 @@
 //! Finds the endings that can never decide a game.
 
+use kibitz_files::Fault;
+
 use super::ground::Grounder;
 use super::instance::{Instance, Test};
 use super::instances;
-use crate::Fault;
 use crate::form::{Predicate, Rules};
 
 /// The index of each ending that would change the outcome if it came first, but holds only when an

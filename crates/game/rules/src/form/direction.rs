@@ -1,4 +1,4 @@
-use crate::{Player, Square};
+use kibitz_board::{Player, Square};
 
 /// A way across the board as its text is read: that which x faces, or that of gravity.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

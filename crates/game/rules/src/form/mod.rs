@@ -8,7 +8,7 @@ pub use direction::{Axis, Direction, Facing};
 pub use predicate::Predicate;
 pub use value::{Type, Value, When};
 
-use crate::Position;
+use kibitz_board::Position;
 
 /// A game's rules.
 #[derive(Debug, Clone, PartialEq, Eq)]

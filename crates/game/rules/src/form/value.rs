@@ -1,7 +1,8 @@
 use std::fmt;
 
+use kibitz_board::{Outcome, Piece, Player, Size, Square};
+
 use super::{Axis, Direction, Facing};
-use crate::{Outcome, Piece, Player, Size, Square};
 
 /// The type of an argument.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kibitz_rules::{MAX_TEXT_MIB, Version, read_text};
+use kibitz_files::{MAX_TEXT_MIB, Version, read_text};
 use serde_json::{Value, json};
 
 use super::Stored;

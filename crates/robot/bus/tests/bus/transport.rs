@@ -1,16 +1,17 @@
 //! The conformance suite on zenoh, and who gets through its router.
 
-mod conformance;
-
 use kibitz_bus::credentials::{self, ROUTER};
 use kibitz_bus::{
     Address, Bus, Credential, Enforcement, Error, Inbox, Policy, Router, msg, topics,
 };
+use kibitz_conformance::{Network, soon};
 use kibitz_table::Viewer::{Protagonist, Wannabe};
 
-struct Network(Router);
+kibitz_conformance::suite!(Zenoh);
 
-impl Network {
+struct Zenoh(Router);
+
+impl Network for Zenoh {
     async fn new() -> Self {
         Self(Router::start(&Policy::built_in(), Enforcement::On).await.unwrap())
     }
@@ -22,7 +23,7 @@ impl Network {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn no_one_connects_without_their_own_password() {
-    let Network(router) = Network::new().await;
+    let Zenoh(router) = Zenoh::new().await;
     for credential in [Credential::None, router.address("wannabe").credential] {
         let address = Address { credential, ..router.address("observer") };
         assert!(matches!(Bus::connect(&address).await, Err(Error::Connect { .. })));
@@ -58,7 +59,7 @@ async fn with_mutual_tls_the_certificate_decides_the_role_and_a_strangers_is_ref
     });
     for _ in 0..3 {
         others.send(&msg::View::default()).unwrap();
-        let first = conformance::soon(heard.ask(&own, &msg::View::default(), Some)).await;
+        let first = soon(heard.ask(&own, &msg::View::default(), Some)).await;
         assert_eq!(first.unwrap(), Wannabe);
     }
 }

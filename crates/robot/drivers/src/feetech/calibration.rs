@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
+use kibitz_files::{MAX_TEXT_MIB, read_text, without_bom};
 use kibitz_motion::{Arm, Joint};
-use kibitz_rules::{MAX_TEXT_MIB, read_text, without_bom};
 use serde::Deserialize;
 
 use super::memory::TURN;

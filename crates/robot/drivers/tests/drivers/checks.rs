@@ -4,9 +4,9 @@ use std::fs;
 
 use kibitz_drivers::check::{self, Finding};
 use kibitz_drivers::{Drive, Robot};
+use kibitz_stand_ins::Bench;
+use kibitz_stand_ins::servo::{MODE, MODEL, PHASE, STATUS, Servo, VOLTAGE};
 
-use crate::stand_in::Bench;
-use crate::stand_in::servo::{MODE, MODEL, PHASE, STATUS, Servo, VOLTAGE};
 use crate::support::*;
 
 /// The one finding that is not good, in full.

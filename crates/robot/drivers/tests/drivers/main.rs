@@ -5,7 +5,5 @@ mod pump;
 mod robot_file;
 mod servo_mishaps;
 mod servo_moves;
-#[path = "../stand_in/mod.rs"]
-mod stand_in;
 mod support;
 mod webcam;

@@ -4,8 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use kibitz_drivers::{Firmata, Pump};
-
-use crate::stand_in::arduino::Arduino;
+use kibitz_stand_ins::arduino::Arduino;
 
 const PUMP: u8 = 7;
 const VALVE: u8 = 8;

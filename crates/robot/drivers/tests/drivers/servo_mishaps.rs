@@ -1,8 +1,9 @@
 //! What goes wrong with servos.
 
-use crate::stand_in::Bench;
-use crate::stand_in::servo::{POSITION, TORQUE_LIMIT};
-use crate::stand_in::servo_bus::Noise;
+use kibitz_stand_ins::Bench;
+use kibitz_stand_ins::servo::{POSITION, TORQUE_LIMIT};
+use kibitz_stand_ins::servo_bus::Noise;
+
 use crate::support::*;
 
 #[test]

@@ -4,10 +4,10 @@ use std::cell::RefCell;
 
 use kibitz_drivers::{Fault, FirstMoves, Motors, Pilot};
 use kibitz_motion::{Trajectory, Waypoint};
+use kibitz_stand_ins::Bench;
+use kibitz_stand_ins::servo::{SPEED, TORQUE_LIMIT};
+use kibitz_stand_ins::servo_bus::ServoBus;
 
-use crate::stand_in::Bench;
-use crate::stand_in::servo::{SPEED, TORQUE_LIMIT};
-use crate::stand_in::servo_bus::ServoBus;
 use crate::support::*;
 
 /// As an SO-101 lies when it is switched off: past a limit, with its hand on the table.
@@ -24,7 +24,7 @@ fn the_stand_in_answers_feetechs_own_examples() {
     let bus = ServoBus::so101(PARK);
     let mut wire = bus.wire();
     assert_eq!(wire.answer(&[0xFF, 0xFF, 1, 2, 1, 0xFB]), [0xFF, 0xFF, 1, 2, 0, 0xFC]);
-    wire.servos[0].angle = (1304.0 - 2047.0) / crate::stand_in::servo::STEPS_PER_RADIAN;
+    wire.servos[0].angle = (1304.0 - 2047.0) / kibitz_stand_ins::servo::STEPS_PER_RADIAN;
     let position = wire.answer(&[0xFF, 0xFF, 1, 4, 2, 0x38, 2, 0xBE]);
     assert_eq!(position, [0xFF, 0xFF, 1, 4, 0, 0x18, 5, 0xDD]);
     wire.answer(&[0xFF, 0xFF, 1, 9, 3, 0x2A, 0, 8, 0, 0, 0xE8, 3, 0xD5]);

@@ -2,9 +2,8 @@ use std::time::{Duration, Instant};
 
 use kibitz_drivers::{Drive, Fault, Pilot, Robot, Servos};
 use kibitz_motion::{Arm, Trajectory};
+use kibitz_stand_ins::Bench;
 use kibitz_table::Table;
-
-use crate::stand_in::Bench;
 
 pub const SIZE: [u32; 2] = [64, 48];
 pub const PARK: [f64; 6] = [0.0, -0.9, -0.6, 0.6, 0.0, 0.0];

@@ -3,10 +3,11 @@
 use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
-use kibitz_drivers::{Camera, Webcam, check};
+use kibitz_drivers::check;
+use kibitz_footage::webcam::{Camera, Webcam};
+use kibitz_stand_ins::Bench;
+use kibitz_stand_ins::webcam::{FakeWebcam, Mood, exposure};
 
-use crate::stand_in::Bench;
-use crate::stand_in::webcam::{FakeWebcam, Mood, exposure};
 use crate::support::*;
 
 fn bench(mood: Mood) -> (Bench, Camera) {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use futures::executor::block_on;
+use kibitz_board::Board;
 use kibitz_handling::{Counts, Mover};
 use kibitz_motion::{Arm, Grasper};
-use kibitz_rules::Board;
 use kibitz_table::{Calibration, Handling, Table};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;

@@ -11,10 +11,11 @@ use std::ops::Range;
 use std::time::Duration;
 
 use futures::executor::block_on;
-use kibitz_handling::{Simulated, calibrate};
-use kibitz_rules::{Board, Player};
+use kibitz_board::{Board, Player};
+use kibitz_handling::calibrate;
 use kibitz_sim::World;
 use kibitz_table::Table;
+use kibitz_testbed::Simulated;
 use rand::Rng;
 use rand::seq::SliceRandom;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use kibitz_motion::{Arm, Sensor};
 use kibitz_table::{Calibration, Eye, Lens, Table, card};
 use kibitz_vision::Pair;
-use nalgebra::{DVector, Isometry3, Vector2, Vector3};
+use nalgebra::{Isometry3, Vector2, Vector3};
 
 use super::least_squares::minimise;
 
@@ -67,12 +67,15 @@ pub(super) struct Problem<'a> {
 impl Problem<'_> {
     pub fn solve(&self) -> Model {
         let mut count = 0;
-        self.model(&mut |_| (count += 1, 0.0).1);
-        let model = |unknowns: &DVector<f64>| {
+        self.model(&mut |_| {
+            count += 1;
+            0.0
+        });
+        let model = |unknowns: &[f64]| {
             let mut unknowns = unknowns.iter();
             self.model(&mut |size| size * unknowns.next().unwrap_or(&0.0))
         };
-        let residuals = |unknowns: &DVector<f64>| {
+        let residuals = |unknowns: &[f64]| {
             let model = model(unknowns);
             let errors = self.observations.iter().flat_map(|seen| model.weighted_errors(seen));
             let tamed = errors.flat_map(|error| {
@@ -80,9 +83,9 @@ impl Problem<'_> {
                     error / (1.0 + error.norm_squared() / OUTLIER.powi(2)).powf(0.25) / PRECISION,
                 )
             });
-            DVector::from_vec(tamed.chain(unknowns.iter().copied()).collect())
+            tamed.chain(unknowns.iter().copied()).collect()
         };
-        let mut model = model(&minimise(DVector::zeros(count), residuals));
+        let mut model = model(&minimise(count, residuals));
         for eye in self.table.eyes() {
             let own = self.observations.iter().filter(|seen| seen.eye == eye);
             let squares = Vec::from_iter(

@@ -1,7 +1,7 @@
 //! Where the arm takes every piece to be, and so which it must move next.
 
+use kibitz_board::{Board, Player, Square};
 use kibitz_motion::{Scene, Transfer, next_transfer};
-use kibitz_rules::{Board, Player, Square};
 use kibitz_table::{BoardPose, Place, Sighting, Survey, Table};
 use nalgebra::Point3;
 

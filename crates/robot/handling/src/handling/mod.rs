@@ -7,8 +7,8 @@ mod trouble;
 
 use std::mem;
 
+use kibitz_board::{Board, Player};
 use kibitz_motion::{Error, Grasper, Scene, Sensor, check_fit};
-use kibitz_rules::{Board, Player};
 use kibitz_table::{Handling, Place, Sighting, Table};
 use nalgebra::{Point3, Rotation3, Vector3};
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kibitz_rules::{Player, Square};
+use kibitz_board::{Player, Square};
 use kibitz_table::Place;
 use nalgebra::Point3;
 

@@ -1,10 +1,11 @@
 //! Calibrations, held against the flaws that the simulator drew.
 
 use futures::executor::block_on;
-use kibitz_handling::{Refusal, Simulated, calibrate};
+use kibitz_handling::{Refusal, calibrate};
 use kibitz_motion::Arm;
 use kibitz_sim::World;
 use kibitz_table::{Calibration, Eye, Table};
+use kibitz_testbed::Simulated;
 use nalgebra::{Isometry3, Point2};
 
 type Change = fn(&mut Table);

@@ -1,18 +1,17 @@
 //! People at the simulated table, with no bus.
 
-mod table;
-
 use futures::executor::block_on;
-use kibitz_handling::{Counts, Mover, Simulated};
+use kibitz_board::{Board, Game, Player, Position, Square};
+use kibitz_dice::Seed;
+use kibitz_handling::{Counts, Mover};
 use kibitz_motion::{Arm, Grasper};
 use kibitz_people::{Look, Ruling, Turns, judge};
-use kibitz_play::{Dice, disagreement, random_game};
-use kibitz_rules::{Board, Game, Player, Position, Square};
+use kibitz_play::{disagreement, random_game};
+use kibitz_scenarios::company::{Company, game};
 use kibitz_sim::World;
 use kibitz_table::{Faults, Place, Table, Viewer};
+use kibitz_testbed::Simulated;
 use nalgebra::Vector2;
-
-use self::table::{Company, game};
 
 #[test]
 fn a_game_of_gomoku_is_read_and_played_to_the_millimetre() {
@@ -114,7 +113,7 @@ fn games_that_hands_play_before_one_webcam_give_the_exact_rules() {
             (game(name), Company::calibrated("so101-webcam", 3).unwrap(), Vec::new());
         assert!(matches!(company.settle(), Look::Board(_)));
         for number in 0..games {
-            let played = random_game(&game, Dice { seed: 1 }, number, 20);
+            let played = random_game(&game, Seed(1), number, 20);
             company.robot.world.arrange(&game.initial().board);
             let mut turns = Turns::new(played.boards[0]);
             for board in &played.boards[1..] {

@@ -1,11 +1,12 @@
 //! The arm lays out boards in spite of mishaps, held against the simulator's truth.
 
 use futures::executor::block_on;
-use kibitz_handling::{Counts, Mover, Simulated, check_reach};
+use kibitz_board::{Board, Player};
+use kibitz_handling::{Counts, Mover, check_reach};
 use kibitz_motion::{Arm, Grasper, Scene};
-use kibitz_rules::{Board, Player};
 use kibitz_sim::World;
 use kibitz_table::{Calibration, Eye, Faults, Handling, Place, Table};
+use kibitz_testbed::Simulated;
 use nalgebra::Vector2;
 
 type Change = fn(&mut Table);
@@ -50,8 +51,9 @@ fn lay_out(robot: &mut Simulated, boards: &[&str]) -> Counts {
 
 #[test]
 fn without_faults_either_arm_and_either_method_needs_no_retry() {
-    let urdf = |_: &str| Ok(include_str!("../../../../test/tables/gantry.urdf").to_owned());
-    let gantry = Table::parse(include_str!("../../../../test/tables/gantry.toml"), urdf).unwrap();
+    let urdf = |_: &str| Ok(include_str!("../../../../../test/tables/gantry.urdf").to_owned());
+    let gantry =
+        Table::parse(include_str!("../../../../../test/tables/gantry.toml"), urdf).unwrap();
     for method in [Handling::DeadReckoning, Handling::Servoing] {
         for (mut table, boards) in
             [(so101(), &BOARDS[..]), (gantry.clone(), &["xxxx/..../oooo", "oo.x/x.x./..o."])]

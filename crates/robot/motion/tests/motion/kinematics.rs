@@ -2,15 +2,15 @@
 
 use std::io;
 
+use kibitz_board::Player;
 use kibitz_motion::{Arm, Error, Goal, Grasper, Scene, StopFilter, Trajectory, Waypoint};
-use kibitz_rules::Player;
 use kibitz_table::{Sighting, Table};
 use nalgebra::{Isometry3, Point3, Translation3, Vector3};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const SO101: &str = include_str!("../../../../config/tables/so101.toml");
-const URDF: &str = include_str!("../../../../urdf/so101.urdf");
+const SO101: &str = include_str!("../../../../../config/tables/so101.toml");
+const URDF: &str = include_str!("../../../../../urdf/so101.urdf");
 
 fn so101() -> Arm {
     Arm::new(&Table::built_in("so101").unwrap()).unwrap()

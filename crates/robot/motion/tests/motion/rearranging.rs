@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use kibitz_board::{Board, Player};
 use kibitz_motion::{Error, Transfer, check_fit, next_transfer};
-use kibitz_rules::{Board, Player};
 use kibitz_table::Table;
 
-const SO101: &str = include_str!("../../../../config/tables/so101.toml");
+const SO101: &str = include_str!("../../../../../config/tables/so101.toml");
 const PIECES: usize = 4;
 
 fn small_table() -> Table {

@@ -1,23 +1,30 @@
 //! The conformance suite on r2r.
 
-#[path = "../../bus/tests/conformance/mod.rs"]
-mod conformance;
-
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use kibitz_bus::Bus;
+use kibitz_conformance::Network;
 use kibitz_ros::Link;
+use tokio::sync::RwLockReadGuard;
 
-/// A namespace.
-struct Network(String);
+use crate::ONE_AT_A_TIME;
 
-impl Network {
+kibitz_conformance::suite!(Namespace);
+
+struct Namespace {
+    name: String,
+    _turn: RwLockReadGuard<'static, ()>,
+}
+
+impl Network for Namespace {
     async fn new() -> Self {
+        let _turn = ONE_AT_A_TIME.read().await;
         static MADE: AtomicU32 = AtomicU32::new(0);
-        Self(format!("/test_{}_{}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed)))
+        let name = format!("/test_{}_{}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed));
+        Self { name, _turn }
     }
 
     async fn join(&self, role: &str) -> Bus {
-        Bus::new(role, Link::new(role, &self.0).unwrap())
+        Bus::new(role, Link::new(role, &self.name).unwrap())
     }
 }

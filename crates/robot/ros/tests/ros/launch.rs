@@ -1,8 +1,5 @@
 //! The main job under the real `ros2 launch`, whose `ros2` command is in `KIBITZ_ROS2`.
 
-#[path = "system/support.rs"]
-mod support;
-
 use std::process::Stdio;
 
 use kibitz_bus::topics::NODES;
@@ -10,11 +7,12 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::Command;
 use tokio::time::timeout;
 
-use self::support::{
+use crate::support::{
     GAMES, PATIENCE, SEED, assert_same_games_and_rules, demo, installed, signal, variable,
 };
 
 #[tokio::test]
+#[ignore = "it needs the real `ros2 launch`"]
 async fn it_runs_the_main_job_restarts_every_node_but_the_table_and_ends_cleanly() {
     let (on_zenoh, scratch) = (demo(), tempfile::tempdir().unwrap());
     let prefixes = std::env::join_paths(

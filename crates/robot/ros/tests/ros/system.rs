@@ -1,29 +1,24 @@
 //! The installed nodes on ROS 2.
 
-mod nodes;
-mod rviz;
-mod support;
-
 use std::fs;
 use std::process::Command;
 use std::time::Duration;
 
-use kibitz_bus::topics::NODES;
-use kibitz_bus::{Inbox, bag, topics};
+use kibitz_board::Game;
+use kibitz_bus::topics::{self, NODES};
+use kibitz_bus::{Inbox, bag};
 use kibitz_play::is_legal;
-use kibitz_rules::{BoardGame, Game, log};
-use tokio::sync::Mutex;
+use kibitz_records::log;
+use kibitz_rules::BoardGame;
 use tokio::time::{sleep, timeout};
 
-use self::nodes::Nodes;
-use self::support::{PATIENCE, assert_same_games_and_rules, demo, installed, stdout, variable};
-
-/// A run fills a small machine, and `/tf` and `/clock` are in no namespace.
-static ONE_AT_A_TIME: Mutex<()> = Mutex::const_new(());
+use crate::nodes::Nodes;
+use crate::support::{PATIENCE, assert_same_games_and_rules, demo, installed, stdout, variable};
+use crate::{ONE_AT_A_TIME, rviz};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_main_job_gives_the_games_and_rules_that_it_gives_on_zenoh_through_kills() {
-    let _alone = ONE_AT_A_TIME.lock().await;
+    let _alone = ONE_AT_A_TIME.write().await;
     let (on_zenoh, mut nodes) = (demo(), Nodes::new("job"));
     let bus = nodes.join();
     let mut turns = Inbox::of(&bus, topics::turn()).unwrap();
@@ -47,7 +42,7 @@ async fn the_main_job_gives_the_games_and_rules_that_it_gives_on_zenoh_through_k
 
 #[tokio::test(flavor = "multi_thread")]
 async fn an_rclpy_program_hears_the_sensors_drives_the_arm_and_plays_the_antagonists_side() {
-    let (_alone, mut nodes) = (ONE_AT_A_TIME.lock().await, Nodes::new("outside"));
+    let (_alone, mut nodes) = (ONE_AT_A_TIME.write().await, Nodes::new("outside"));
     let ours = NODES.into_iter().chain(["operator"]).filter(|&node| node != "antagonist");
     ours.for_each(|node| nodes.start(node, &["games:=3"]));
     let mut client = tokio::process::Command::new(variable("KIBITZ_ROS_PYTHON"));
@@ -72,7 +67,7 @@ async fn an_rclpy_program_hears_the_sensors_drives_the_arm_and_plays_the_antagon
 
 #[tokio::test(flavor = "multi_thread")]
 async fn vision_and_a_listening_wannabe_learn_from_a_bag_that_is_played_to_them() {
-    let _alone = ONE_AT_A_TIME.lock().await;
+    let _alone = ONE_AT_A_TIME.write().await;
     let (on_zenoh, mut nodes) = (demo(), Nodes::new("replay"));
     let launch = fs::read_to_string(installed("share/kibitz/launch/replay.launch.xml")).unwrap();
     let named = launch.split_once("--topics").unwrap().1.split_once('"').unwrap().0;
@@ -100,7 +95,7 @@ async fn vision_and_a_listening_wannabe_learn_from_a_bag_that_is_played_to_them(
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_node_refuses_to_start_beside_another_of_its_name() {
-    let (_alone, mut nodes) = (ONE_AT_A_TIME.lock().await, Nodes::new("twins"));
+    let (_alone, mut nodes) = (ONE_AT_A_TIME.write().await, Nodes::new("twins"));
     nodes.start("vision", &[]);
     timeout(PATIENCE, nodes.join().wait_for(&["vision"])).await.unwrap().unwrap();
     let mut twin = tokio::process::Command::new(installed("lib/kibitz/vision"));

@@ -58,7 +58,7 @@ impl World {
 
     /// What becomes of the next frame.
     pub fn fate(&mut self) -> Fate {
-        match [self.faults.loss_rate, self.faults.late_rate].map(|rate| self.noise.strikes(rate)) {
+        match [self.faults.loss_rate, self.faults.late_rate].map(|rate| self.noise.chance(rate)) {
             [true, _] => Fate::Lost,
             [_, true] => Fate::Late,
             _ => Fate::Prompt,
@@ -80,10 +80,10 @@ impl World {
 
     fn expose(&mut self, optics: &Optics, pose: &Isometry3<f64>, blur_scale: f64) -> RgbImage {
         let sharp = render::picture(&self.scene(), optics, pose);
-        let is_shaken = self.noise.strikes(self.faults.shake_rate);
+        let is_shaken = self.noise.chance(self.faults.shake_rate);
         let most = if is_shaken { self.faults.shake } else { self.faults.blur };
         let blur = [0; 2].map(|_| self.noise.between(0.0, most) * blur_scale);
-        render::through_sensor(sharp, blur, self.table.simulation.pixel_noise, &mut self.noise.0)
+        render::through_sensor(sharp, blur, self.table.simulation.pixel_noise, &mut self.noise)
     }
 
     fn scene(&self) -> render::Scene {

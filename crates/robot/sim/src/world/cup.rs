@@ -25,7 +25,7 @@ impl World {
             let way = cup - piece.spot().coords;
             way.xy().norm() <= SEALS_WITHIN * size.width && (way.z - size.height).abs() <= BELLOWS
         })?;
-        if self.mishaps.strikes(self.faults.miss_rate) {
+        if self.mishaps.chance(self.faults.miss_rate) {
             self.land(piece, Vector2::zeros());
             return None;
         }

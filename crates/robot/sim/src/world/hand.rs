@@ -1,10 +1,11 @@
 //! The fingers and the sensors in the hand. To them every piece is an upright cylinder.
 
+use kibitz_dice::Dice;
 use kibitz_motion::Sensor;
 use nalgebra::{Isometry3, Point3, Vector2, Vector3};
 
 use super::World;
-use crate::chance::Chance;
+use crate::flaws;
 
 /// Half a finger's thickness.
 const FINGER: f64 = 0.003;
@@ -54,7 +55,7 @@ impl World {
     pub fn range(&self) -> Option<f64> {
         let pose = self.arm.sensor_pose(Sensor::Range, &self.with_lag(&self.state))?;
         // The error goes by the time, so that asking more often changes nothing else.
-        let error = Chance::new(self.time.to_bits(), 0).within(self.faults.range_error);
+        let error = Dice::stream(self.time.to_bits(), 0).within(self.faults.range_error);
         Some(self.beam(&pose, Self::RANGE_FIELD / 2.0).unwrap_or(f64::INFINITY) + error)
     }
 
@@ -112,11 +113,11 @@ impl World {
         if !holds_on {
             self.bumps += u32::from(self.overlaps(held.piece));
             self.land(held.piece, Vector2::zeros());
-            if self.mishaps.strikes(self.faults.nudge_rate) {
+            if self.mishaps.chance(self.faults.nudge_rate) {
                 self.nudge();
             }
         } else if held.way_left < 0.0 {
-            let bounce = self.mishaps.step(self.faults.bounce);
+            let bounce = flaws::stray(&mut self.mishaps, self.faults.bounce);
             self.land(held.piece, bounce);
         } else {
             self.held = Some(held);
@@ -141,8 +142,8 @@ impl World {
         let is_good = (margin..=gap - margin).contains(&along)
             && across <= width * OFF_CENTRE
             && tips.iter().all(|tip| tip.z >= self.pieces[piece].spot().z);
-        if !is_good || self.mishaps.strikes(self.faults.miss_rate) {
-            let squirt = self.mishaps.step(self.faults.bounce * SQUIRT);
+        if !is_good || self.mishaps.chance(self.faults.miss_rate) {
+            let squirt = flaws::stray(&mut self.mishaps, self.faults.bounce * SQUIRT);
             self.land(piece, squirt);
             return None;
         }
@@ -157,7 +158,7 @@ impl World {
 
     /// The hand's hold on `piece`, which may not last.
     pub(super) fn hold(&mut self, piece: usize, state: &[f64], gripper: f64) -> Held {
-        let way_left = match self.mishaps.strikes(self.faults.drop_rate) {
+        let way_left = match self.mishaps.chance(self.faults.drop_rate) {
             true => self.mishaps.between(FALLS_AFTER[0], FALLS_AFTER[1]),
             false => f64::INFINITY,
         };

@@ -11,19 +11,21 @@ use std::collections::{BTreeMap, VecDeque};
 use std::f64::consts::PI;
 use std::sync::Arc;
 
+use kibitz_board::{Board, Player};
 use kibitz_motion::{Arm, ModelError};
-use kibitz_rules::{Board, Player};
 use kibitz_table::{
     BoardPose, Calibration, Eye, Faults, Place, Sighting, Stance, Table, Trays, card,
 };
 use nalgebra::{Isometry2, Isometry3, Vector2, Vector3};
 
+use crate::flaws;
+
 pub use self::cameras::Fate;
+use kibitz_dice::Dice;
+
 use self::hand::Held;
 use self::pieces::Piece;
 use self::visits::Deed;
-use crate::chance::Chance;
-use crate::flaws;
 use crate::looks::Looks;
 use crate::person::Course;
 use crate::render::Optics;
@@ -69,8 +71,8 @@ pub struct World {
     course: Option<Course>,
     deeds: VecDeque<Deed>,
 
-    mishaps: Chance,
-    noise: Chance,
+    mishaps: Dice,
+    noise: Dice,
 }
 
 impl World {
@@ -79,22 +81,26 @@ impl World {
     pub fn new(table: Table, faults: Faults, seed: u64) -> Result<Self, ModelError> {
         // A calibration is what the robot believes, and changes nothing that is real.
         let table = Table { calibration: None, ..table };
-        let [mut chance, mishaps, noise] = [0, 1, 2].map(|stream| Chance::new(seed, stream));
-        let (model, looks) = (Arm::nominal(&table)?, Looks::random(&table, &mut chance.0));
+        let [mut dice, mishaps, noise] = [0, 1, 2].map(|stream| Dice::stream(seed, stream));
+        let (model, looks) = (Arm::nominal(&table)?, Looks::random(&table, &mut dice));
         let (shift, turn) = (table.simulation.board_shift, table.simulation.board_turn);
-        let offset = Vector2::from_fn(|_, _| chance.within(shift));
-        let board_pose = table.nominal_board_pose() * Isometry2::new(offset, chance.within(turn));
+        let offset = Vector2::from_fn(|_, _| dice.within(shift));
+        let board_pose = table.nominal_board_pose() * Isometry2::new(offset, dice.within(turn));
 
-        let flaws = flaws::draw(&table, &model, &faults, &mut chance);
+        let flaws = flaws::draw(&table, &model, &faults, &mut dice);
         let cameras = flaws.lenses.iter().map(|(&eye, lens)| {
-            let misfit = chance.misfit(faults.mount_shift, faults.mount_turn);
+            let misfit = flaws::misfit(&mut dice, [faults.mount_shift, faults.mount_turn]);
             (eye, (Arc::new(Optics::new(lens)), misfit))
         });
         let mut world = Self {
             cameras: cameras.collect(),
             guard_camera: table.guard().map(|guard| {
-                let optics = Optics::new(&flaws::lens(guard.lens(), &faults, &mut chance));
-                (optics.into(), guard.pose() * chance.misfit(faults.mount_shift, faults.mount_turn))
+                let optics = Optics::new(&flaws::lens(guard.lens(), &faults, &mut dice));
+                (
+                    optics.into(),
+                    guard.pose()
+                        * flaws::misfit(&mut dice, [faults.mount_shift, faults.mount_turn]),
+                )
             }),
             arm: model.clone().calibrated(&flaws)?,
             state: model.park().to_vec(),
@@ -179,7 +185,7 @@ impl World {
             let in_cache =
                 (0..owned.saturating_sub(board.count(owner))).map(|i| Place::Cache(owner, i));
             for place in in_cache.chain(squares.map(Place::Board)).take(owned) {
-                let off_centre = self.mishaps.step(self.faults.off_centre).push(0.0);
+                let off_centre = flaws::stray(&mut self.mishaps, self.faults.off_centre).push(0.0);
                 let spot = self.table.locate(place, &self.board_pose).coords + off_centre;
                 let pose = Isometry3::new(spot, Vector3::z() * self.mishaps.within(PI));
                 self.pieces.push(Piece { owner, pose });
@@ -199,6 +205,7 @@ impl World {
     /// A person puts the calibration card into the gripper, or takes it out.
     pub fn hold_card(&mut self, holds: bool) {
         let [shift, turn] = CARD_MISFIT;
-        self.card = holds.then(|| card::in_tool() * self.mishaps.misfit(shift, turn));
+        self.card =
+            holds.then(|| card::in_tool() * flaws::misfit(&mut self.mishaps, [shift, turn]));
     }
 }

@@ -2,11 +2,12 @@
 
 use std::f64::consts::TAU;
 
-use kibitz_rules::Player;
+use kibitz_board::Player;
 use kibitz_table::Trays;
 use nalgebra::{Isometry2, Isometry3, Point2, Point3, Vector2, Vector3};
 
 use super::World;
+use crate::flaws;
 
 /// A piece that lands where it cannot stand slides off, by steps of this many metres.
 const SLIDE: f64 = 0.001;
@@ -62,7 +63,8 @@ impl World {
     pub fn nudge(&mut self) {
         let nominal = self.table.nominal_board_pose();
         let (before, range) = (nominal.inverse() * self.board_pose, self.faults.nudge_range);
-        let shift = before.translation.vector + self.mishaps.step(self.faults.nudge_shift);
+        let shift =
+            before.translation.vector + flaws::stray(&mut self.mishaps, self.faults.nudge_shift);
         let most_turn = self.table.simulation.board_turn + self.faults.nudge_turn;
         let turn = before.rotation.angle() + self.mishaps.within(self.faults.nudge_turn);
         let after =

@@ -2,13 +2,14 @@
 
 use std::f64::consts::PI;
 
+use kibitz_board::{Board, Player};
 use kibitz_motion::{Transfer, next_transfer};
-use kibitz_rules::{Board, Player};
 use kibitz_table::Place;
 use nalgebra::{Point2, Point3, Vector3};
 
 use super::World;
 use super::pieces::Piece;
+use crate::flaws;
 use crate::person::{self, Course, Person, Reach};
 
 /// A hand starts this far from where it is going, which is out of any camera's sight.
@@ -54,7 +55,7 @@ impl World {
             let piece = from.map_or_else(|| cache().rev().find_map(own), |s| on(Place::Board(s)));
             let place = to.map(Place::Board).or_else(|| cache().find(|&place| on(place).is_none()));
             let Some((piece, aim)) = piece.zip(place.map(centre)) else { break };
-            spots[piece] = aim + self.mishaps.step(self.faults.off_centre);
+            spots[piece] = aim + flaws::stray(&mut self.mishaps, self.faults.off_centre);
             moves.push((piece, spots[piece]));
             board = from.into_iter().fold(board, |board, square| board.with(square, None));
             board = to.into_iter().fold(board, |board, square| board.with(square, Some(owner)));
@@ -74,7 +75,7 @@ impl World {
         let height = self.table.squares.floor + self.table.pieces.height;
         let places = moves.iter().flat_map(|&(piece, to)| [self.pieces[piece].spot().xy(), to]);
         let stops = places.map(|at| (Point3::new(at.x, at.y, height), FIDDLING)).collect();
-        let (person, bearing) = (Person::random(&mut self.mishaps.0), self.mishaps.within(SEAT));
+        let (person, bearing) = (Person::random(&mut self.mishaps), self.mishaps.within(SEAT));
         let course =
             Course::new(Reach { person, bearing, speed: UNHURRIED, stops }, self.time, AWAY);
         let deed = |(i, &(piece, to))| Deed { time: course.arrival(2 * i + 1), piece, to };

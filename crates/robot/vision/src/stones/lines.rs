@@ -1,6 +1,6 @@
 //! The board's pose, from its lines.
 
-use kibitz_rules::{Board, Square};
+use kibitz_board::{Board, Square};
 use kibitz_table::{BoardPose, Table};
 use nalgebra::{Isometry2, Matrix3, Point2, Vector2, Vector3};
 

@@ -6,12 +6,14 @@
 mod lines;
 mod rims;
 
-use kibitz_rules::{Piece, Square};
+use kibitz_board::{Piece, Square};
+use kibitz_reader::pixels::Rgb;
+use kibitz_reader::{Belief, Reading};
 use kibitz_table::{BoardPose, Place, Sighting, Survey, Table};
 use nalgebra::{Point2, Vector2};
 
-use crate::sight::{Rgb, Sight};
-use crate::{Belief, Error, Reading, Scan, Shot, boards, marks};
+use crate::sight::Sight;
+use crate::{Error, Scan, Shot, marks};
 
 /// A stone between these many radii from a point is neither on it nor clear of it.
 const ASTRIDE: [f64; 2] = [0.6, 1.5];
@@ -34,8 +36,9 @@ impl StoneReader {
         let sight = marks::locate(table, shot)?;
         let expected = self.board_pose.unwrap_or(table.nominal_board_pose());
         let pixel = |square| sight.pixel_of(&table.locate(Place::Board(square), &expected));
-        let seen = boards::read_near(sight.picture, boards::Kind::Go, table.size(), pixel)?
-            .ok_or(Error::NoBoard)?;
+        let seen =
+            kibitz_reader::read_near(sight.picture, kibitz_reader::Kind::Go, table.size(), pixel)
+                .ok_or(Error::NoBoard)?;
         let crossing = |square| sight.point_at(&seen.grid.pixel_of(square), table.squares.floor);
         let board_pose = lines::fit(table, &sight, &seen.reading.most_probable(), crossing);
         self.board_pose = Some(board_pose);

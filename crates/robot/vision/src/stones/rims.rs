@@ -3,13 +3,14 @@
 
 use std::f64::consts::{FRAC_PI_4, TAU};
 
-use kibitz_rules::Player;
+use kibitz_board::Player;
+use kibitz_reader::pixels::Rgb;
 use kibitz_table::{BoardPose, Sighting, Table, Trays};
 use nalgebra::{Matrix3, Point2, Vector2, Vector3};
 
 use crate::pieces::peaks;
 use crate::plan::Plan;
-use crate::sight::{Rgb, Sight};
+use crate::sight::Sight;
 
 /// As shares of white: the brightest black stone, and the darkest white one.
 const BLACK: f32 = 0.3;

@@ -1,15 +1,15 @@
 //! Vision on simulated pictures, held against the simulator's truth.
 
-mod cells;
-mod goban;
+mod opencv_oracle;
 mod reading;
 mod teaching;
 
 use image::RgbImage;
-use kibitz_rules::Board;
+use kibitz_board::Board;
+use kibitz_reader::Belief;
 use kibitz_sim::World;
 use kibitz_table::{Eye, Faults, Table};
-use kibitz_vision::{Belief, Shot};
+use kibitz_vision::Shot;
 use nalgebra::Isometry3;
 use rand::Rng;
 

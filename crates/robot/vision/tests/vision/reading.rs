@@ -1,6 +1,6 @@
 use image::{Rgb, RgbImage};
+use kibitz_board::Square;
 use kibitz_motion::{Grasper, Scene};
-use kibitz_rules::Square;
 use kibitz_table::{Eye, Faults, Lens, Place, Recognition, Table, Viewer};
 use kibitz_vision::{Appearance, Error, Scan};
 use nalgebra::{Point2, Point3, Vector3};

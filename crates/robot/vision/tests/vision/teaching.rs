@@ -1,4 +1,4 @@
-use kibitz_rules::{Board, Player, Square};
+use kibitz_board::{Board, Player, Square};
 use kibitz_table::{Faults, Table, Viewer};
 use kibitz_vision::{Error, Lesson, Pieces, Shot, Taught, teach};
 use rand::SeedableRng;

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, SystemTime};
 
-use crate::{Camera, Fault};
+use super::{Camera, CameraFault};
 
 /// A line of the log that matters.
 pub(super) enum Logged {
@@ -13,7 +13,7 @@ pub(super) enum Logged {
     Error(String),
 }
 
-pub(super) fn start(camera: &Camera, [width, height]: [u32; 2]) -> Result<Child, Fault> {
+pub(super) fn start(camera: &Camera, [width, height]: [u32; 2]) -> Result<Child, CameraFault> {
     let mut command = Command::new(&camera.ffmpeg);
     command.args(["-nostdin", "-hide_banner", "-nostats", "-loglevel", "repeat+level+info"]);
     command.args(["-f", "v4l2", "-timestamps", "abs", "-video_size", &format!("{width}x{height}")]);
@@ -48,15 +48,15 @@ pub(super) fn parse(line: &str) -> Option<Logged> {
     })
 }
 
-pub(super) fn fault(camera: &Camera, problem: impl std::fmt::Display, mend: &str) -> Fault {
-    Fault::new(camera.subject(), problem, mend)
+pub(super) fn fault(camera: &Camera, problem: impl std::fmt::Display, mend: &str) -> CameraFault {
+    CameraFault { subject: camera.subject(), problem: problem.to_string(), mend: mend.into() }
 }
 
 pub(super) const REPLUG: &str = "plug it in again, straight into the computer";
 pub(super) const LIST: &str = "`ffmpeg -f v4l2 -list_formats all -i DEVICE` lists what it offers";
 const INSTALL: &str = "install ffmpeg 5.1 or later, as with `sudo apt install ffmpeg`";
 
-fn not_started(camera: &Camera, error: &io::Error) -> Fault {
+fn not_started(camera: &Camera, error: &io::Error) -> CameraFault {
     let program = camera.ffmpeg.display();
     match error.kind() {
         ErrorKind::NotFound => fault(camera, format!("the program {program} is missing"), INSTALL),
@@ -65,7 +65,7 @@ fn not_started(camera: &Camera, error: &io::Error) -> Fault {
 }
 
 /// Why ffmpeg has ended, from the errors that it logged.
-pub(super) fn explain(camera: &Camera, errors: &[String]) -> Fault {
+pub(super) fn explain(camera: &Camera, errors: &[String]) -> CameraFault {
     const CHOOSE: &str = "take the camera's name in /dev/v4l/by-id that ends in index0";
     const CAUSES: [(&str, &str, &str); 8] = [
         (

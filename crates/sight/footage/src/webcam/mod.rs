@@ -3,6 +3,7 @@
 //! A thread takes every frame as it comes and keeps only the newest, so none waits in a queue. A
 //! frame's time is the kernel's, so one that did wait somewhere still shows its age.
 
+mod camera;
 mod ffmpeg;
 
 use std::io::{BufRead, BufReader, Read};
@@ -14,8 +15,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use image::RgbImage;
 
+pub use self::camera::{Camera, CameraFault};
 use self::ffmpeg::{LIST, Logged, REPLUG, fault};
-use crate::{Camera, Fault};
 
 /// A camera finds its exposure in about this long. Its pictures until then are passed over.
 const WARM_UP: Duration = Duration::from_millis(500);
@@ -47,13 +48,7 @@ struct Latest {
     deadline: Instant,
     /// Whether the last frame was a copy of the one before.
     is_frozen: bool,
-    end: Option<Fault>,
-}
-
-impl Camera {
-    pub(crate) fn subject(&self) -> String {
-        format!("camera {}", self.device.display())
-    }
+    end: Option<CameraFault>,
 }
 
 impl Webcam {
@@ -61,7 +56,7 @@ impl Webcam {
     pub const POLL: Duration = Duration::from_millis(10);
 
     /// Starts `camera` at a width and height, and waits for its first good picture.
-    pub fn open(camera: &Camera, size: [u32; 2]) -> Result<Self, Fault> {
+    pub fn open(camera: &Camera, size: [u32; 2]) -> Result<Self, CameraFault> {
         let mut ffmpeg = ffmpeg::start(camera, size)?;
         let pipes = ffmpeg.stdout.take().zip(ffmpeg.stderr.take());
         let (pixels, log) = pipes.expect("ffmpeg is started with both pipes");
@@ -85,7 +80,7 @@ impl Webcam {
     }
 
     /// The newest frame, if it was exposed at `time` or later. It fails if the camera has.
-    pub fn frame_since(&self, time: SystemTime) -> Result<Option<Arc<Frame>>, Fault> {
+    pub fn frame_since(&self, time: SystemTime) -> Result<Option<Arc<Frame>>, CameraFault> {
         let latest = lock(&self.latest);
         if let Some(end) = &latest.end {
             return Err(end.clone());
@@ -101,7 +96,7 @@ impl Webcam {
     }
 
     /// Waits for a frame that was exposed at `time` or later.
-    pub fn wait_for_frame(&self, time: SystemTime) -> Result<Arc<Frame>, Fault> {
+    pub fn wait_for_frame(&self, time: SystemTime) -> Result<Arc<Frame>, CameraFault> {
         loop {
             match self.frame_since(time)? {
                 Some(frame) => return Ok(frame),
@@ -110,7 +105,8 @@ impl Webcam {
         }
     }
 
-    pub(crate) fn darkness(&self) -> Fault {
+    /// The fault of a camera whose picture is black.
+    pub fn darkness(&self) -> CameraFault {
         fault(&self.camera, "its picture is black", "uncover the lens, and light the table")
     }
 }
@@ -123,12 +119,12 @@ impl Drop for Webcam {
 
 impl Frame {
     /// The mean of its pixels, from 0 to 255.
-    pub(crate) fn brightness(&self) -> f64 {
+    pub fn brightness(&self) -> f64 {
         self.picture.iter().map(|&level| f64::from(level)).sum::<f64>() / self.picture.len() as f64
     }
 
     /// No brighter than the noise behind a lens cap.
-    pub(crate) fn is_black(&self) -> bool {
+    pub fn is_black(&self) -> bool {
         const BLACK: f64 = 10.0;
         self.brightness() < BLACK
     }
@@ -145,7 +141,7 @@ fn take_frames(
     mut pixels: impl Read,
     logged: Receiver<Logged>,
     latest: &Mutex<Latest>,
-) -> Fault {
+) -> CameraFault {
     let (mut errors, mut count) = (Vec::new(), 0);
     for line in logged {
         let time = match line {

@@ -1,10 +1,9 @@
 //! The reader of cells, in rooms that it was not trained on.
 
 use image::{Rgb, RgbImage};
-use kibitz_rules::{Board, Player, Size, Square};
+use kibitz_board::{Board, Player, Size, Square};
+use kibitz_reader::{Belief, Follower, Hints, Kind, Unseen, look};
 use kibitz_studio::{Dice, Framing, Hand, Men, Room, Style, View, position};
-use kibitz_vision::Belief;
-use kibitz_vision::boards::{Follower, Hints, Kind, Unseen, look};
 
 const FIRST_SEED: u64 = 1_000_000;
 
@@ -127,10 +126,8 @@ fn a_follower_is_not_fooled_when_the_board_moves_by_whole_cells() {
                 ..View::SEATED
             };
             let picture = room.photograph(&view, &board, None).picture;
-            let glimpse = follower
-                .track(&picture)
-                .unwrap()
-                .unwrap_or_else(|| follower.find(&picture).unwrap());
+            let glimpse =
+                follower.track(&picture).unwrap_or_else(|| follower.find(&picture).unwrap());
             let wrong = follower.read(&glimpse).most_probable().differences(&board);
             assert!(wrong.len() <= 1, "seed {seed}, {margins:?}: {wrong:?}");
         }
@@ -142,8 +139,7 @@ fn a_follower_keeps_its_numbering_and_believes_nothing_of_what_a_hand_hides() {
     let ((room, board), mut follower) =
         (scene(1, size(8, 8), Style::Chequered, Men::Discs), Follower::new(Hints::default()));
     let mut read = |picture: &RgbImage| {
-        let glimpse =
-            follower.track(picture).unwrap().unwrap_or_else(|| follower.find(picture).unwrap());
+        let glimpse = follower.track(picture).unwrap_or_else(|| follower.find(picture).unwrap());
         follower.read(&glimpse)
     };
     let view = seated(board.size());

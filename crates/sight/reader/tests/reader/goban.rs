@@ -1,10 +1,9 @@
 //! The Go reader, in rooms that it was not trained on.
 
 use image::{Rgb, RgbImage, imageops};
-use kibitz_rules::{Board, Player, Size, Square};
+use kibitz_board::{Board, Player, Size, Square};
+use kibitz_reader::{Belief, Follower, GO_SIZES, Hints, Kind, Unseen, look};
 use kibitz_studio::{Dice, Framing, Hand, Room, View, position};
-use kibitz_vision::Belief;
-use kibitz_vision::boards::{Follower, GO_SIZES, Hints, Kind, Unseen, look};
 use nalgebra::Point2;
 use rand::{Rng, SeedableRng};
 
@@ -200,7 +199,7 @@ fn a_follower_keeps_its_numbering_wherever_the_camera_goes() {
     ];
     for (view, is_tracked) in views {
         let picture = room.photograph(&view, &board, None).picture;
-        let tracked = follower.track(&picture).unwrap();
+        let tracked = follower.track(&picture);
         assert_eq!(tracked.is_some(), is_tracked, "{view:?}");
         let glimpse = tracked.unwrap_or_else(|| follower.find(&picture).unwrap());
         assert_eq!(follower.read(&glimpse).most_probable(), board, "{view:?}");

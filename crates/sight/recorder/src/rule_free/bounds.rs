@@ -1,6 +1,6 @@
 //! Where the games of a recording begin and end.
 
-use kibitz_rules::{Board, Player};
+use kibitz_board::{Board, Player};
 
 use super::Shown;
 use super::step::{Deed, Habits, Step};

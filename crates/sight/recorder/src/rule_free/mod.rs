@@ -4,8 +4,8 @@
 //! over some of the other's. How often each of those happens is learned from the recording.
 //!
 //! ```
+//! use kibitz_board::Board;
 //! use kibitz_recorder::{Frame, Source, Watcher};
-//! use kibitz_rules::Board;
 //!
 //! // The recording begins after the first move, and no photo shows the third.
 //! let boards = [".../.o./...", "x../.o./...", "x.x/.o./o.."].map(|text| text.parse::<Board>().unwrap());
@@ -25,8 +25,8 @@ mod turns;
 use std::ops::Range;
 use std::sync::Arc;
 
-use kibitz_rules::log::{Unsure, Watched};
-use kibitz_rules::{Board, Player, Size};
+use kibitz_board::{Board, Player, Size};
+use kibitz_records::log::{Unsure, Watched};
 
 use self::smoothing::Evidence;
 pub use self::symmetry::{Symmetry, align};

@@ -6,11 +6,10 @@
 
 use std::collections::HashSet;
 
-use kibitz_rules::{Board, Size, Square};
+use kibitz_board::{Board, Size, Square};
 
-use super::Source;
-use super::bounds;
 use super::step::{Habits, Step};
+use super::{Source, bounds};
 use crate::Cost;
 use crate::frame::{PIECES, index, plain};
 

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Sub};
 
-use kibitz_rules::{Board, Piece, Player};
+use kibitz_board::{Board, Piece, Player};
 
 use crate::Cost;
 

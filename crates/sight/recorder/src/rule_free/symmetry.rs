@@ -1,7 +1,7 @@
 //! The same game from another side of the table, or with the colours changed over.
 
-use kibitz_rules::log::{Notes, Record, Unsure, Watched};
-use kibitz_rules::{Board, BoardGame, Game, Outcome, Player, Position, Size, Square};
+use kibitz_board::{Board, Game, Outcome, Player, Position, Size, Square};
+use kibitz_records::log::{Notes, Record, Unsure, Watched};
 
 use super::Filmed;
 use super::step::Step;
@@ -36,7 +36,7 @@ impl Symmetry {
     }
 
     /// The one under which the pictures of `filmed` fit `game` best: by its start, its opener and its legal turns.
-    pub fn fitting(game: &BoardGame, filmed: &Filmed) -> Self {
+    pub fn fitting(game: &impl Game<State = Position, Move = Board>, filmed: &Filmed) -> Self {
         let initial = game.initial();
         let fit = |symmetry: &Self| {
             let stretches = symmetry.of_game(&filmed.watched).stretches();

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use kibitz_rules::log::{Gap, Record, Watched};
-use kibitz_rules::{Board, Player};
+use kibitz_board::{Board, Player};
+use kibitz_records::log::{Gap, Record, Watched};
 
 use super::Shown;
 use super::step::{Deed, Habits, Step};

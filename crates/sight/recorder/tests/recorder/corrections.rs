@@ -1,5 +1,6 @@
-use kibitz_recorder::{Correction, Go, Refusal, Review, Transcript};
-use kibitz_rules::{Size, Square};
+use kibitz_board::{Size, Square};
+use kibitz_recorder::{Correction, Go, Refusal, Review};
+use kibitz_records::Transcript;
 
 use crate::frame;
 
@@ -16,7 +17,7 @@ fn game(review: &Review) -> Transcript {
 
 /// Each move's column and row, with `?` if it is in doubt and `!` if it was told.
 fn moves(review: &Review) -> String {
-    let name = |turn: kibitz_recorder::Turn| {
+    let name = |turn: kibitz_records::Turn| {
         let point = turn
             .square
             .map_or("--".into(), |at| format!("{}{}", char::from(b'a' + at.col), at.row + 1));

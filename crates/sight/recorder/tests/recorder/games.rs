@@ -1,7 +1,10 @@
 //! Random games, seen through random troubles.
 
-use kibitz_recorder::{Frame, Go, Naive, Recordable, Recorder, Transcript};
-use kibitz_rules::{Board, BoardGame, Size, Square, prolog};
+use kibitz_board::{Board, Size, Square};
+use kibitz_languages::prolog;
+use kibitz_recorder::{Frame, Go, Naive, Recorder};
+use kibitz_records::{Recordable, Transcript};
+use kibitz_rules::BoardGame;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;

@@ -7,8 +7,9 @@ mod rules;
 mod sgf;
 mod situations;
 
-use kibitz_recorder::{Frame, Go, Recorder, Transcript};
-use kibitz_rules::Size;
+use kibitz_board::Size;
+use kibitz_recorder::{Frame, Go, Recorder};
+use kibitz_records::Transcript;
 
 /// From a board's text, where `?` is hidden and a capital is only likely.
 fn frame(name: &str, text: &str) -> Frame {

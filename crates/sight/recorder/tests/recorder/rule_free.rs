@@ -1,8 +1,8 @@
 //! Games that are found with no rules known.
 
+use kibitz_board::{Board, Game, Player, Size, Square};
 use kibitz_recorder::{Filmed, Frame, Source, Symmetry, Watcher, align};
-use kibitz_rules::log::{Gap, Watched};
-use kibitz_rules::{Board, Game, Player, Size, Square};
+use kibitz_records::log::{Gap, Watched};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -246,7 +246,7 @@ fn any_frames_at_all_give_games_that_a_log_can_hold() {
             Vec::from_iter(watch(size, frames, source).into_iter().map(|game| game.watched));
         align(&mut games, None);
         for game in games {
-            assert_eq!(kibitz_rules::log::read_watched(&game.to_line()).unwrap(), [game]);
+            assert_eq!(kibitz_records::log::read_watched(&game.to_line()).unwrap(), [game]);
         }
     }
 }

@@ -1,5 +1,5 @@
 use kibitz_recorder::Recorder;
-use kibitz_recorder::sgf::{self, Header};
+use kibitz_records::sgf::{self, Header};
 
 use crate::games::built_in;
 use crate::{frame, go_games};

@@ -1,4 +1,4 @@
-use kibitz_recorder::sgf::{self, Header};
+use kibitz_records::sgf::{self, Header};
 
 use crate::go_games;
 

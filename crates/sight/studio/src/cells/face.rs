@@ -1,10 +1,11 @@
 //! The top of a board of cells.
 
-use kibitz_rules::{Size, Square};
+use kibitz_board::{Size, Square};
 
 use super::border::Border;
 use super::pen::Ruling;
 use super::{Style, palette};
+use crate::choices::Choices;
 use crate::slab::{Mark, Slab};
 use crate::surroundings::Surroundings;
 use crate::texture::{Texture, noise};

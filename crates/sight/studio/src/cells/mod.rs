@@ -9,12 +9,13 @@ mod pen;
 mod set;
 mod shape;
 
-use kibitz_rules::{Board, Player, Size, Square};
+use kibitz_board::{Board, Player, Size, Square};
 
 use self::face::Face;
 pub(crate) use self::man::Man;
 use self::set::Set;
 use crate::camera::Camera;
+use crate::choices::Choices;
 use crate::light::Lighting;
 use crate::slab::Slab;
 use crate::surroundings::Rack;

@@ -1,5 +1,6 @@
 //! The colours that boards and men come in. The lists are in sRGB.
 
+use crate::choices::Choices;
 use crate::texture::WOODS;
 use crate::{Colour, Dice};
 

@@ -2,8 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use kibitz_rules::{Size, Square};
+use kibitz_board::{Size, Square};
 
+use crate::choices::Choices;
 use crate::texture::noise;
 use crate::{Dice, V2, along, from_segment, stroke};
 

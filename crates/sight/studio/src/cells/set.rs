@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kibitz_rules::{Board, Player};
+use kibitz_board::{Board, Player};
 
 use super::face::Face;
 use super::lathe::{Design, Role};
@@ -10,6 +10,7 @@ use super::man::{Figure, Finish, Man};
 use super::pen::Doodle;
 use super::shape::{Outline, Shape};
 use super::{Men, Style, palette};
+use crate::choices::Choices;
 use crate::light::Gloss;
 use crate::{Colour, Dice, V2, V3};
 

@@ -1,7 +1,8 @@
 //! A Go board: its wood, and what is printed on it or has happened to it.
 
-use kibitz_rules::Size;
+use kibitz_board::Size;
 
+use crate::choices::Choices;
 use crate::slab::{Mark, Slab};
 use crate::texture::{Texture, WOODS, noise};
 use crate::{Colour, Dice, V2, coverage, stroke};

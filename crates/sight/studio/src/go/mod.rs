@@ -3,7 +3,9 @@
 mod goban;
 mod stones;
 
-use kibitz_rules::{Board, Player};
+use kibitz_board::{Board, Player};
+
+use crate::choices::Choices;
 
 pub use self::goban::Goban;
 pub use self::stones::{Set, Stone};

@@ -1,8 +1,9 @@
 //! A set of stones: what they are made of, where they lie, and how they look.
 
-use kibitz_rules::{Board, Player};
+use kibitz_board::{Board, Player};
 
 use crate::camera::Camera;
+use crate::choices::Choices;
 use crate::light::{Gloss, Lighting};
 use crate::shade::Caster;
 use crate::slab::Slab;

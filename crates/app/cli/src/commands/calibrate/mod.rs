@@ -10,9 +10,10 @@ use anyhow::{Context, Result, bail, ensure};
 use kibitz_bus::{Bus, Enforcement, Policy, Router};
 use kibitz_drivers::{Drive, Robot};
 use kibitz_files::Origin;
-use kibitz_handling::{Simulated, calibrate};
+use kibitz_handling::calibrate;
 use kibitz_nodes::{calibration, drivers, output};
 use kibitz_table::{Calibration, Pose, Subject, Table};
+use kibitz_testbed::Simulated;
 
 use super::Interrupted;
 use super::hardware::{self, Hardware};

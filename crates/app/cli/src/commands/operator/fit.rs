@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use kibitz_play::{Dice, random_game, reachable};
-use kibitz_rules::{BoardGame, Game, Outcome, Player, Position};
+use kibitz_board::{Game, Outcome, Player, Position};
+use kibitz_dice::Seed;
+use kibitz_play::{random_game, reachable};
+use kibitz_rules::BoardGame;
 use kibitz_table::Table;
 
 use crate::files;
@@ -48,7 +50,7 @@ fn misfit(game: &BoardGame, table: &Table) -> Result<Option<String>> {
         "no one can ever win, so there is no decisive game to watch"
     );
     for number in (0..GAMES_SAMPLED).filter(|_| !known.is_complete) {
-        known.states.extend(random_game(game, Dice { seed: 0 }, number, PLIES_SAMPLED).positions());
+        known.states.extend(random_game(game, Seed(0), number, PLIES_SAMPLED).positions());
     }
     game.check()?;
     Ok(Player::BOTH.into_iter().find_map(|player| {

@@ -5,13 +5,13 @@ use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Error, Result, anyhow};
+use kibitz_board::{Board, Outcome};
 use kibitz_bus::msg::{Help, Label, RequestId, Turn, View};
 use kibitz_bus::{Bus, Inbox, Roster, topics};
 use kibitz_learn::Question;
 use kibitz_nodes::conductor::WANNABES_GAMES;
 use kibitz_nodes::convert::game::{is_sound, outcome, seen_board};
 use kibitz_nodes::{name_nodes, output};
-use kibitz_rules::{Board, Outcome};
 use kibitz_table::Viewer;
 use tokio::time::{sleep, timeout_at};
 

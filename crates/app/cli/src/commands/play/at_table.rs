@@ -1,8 +1,8 @@
 //! A game against a person at a table.
 
 use anyhow::Result;
+use kibitz_board::Position;
 use kibitz_people::{Ruling, judge, mending};
-use kibitz_rules::Position;
 
 use super::board::OnBoard;
 use super::session::{Contest, ENDINGS, Session};
@@ -28,7 +28,7 @@ pub async fn play(
     let mut is_awaited = false;
     loop {
         let turns = positions.len() - 1;
-        let (position, seed) = (positions[turns], session.dice.first(games, turns as u32));
+        let (position, seed) = (positions[turns], session.seed.for_turn(games, turns as u32));
         let outcome = contest.outcome(&position)?;
         if std::mem::take(&mut is_new) {
             is_awaited = table.board != position.board;

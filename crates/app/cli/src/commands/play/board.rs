@@ -3,9 +3,12 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use kibitz_board::{Board, Game, Outcome, Position, Square};
+use kibitz_dice::Seed;
 use kibitz_gomoku::{Model, Rule, Searcher, heaviest};
-use kibitz_play::{Budget, Dice, Method, Thinker, move_names, random_move, thinker};
-use kibitz_rules::{Board, BoardGame, Game, Outcome, Position, Square, english};
+use kibitz_languages::english;
+use kibitz_play::{Budget, Method, Thinker, move_names, random_move, thinker};
+use kibitz_rules::BoardGame;
 
 use super::session::{Contest, bare};
 use crate::files::NamedGame;
@@ -62,10 +65,7 @@ impl OnBoard {
     ) -> Option<(Board, Option<Outcome>)> {
         let (&Position { board, to_move }, time) = (position, self.time);
         let Some(index) = usize::from(level).checked_sub(2) else {
-            return Some((
-                random_move(self.game(), position, &mut Dice { seed }.roll(0, 0))?,
-                None,
-            ));
+            return Some((random_move(self.game(), position, &mut Seed(seed).dice(0, 0))?, None));
         };
         let (method, steps) = match (LEVELS.get(index), self.search, &mut self.searcher) {
             (Some(&level), ..) => level,

@@ -1,9 +1,9 @@
 //! A heap game in the terminal.
 
 use anyhow::{Context, Result};
+use kibitz_board::{Outcome, Player};
+use kibitz_dice::Seed;
 use kibitz_heaps::{HeapGame, Kind, Strategy};
-use kibitz_play::Dice;
-use kibitz_rules::{Outcome, Player};
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
@@ -97,7 +97,7 @@ impl Contest for WithHeaps {
         level: u8,
         seed: u64,
     ) -> Result<(Self::State, String, Option<Outcome>)> {
-        let mut rng = Dice { seed }.roll(0, 0);
+        let mut rng = Seed(seed).dice(0, 0);
         let next = match rng.random_bool(SLIPS[usize::from(level) - 1]) {
             true => self.game.kind.moves(position, *side).choose(&mut rng),
             false => self.strategy.advise(position, *side),

@@ -8,8 +8,8 @@ mod session;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use kibitz_play::Dice;
-use kibitz_rules::Player;
+use kibitz_board::Player;
+use kibitz_dice::Seed;
 use kibitz_rules::form::Rules;
 
 pub(super) use self::board::{OnBoard, Search, picture};
@@ -53,9 +53,9 @@ pub struct Play {
 
 impl Play {
     pub fn run(self) -> Result<()> {
-        let dice = Dice { seed: self.seed.unwrap_or_else(rand::random) };
+        let seed = Seed(self.seed.unwrap_or_else(rand::random));
         let session =
-            |first| Session { person: self.side.unwrap_or(first), first, level: self.level, dice };
+            |first| Session { person: self.side.unwrap_or(first), first, level: self.level, seed };
         ensure!(
             self.seating.has_arm() || self.seating.table.is_some(),
             "--webcam needs --table here"
@@ -71,7 +71,7 @@ impl Play {
                     super::operator::fit::choose_table(&named.game, Some(table.table.clone()))?;
                 }
                 let mut contest = OnBoard::new(*named, self.method, self.time)?;
-                self.seating.sit(table, dice.seed, async |table| {
+                self.seating.sit(table, seed.0, async |table| {
                     at_table::play(&session(start.to_move), &mut contest, start, table).await
                 })
             }
@@ -86,7 +86,7 @@ impl Play {
 /// Plays by `rules` against its teachers, who move first.
 pub(super) async fn as_taught(rules: &Rules, table: &mut Tabletop<'_>, seed: u64) -> Result<()> {
     let (start, named) = (rules.initial, NamedGame::new("the learned rules", rules)?);
-    let (person, dice) = (start.to_move, Dice { seed });
-    let session = Session { person, first: person, level: TOP_LEVEL, dice };
+    let (person, seed) = (start.to_move, Seed(seed));
+    let session = Session { person, first: person, level: TOP_LEVEL, seed };
     at_table::play(&session, &mut OnBoard::new(named, Search::Best, THOUGHT)?, start, table).await
 }

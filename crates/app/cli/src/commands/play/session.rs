@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use kibitz_play::Dice;
-use kibitz_rules::{Outcome, Player};
+use kibitz_board::{Outcome, Player};
+use kibitz_dice::Seed;
 
 use crate::commands::say;
 use crate::commands::tabletop::typed;
@@ -48,7 +48,7 @@ pub struct Session {
     pub person: Player,
     pub first: Player,
     pub level: u8,
-    pub dice: Dice,
+    pub seed: Seed,
 }
 
 /// Without the marks that people put between the parts of a move.
@@ -63,7 +63,7 @@ impl Session {
         let (mut states, mut games, mut is_new) = (vec![start], 0, true);
         loop {
             let turns = states.len() - 1;
-            let (state, seed) = (states[turns].clone(), self.dice.first(games, turns as u32));
+            let (state, seed) = (states[turns].clone(), self.seed.for_turn(games, turns as u32));
             let outcome = contest.outcome(&state)?;
             if outcome.is_none() && self.first.after(turns) != self.person {
                 let (next, name, _) = contest.choose(&state, self.level, seed)?;

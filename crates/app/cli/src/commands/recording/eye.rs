@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use image::{RgbImage, imageops};
 use kibitz_footage::Still;
+use kibitz_reader::{Follower, Glimpse, Grid, Kind, Reading};
 use kibitz_table::Table;
-use kibitz_vision::boards::{Follower, Glimpse, Grid, Kind};
-use kibitz_vision::{Appearance, Reading};
+use kibitz_vision::Appearance;
 
 use crate::commands::aim::Aim;
 use crate::commands::setup::shot;
@@ -108,7 +108,7 @@ impl Eye {
         let may_search = !still.is_video
             || self.losses <= EAGER_SEARCHES
             || self.losses.is_multiple_of(SEARCH_EVERY);
-        let glimpse = match follower.track(picture)? {
+        let glimpse = match follower.track(picture) {
             Some(glimpse) => glimpse,
             None if may_search => {
                 follower.find(picture).map_err(|unseen| anyhow!(self.aim.advice(&unseen)))?

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use image::RgbImage;
 use kibitz_recorder::{Filmed, Frame, Watcher};
-use kibitz_rules::log::Watched;
+use kibitz_records::log::Watched;
 
 use super::eye::Eye;
 use super::viewing::{self, Seen, Stills, Viewing};

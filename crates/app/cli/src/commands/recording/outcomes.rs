@@ -3,8 +3,8 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::{Context, Result, ensure};
-use kibitz_rules::log::Watched;
-use kibitz_rules::{Outcome, Player};
+use kibitz_board::{Outcome, Player};
+use kibitz_records::log::Watched;
 
 use super::counted;
 use crate::commands::play::picture;

@@ -9,11 +9,11 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Error, Result, anyhow};
 use image::RgbImage;
 use indicatif::{ProgressBar, ProgressStyle};
-use kibitz_drivers::{Camera, Webcam};
+use kibitz_board::Size;
+use kibitz_footage::webcam::{Camera, Webcam};
 use kibitz_footage::{Clock, Missing, Still};
+use kibitz_reader::Glimpse;
 use kibitz_recorder::{Frame, Source};
-use kibitz_rules::Size;
-use kibitz_vision::boards::Glimpse;
 
 use super::eye::Eye;
 

@@ -6,12 +6,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use axum::routing::post;
 use axum::{Json, Router};
+use kibitz_board::{Board, Player, Position};
 use kibitz_interpret::Language;
+use kibitz_languages::english;
 use kibitz_learn::{Learner, Question};
 use kibitz_people::way_to;
 use kibitz_play::move_names;
-use kibitz_rules::log::{self, Record, Watched};
-use kibitz_rules::{Board, BoardGame, Player, Position, english};
+use kibitz_records::log::{self, Record, Watched};
+use kibitz_rules::BoardGame;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
-use kibitz_drivers::Webcam;
 use kibitz_footage::Still;
+use kibitz_footage::webcam::Webcam;
 use kibitz_nodes::convert::game::look;
 use kibitz_people::Look;
+use kibitz_reader::{Belief, Reading};
 use kibitz_table::Table;
-use kibitz_vision::{Belief, Reading, Scanner};
+use kibitz_vision::Scanner;
 
 use crate::commands::aim::Aim;
 use crate::commands::recording::WEBCAM_SIZE;
@@ -44,7 +45,7 @@ impl Camera {
     }
 
     fn open(device: &Path, size: [u32; 2], reader: Reader) -> Result<Self> {
-        let camera = kibitz_drivers::Camera::at(&std::path::absolute(device)?);
+        let camera = kibitz_footage::webcam::Camera::at(&std::path::absolute(device)?);
         Ok(Self { webcam: Webcam::open(&camera, size)?, reader })
     }
 

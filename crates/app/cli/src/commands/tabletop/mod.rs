@@ -7,9 +7,9 @@ pub mod typed;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use kibitz_board::Board;
 use kibitz_nodes::companion::Companion;
 use kibitz_people::{Look, Steadiness};
-use kibitz_rules::Board;
 use tokio::sync::mpsc;
 
 use self::camera::Camera;

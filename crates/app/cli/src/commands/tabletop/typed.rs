@@ -2,8 +2,9 @@
 
 use std::io::{self, BufRead, Read};
 
+use kibitz_board::{Board, Player};
+use kibitz_files::without_bom;
 use kibitz_play::square_name;
-use kibitz_rules::{Board, Player, without_bom};
 use tokio::sync::mpsc;
 
 /// The longest line, in bytes.

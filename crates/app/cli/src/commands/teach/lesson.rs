@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use kibitz_board::{Board, Size};
+use kibitz_languages::english;
 use kibitz_learn::{Learned, Learner, Question};
 use kibitz_nodes::output;
 use kibitz_people::{Turns, way_to};
+use kibitz_records::log::{Record, Watched};
+use kibitz_rules::BoardGame;
 use kibitz_rules::form::Rules;
-use kibitz_rules::log::{Record, Watched};
-use kibitz_rules::{Board, BoardGame, Size, english};
 
 use crate::commands::learn::open_questions;
 use crate::commands::play::picture;

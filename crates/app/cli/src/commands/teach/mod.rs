@@ -5,10 +5,10 @@ mod lesson;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use kibitz_board::{Board, Outcome, Player};
 use kibitz_people::{Turns, mending};
 use kibitz_play::square_name;
 use kibitz_recorder::align;
-use kibitz_rules::{Board, Outcome, Player};
 
 use self::lesson::Lesson;
 use super::aim::Aim;

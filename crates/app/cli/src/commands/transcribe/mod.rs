@@ -5,10 +5,12 @@ pub(super) mod sheet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use kibitz_recorder::{Frame, Go, Naive, Recordable, Recorder, Symmetry, Transcript, sgf};
-use kibitz_rules::{BoardGame, Size};
+use kibitz_board::Size;
+use kibitz_reader::Kind;
+use kibitz_recorder::{Frame, Go, Naive, Recorder, Symmetry};
+use kibitz_records::{Recordable, Transcript, sgf};
+use kibitz_rules::BoardGame;
 use kibitz_table::Table;
-use kibitz_vision::boards::Kind;
 
 use self::sheet::{Sheet, Writer};
 use super::aim::Aim;

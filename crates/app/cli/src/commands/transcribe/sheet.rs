@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use kibitz_files::Origin;
-use kibitz_recorder::sgf::{self, Header, Kind};
-use kibitz_recorder::{Recordable, Transcript};
+use kibitz_languages::english;
+use kibitz_records::sgf::{self, Header, Kind};
+use kibitz_records::{Recordable, Transcript, log};
 use kibitz_rules::form::Rules;
-use kibitz_rules::{english, log};
 
 use crate::files;
 

@@ -5,9 +5,9 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
+use kibitz_board::Board;
 use kibitz_bus::msg::{Label, RequestId, Turn};
 use kibitz_nodes::convert::game::is_label_before;
-use kibitz_rules::Board;
 
 /// A board or a label that is this far behind the next turn has been lost.
 const GRACE: Duration = Duration::from_secs(5);

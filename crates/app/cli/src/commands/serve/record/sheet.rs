@@ -3,8 +3,10 @@
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
-use kibitz_recorder::{Correction, Edit, Go, Review, Transcript, Turn, sgf};
-use kibitz_rules::{Board, BoardGame, Size, Square};
+use kibitz_board::{Board, Size, Square};
+use kibitz_recorder::{Correction, Edit, Go, Review};
+use kibitz_records::{Transcript, Turn, sgf};
+use kibitz_rules::BoardGame;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

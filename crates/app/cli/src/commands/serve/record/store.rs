@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use kibitz_rules::Version;
+use kibitz_files::Version;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

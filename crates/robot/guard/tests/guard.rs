@@ -1,17 +1,14 @@
 //! The guard, in the simulator.
 
-mod trial;
-
 use std::ops::Range;
 
 use image::{Pixel, Rgb, RgbImage};
 use kibitz_guard::{Alarm, Uncovered, Watch};
 use kibitz_motion::{Arm, Grasper};
+use kibitz_scenarios::reaching::{FRAME, Trial};
 use kibitz_sim::{Person, Reach};
 use kibitz_table::Table;
 use nalgebra::Point3;
-
-use self::trial::{FRAME, Trial};
 
 const BARE: Person = Person { tone: 5, glove: None, sleeve: None };
 const WOOD: [f32; 3] = [0.63, 0.5, 0.35];

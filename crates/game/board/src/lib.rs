@@ -1,0 +1,26 @@
+//! Boards, squares, players, and the [`Game`] trait. It knows no rules.
+//!
+//! ```
+//! use kibitz_board::{Board, Player, Square};
+//!
+//! let board: Board = "x../.o./...".parse()?;
+//! let corner = Square { row: 2, col: 2 };
+//! let next = board.with(corner, Some(Player::X));
+//! assert_eq!(next.to_string(), "x../.o./..x");
+//! assert_eq!(next.differences(&board), [corner]);
+//! # Ok::<(), kibitz_board::BoardError>(())
+//! ```
+
+mod board;
+mod game;
+mod outcome;
+mod player;
+mod position;
+mod square;
+
+pub use board::{Board, BoardError, Piece};
+pub use game::{Game, pick};
+pub use outcome::Outcome;
+pub use player::Player;
+pub use position::Position;
+pub use square::{Size, Square};

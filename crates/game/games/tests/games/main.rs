@@ -1,0 +1,4 @@
+//! The built-in games.
+
+mod conformance;
+mod swipl;

@@ -1,0 +1,4 @@
+//! Reading and printing rules.
+
+mod english;
+mod prolog;

@@ -1,0 +1,19 @@
+//! Records of games: the [`log`] that kibitz learns from, and [`sgf`].
+//!
+//! ```
+//! use kibitz_records::{Transcript, log};
+//!
+//! let games = log::read(r#"{"first": "x", "boards": ["../..", "x./.."], "outcome": null}"#)?;
+//! let game = Transcript::from_log(&games[0]).unwrap();
+//! assert_eq!(game.end().to_string(), "x./.., o to move");
+//! # Ok::<(), kibitz_files::Fault>(())
+//! ```
+
+pub mod log;
+pub mod log_file;
+mod recordable;
+pub mod sgf;
+mod transcript;
+
+pub use recordable::Recordable;
+pub use transcript::{Doubt, Transcript, Turn};

@@ -1,0 +1,4 @@
+//! The bus on zenoh.
+
+mod policy;
+mod transport;

@@ -1,0 +1,5 @@
+//! Eye and hand together, on the simulated table with no bus.
+
+mod calibrating;
+mod company;
+mod moving;

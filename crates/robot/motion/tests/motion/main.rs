@@ -1,0 +1,4 @@
+//! The arm's motions.
+
+mod kinematics;
+mod rearranging;

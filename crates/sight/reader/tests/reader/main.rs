@@ -1,0 +1,4 @@
+//! The board reader, on rendered pictures.
+
+mod cells;
+mod goban;
