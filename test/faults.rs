@@ -4,10 +4,10 @@ use std::io::{BufRead, BufReader};
 use std::thread;
 use std::time::Duration;
 
-use kibitz::launch::{Launch, Plan};
 use kibitz_bus::msg::Turn;
-use kibitz_bus::topics::{self, NODES};
-use kibitz_bus::{Bus, Enforcement, Inbox, Policy, Router};
+use kibitz_bus::{Bus, Enforcement, Inbox, Policy, Router, topics};
+use kibitz_launcher::{Launch, Plan};
+use kibitz_run::NODES;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tokio::sync::mpsc::unbounded_channel;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
-use kibitz::launch::Launch;
 use kibitz_bus::msg::{self, Label, Turn};
 use kibitz_bus::{Bus, Channel, Enforcement, Inbox, Policy, Router, encode, topics};
+use kibitz_launcher::Launch;
 use zenoh::Session;
 use zenoh::sample::Sample;
 
@@ -111,7 +111,7 @@ async fn spy_on_a_run(enforcement: Enforcement) -> Findings {
     let operator = Bus::connect(&router.address("operator")).await.unwrap();
     let mut turns = Inbox::of(&operator, topics::turn()).unwrap();
     let mut launch = Launch::new(scratch.plan(4), |_| {});
-    topics::NODES.into_iter().for_each(|node| launch.start(router.address(node)));
+    kibitz_run::NODES.into_iter().for_each(|node| launch.start(router.address(node)));
 
     let run = async {
         loop {

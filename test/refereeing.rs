@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use kibitz::launch::Launch;
-use kibitz_bus::msg::{Label, Move, Readiness, Turn, TurnEnd};
-use kibitz_bus::{Bus, Enforcement, Inbox, Policy, Router, msg, topics};
+use kibitz_bus::msg::{self, Label, Move, Readiness, Turn, TurnEnd};
+use kibitz_bus::{Bus, Enforcement, Inbox, Policy, Router, topics};
+use kibitz_launcher::Launch;
 use kibitz_nodes::convert::game::board_message;
 use kibitz_nodes::observer::Report;
 use kibitz_table::Viewer::{Protagonist, Wannabe};
@@ -62,7 +62,7 @@ async fn an_illegal_move_ends_the_game_and_is_in_the_report() {
     let router = Router::start(&Policy::built_in(), Enforcement::On).await.unwrap();
     let scratch = Scratch::new();
     let mut launch = Launch::new(scratch.plan(1), |_| {});
-    for node in topics::NODES.into_iter().filter(|&node| node != "wannabe") {
+    for node in kibitz_run::NODES.into_iter().filter(|&node| node != "wannabe") {
         launch.start(router.address(node));
     }
     let bus = Bus::connect(&router.address("wannabe")).await.unwrap();

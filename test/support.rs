@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
-use kibitz::commands::hardware::{Hardware, Table};
-use kibitz::launch::Plan;
 use kibitz_languages::prolog;
+use kibitz_launcher::Plan;
+use kibitz_options::{Hardware, TableOptions};
 use kibitz_play::disagreement;
 use kibitz_rules::BoardGame;
 use tempfile::TempDir;
@@ -14,6 +14,7 @@ use tempfile::TempDir;
 /// Far longer than anything takes: only a hang meets it.
 pub const PATIENCE: Duration = Duration::from_secs(600);
 pub const KIBITZ: &str = env!("CARGO_BIN_EXE_kibitz");
+pub const KIBITZ_ROBOT: &str = env!("CARGO_BIN_EXE_kibitz-robot");
 
 /// Whether the fault tests run at their full length.
 pub fn is_long_form() -> bool {
@@ -87,9 +88,9 @@ impl Scratch {
 
     pub fn plan(&self, games: u32) -> Plan {
         Plan {
-            program: KIBITZ.into(),
+            program: KIBITZ_ROBOT.into(),
             rules: "hexapawn".into(),
-            table: Table { table: "so101".into(), calibration: None, person: false },
+            table: TableOptions { table: "so101".into(), calibration: None, person: false },
             hardware: Hardware::default(),
             seed: 1,
             games,

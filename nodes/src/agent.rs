@@ -9,6 +9,7 @@ use kibitz_bus::msg::{ErrorCode, Label, Move, Moved, Readiness, RequestId, Turn,
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
 use kibitz_table::Viewer;
 use serde::{Deserialize, Serialize};
+use tracing::warn;
 
 use crate::convert::game::{board_message, is_sound, piece_code, side, viewer_code};
 use crate::eyes::Eyes;
@@ -97,7 +98,7 @@ impl Agent {
         loop {
             let turn = self.turns.next().await;
             if !is_sound(&turn) {
-                eprintln!("warning: the {} passes over a malformed turn: {turn:?}", self.who);
+                warn!("the {} passes over a malformed turn: {turn:?}", self.who);
                 continue;
             }
             self.journal.turn_to(turn.run)?;

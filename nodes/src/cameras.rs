@@ -7,6 +7,7 @@ use kibitz_bus::msg::{FrameRequest, Image, JointState, JointTrajectory, RequestI
 use kibitz_bus::{Bus, Delivery, Inbox, Publisher, Topic, topics};
 use kibitz_motion::{Trajectory, Waypoint};
 use kibitz_table::{Eye, Stance, Table};
+use tracing::warn;
 
 use crate::convert::motion::trajectory_message;
 use crate::convert::{seconds, stamp};
@@ -78,7 +79,7 @@ impl<'a> Cameras<'a> {
             Sensed::Frame(from, frame) if from == eye && frame.header.stamp >= not_before => {
                 let warn = |error: &anyhow::Error| {
                     if !std::mem::replace(&mut has_warned, true) {
-                        eprintln!("warning: a frame is refused: {error}");
+                        warn!("a frame is refused: {error}");
                     }
                 };
                 accept(&frame).inspect_err(warn).ok()

@@ -106,7 +106,7 @@ impl<'a> Companion<'a> {
         }
         let look = match reading(&view) {
             Err(cause) if !can_be_mended(view.status) => bail!(cause),
-            seen => crate::convert::game::look(seen),
+            seen => Look::of(seen.map(|reading| reading.board())),
         };
         if !matches!(look, Look::Board(_)) {
             self.angle = (self.angle + 1) % Table::ANGLES;

@@ -13,6 +13,7 @@ use kibitz_bus::{Bus, Inbox, Publisher, Roster, topics};
 use kibitz_play::PLY_LIMIT;
 use kibitz_table::Viewer::{self, Antagonist, Protagonist, Wannabe};
 use serde::{Deserialize, Serialize};
+use tracing::warn;
 
 use crate::convert::game::{piece_code, side, viewer_code};
 use crate::journal::{Journal, Journals, fresh_sequence};
@@ -43,7 +44,7 @@ pub(crate) fn unfinished_run(journals: &Journals) -> Option<PathBuf> {
 /// Runs the main job. A turn begins only when all `nodes` are there.
 pub async fn run(bus: &Bus, nodes: &[&str], training: Training, journals: &Journals) -> Result<()> {
     if let Some(journal) = unfinished_run(journals) {
-        eprintln!("warning: the conductor goes on with the run in {}", journal.display());
+        warn!("the conductor goes on with the run in {}", journal.display());
     }
     let roster = Roster::new(bus)?;
     let mut conductor = Conductor::new(bus, &roster, nodes, journals)?;
@@ -65,7 +66,7 @@ async fn name_the_lost(roster: &Roster, nodes: &[&str]) {
         lost = roster.change(&lost, nodes, Roster::LOST).await;
         let missed = Vec::from_iter(lost.iter().copied().filter(|node| nodes.contains(node)));
         if !missed.is_empty() {
-            eprintln!("warning: the run waits for {}", name_nodes(&missed));
+            warn!("the run waits for {}", name_nodes(&missed));
         }
     }
 }
@@ -134,7 +135,7 @@ impl<'a> Conductor<'a> {
         }
         if won < decisive {
             let games = self.id.game;
-            eprintln!("warning: only {won} of {games} games were decisive; learning from those");
+            warn!("only {won} of {games} games were decisive; learning from those");
         }
         while self.learn().await? && watch_on && self.id.game < MOST_GAMES {
             self.training_game().await?;
@@ -207,7 +208,7 @@ impl<'a> Conductor<'a> {
         let answer = |(from, id, reply): (_, _, Reply)| {
             let is_whole = task != Turn::SET_UP || reply.first.is_some();
             if (from, id, is_whole) == (agent, turn.id, false) {
-                eprintln!("warning: the {agent} has set up a game, but names no side to start");
+                warn!("the {agent} has set up a game, but names no side to start");
             }
             ((from, id, is_whole) == (agent, turn.id, true)).then_some(reply)
         };

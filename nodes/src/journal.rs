@@ -23,7 +23,7 @@ impl Journals {
 
     /// Removes them all, and their folder if it holds nothing else.
     pub fn remove(&self) {
-        let names = kibitz_bus::topics::NODES.into_iter().chain([ARM_STOP]);
+        let names = kibitz_run::NODES.into_iter().chain([ARM_STOP]);
         names.filter_map(|name| self.path(name)).for_each(|path| drop(fs::remove_file(path)));
         drop(self.0.as_ref().map(fs::remove_dir));
     }

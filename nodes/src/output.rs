@@ -1,18 +1,7 @@
 //! The files that a run leaves behind.
 
-use std::path::Path;
+pub use kibitz_learn::folder::{ENGLISH, GAMES, PROLOG};
 
-use anyhow::Result;
-use kibitz_files::{Origin, create_folder, write};
-use kibitz_languages::{english, prolog};
-use kibitz_rules::form::Rules;
-
-/// The games that the wannabe watched.
-pub const GAMES: &str = "games.jsonl";
-/// The learned rules in Prolog.
-pub const PROLOG: &str = "rules.pl";
-/// The learned rules in English.
-pub const ENGLISH: &str = "rules.txt";
 /// The bag's folder.
 pub const BAG: &str = "bag";
 /// The run's counts.
@@ -25,19 +14,3 @@ pub const JOURNAL: &str = "journal";
 pub const CALIBRATION: &str = "calibration";
 /// All of them.
 pub const ALL: [&str; 8] = [GAMES, PROLOG, ENGLISH, BAG, REPORT, PICTURE, JOURNAL, CALIBRATION];
-
-/// That of the rules in a run's or a lesson's folder, which its games give again.
-pub const RULES_ORIGIN: Origin = Origin::Derived("learner");
-
-/// Writes learned rules into `folder`, in Prolog and in English.
-pub fn write_rules(folder: &Path, rules: &Rules) -> Result<()> {
-    let english = english::print(rules)?;
-    write(&folder.join(PROLOG), prolog::print(rules), RULES_ORIGIN)?;
-    write(&folder.join(ENGLISH), english, RULES_ORIGIN)
-}
-
-/// Writes a game log into `folder`.
-pub fn write_games(folder: &Path, log: &str) -> Result<()> {
-    create_folder(folder)?;
-    write(&folder.join(GAMES), log, Origin::Recorded)
-}

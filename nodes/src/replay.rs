@@ -9,6 +9,7 @@ use kibitz_bus::msg::{Label, Shot, Turn, View};
 use kibitz_bus::{Bus, Channel, Inbox, decode, topics};
 use kibitz_records::log::Watched;
 use kibitz_table::{Eye, Table, Viewer};
+use tracing::warn;
 
 use crate::convert::game::reading;
 use crate::vision::{Input, Reader};
@@ -63,7 +64,7 @@ pub fn games_in_bag(path: &Path, table: Option<&Table>) -> Result<(Vec<Watched>,
         Ok(())
     })?;
     if malformed > 0 {
-        eprintln!("warning: {}: {malformed} malformed messages are left out", path.display());
+        warn!("{}: {malformed} malformed messages are left out", path.display());
     }
 
     let names = Vec::from_iter(needed.iter().map(|topic| topic.name.as_str())).join(", ");

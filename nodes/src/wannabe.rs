@@ -7,16 +7,16 @@ use kibitz_board::Game;
 use kibitz_bus::msg::{Label, Turn};
 use kibitz_bus::{Bus, Inbox, topics};
 use kibitz_dice::Seed;
-use kibitz_learn::{Learned, Learner};
+use kibitz_learn::{Learned, Learner, folder};
 use kibitz_play::{Budget, Method, thinker};
 use kibitz_records::log::Watched;
 use kibitz_rules::BoardGame;
 use kibitz_table::Viewer;
 
+use crate::Journals;
 use crate::agent::{Agent, Answer, Entry};
 use crate::convert::game::is_label_before;
 use crate::watched::Watcher;
-use crate::{Journals, output};
 
 /// For a move: about a fifth of a second, but counted in steps, so that a turn that is asked for twice is
 /// played the same way twice.
@@ -99,12 +99,12 @@ fn games<'a>(memory: impl IntoIterator<Item = &'a Entry>) -> Vec<Watched> {
 }
 
 pub(crate) fn write_log(games: &[Watched], out: &Path) -> Result<()> {
-    output::write_games(out, &String::from_iter(games.iter().map(|game| game.record.to_line())))
+    folder::write_games(out, &String::from_iter(games.iter().map(|game| game.record.to_line())))
 }
 
 /// Learns, and writes the rules into `out`.
 pub(crate) fn learn(games: &[Watched], out: &Path) -> Result<Learned> {
     let learned = Learner::default().learn(games).context("cannot learn this game")?;
-    output::write_rules(out, &learned.rules)?;
+    folder::write_rules(out, &learned.rules)?;
     Ok(learned)
 }

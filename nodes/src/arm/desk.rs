@@ -11,6 +11,7 @@ use kibitz_bus::{Bus, Call, Inbox, Roster, topics};
 use kibitz_table::{Table, Viewer};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::time::timeout;
+use tracing::warn;
 
 use super::motor::{Hold, Motor};
 use super::permit::Permit;
@@ -159,7 +160,7 @@ impl<'a> Desk<'a> {
         } else if lost.iter().any(|node| !self.lost.contains(node)) {
             // Without joint states there is no halting, but no further command goes out.
             drop(self.motor.stop(Hold::LostNode));
-            eprintln!("warning: the arm has stopped: it hears nothing of {}", name_nodes(&lost));
+            warn!("the arm has stopped: it hears nothing of {}", name_nodes(&lost));
         }
         self.lost = lost;
     }

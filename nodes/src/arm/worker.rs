@@ -9,6 +9,7 @@ use kibitz_handling::{Counts, Joints, Mover};
 use kibitz_motion::{Error, Grasper, Scene, Step, Trajectory};
 use kibitz_table::{Table, Viewer};
 use tokio::sync::mpsc::UnboundedReceiver;
+use tracing::warn;
 
 use super::motor::Motor;
 use super::senses::{Progress, Senses};
@@ -138,7 +139,7 @@ impl<'a> Worker<'a> {
             self.finish_transfer().await?;
             self.mover.lay_out(&mut self.senses, &target, &mut counts).await
         };
-        let code = made.await.inspect_err(|error| eprintln!("warning: the arm gave up: {error}"));
+        let code = made.await.inspect_err(|error| warn!("the arm gave up: {error}"));
         let code = code.map_or_else(|error| error.code(), |()| ErrorCode::SUCCESS);
         self.motor.scene.send_replace(self.mover.scene().clone());
         let moved = Moved {

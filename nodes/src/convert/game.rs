@@ -3,8 +3,6 @@
 use anyhow::{Context, Result, bail, ensure};
 use kibitz_board::{Board, Outcome, Piece, Player, Size};
 use kibitz_bus::msg::{self, Label, View};
-use kibitz_people::Look;
-use kibitz_play::square_name;
 use kibitz_reader::{Belief, Reading};
 use kibitz_table::{BoardPose, Viewer};
 
@@ -135,21 +133,6 @@ pub fn reading(view: &View) -> Result<Reading> {
 pub fn seen_board(view: &View) -> Result<Board> {
     reading(view)?.board().or_else(|squares| {
         bail!("in doubt: {}", Vec::from_iter(squares.iter().map(ToString::to_string)).join(", "))
-    })
-}
-
-/// What a reading, or the lack of one, means to the people at the table.
-pub fn look(reading: Result<Reading>) -> Look {
-    /// More squares than a stray piece can touch are under something.
-    const TOUCHED: usize = 4;
-    Look::Doubt(match reading.map(|reading| reading.board()) {
-        Ok(Ok(board)) => return Look::Board(board),
-        Ok(Err(squares)) if squares.len() <= TOUCHED => format!(
-            "kibitz is not sure of {}. Please set any piece there on the middle of its place.",
-            Vec::from_iter(squares.into_iter().map(square_name)).join(", ")
-        ),
-        Ok(Err(_)) => "Something hides the board. Please take it away.".into(),
-        Err(cause) => format!("Please clear the camera's view: {cause}."),
     })
 }
 

@@ -12,6 +12,7 @@ use kibitz_table::Table;
 use tokio::sync::watch;
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{Instant, sleep_until};
+use tracing::warn;
 
 use super::controller::Controller;
 use super::now;
@@ -118,7 +119,7 @@ impl Cockpit {
     fn fly(self, motors: impl Motors) -> Result<()> {
         let mut pilot = Pilot::new(motors, self.arm.clone(), &self.table, self.first_moves)?;
         if !pilot.wake(|| !matches!(self.commands.try_recv(), Err(TryRecvError::Disconnected)))? {
-            eprintln!("warning: the arm was still waking, and stays where it is");
+            warn!("the arm was still waking, and stays where it is");
             return Ok(());
         }
         self.is_awake.send_replace(true);
@@ -145,7 +146,7 @@ impl Cockpit {
                     let asked = trajectory(&self.arm, last.insert(command), pilot.state())
                         .map_err(Fault::refusal);
                     if let Err(refusal) = asked.and_then(|asked| pilot.command(&asked)) {
-                        eprintln!("warning: {refusal}");
+                        warn!("{refusal}");
                     }
                 }
                 Err(TryRecvError::Empty) => {

@@ -9,6 +9,7 @@ use kibitz_footage::webcam::{Camera, CameraFault, Frame, Webcam};
 use kibitz_table::Eye;
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
+use tracing::warn;
 
 use super::now;
 use crate::convert::picture::frame_message;
@@ -103,13 +104,13 @@ pub(super) async fn reconnect(
     camera: &Camera,
     size: [u32; 2],
 ) -> Result<Webcam> {
-    eprintln!("warning: {fault}");
+    warn!("{fault}");
     // Its process has the device until it is gone.
     drop(failed);
     loop {
         sleep(RETRY).await;
         if let Ok(webcam) = connect(camera, size).await? {
-            eprintln!("warning: the camera {} is back", camera.device.display());
+            warn!("the camera {} is back", camera.device.display());
             return Ok(webcam);
         }
     }

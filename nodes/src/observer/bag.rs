@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Error, anyhow};
 use kibitz_bus::Channel;
 use kibitz_bus::bag::{Stored, Writer};
+use tracing::warn;
 
 /// The bag leaves this much of the disk to the run's journals, games and rules.
 const RESERVE_MIB: u64 = 16;
@@ -51,9 +52,6 @@ impl Bag {
 
     fn give_up(&mut self, cause: Error) {
         self.writer = None;
-        eprintln!(
-            "warning: {} ends here, and the run goes on without it: {cause}",
-            self.folder.display()
-        );
+        warn!("{} ends here, and the run goes on without it: {cause}", self.folder.display());
     }
 }

@@ -7,12 +7,12 @@ mod markers;
 mod recorder;
 mod showing;
 mod tally;
-mod window;
 
 use std::time::Duration;
 
 use anyhow::Result;
 use kibitz_bus::{Bus, Inbox};
+use kibitz_run::status::Listener;
 use kibitz_table::Table;
 use tokio::time::{Instant, timeout_at};
 
@@ -21,8 +21,6 @@ pub use self::recorder::Recording;
 use self::recorder::{Heard, Recorder};
 use self::showing::Showing;
 pub use self::tally::Report;
-use self::window::Window;
-pub use self::window::{Glimpse, glimpse, last_glimpse};
 
 /// How long to wait, at the end, for messages that are known to be on their way.
 const GRACE: Duration = Duration::from_secs(3);
@@ -39,31 +37,31 @@ pub async fn run(
         inbox.listen_raw(bus, channel, move |bytes| Ok((topic, bytes.to_vec())))?;
     }
     let (mut display, mut showing) = (Display::new(bus, table)?, Showing::default());
-    let (window, mut end) = (Window::open(), std::pin::pin!(end));
+    let (page, mut end) = (Listener::open(), std::pin::pin!(end));
     let _there = bus.announce()?;
 
     loop {
         tokio::select! {
             biased;
-            visitor = window.visitor() => visitor.show(showing.glimpse(display.solids())),
+            client = page.accept() => client.send(showing.snapshot(display.solids())),
             event = display.next() => display.show(event)?,
             (topic, bytes) = inbox.next() => {
                 showing.hear(&recorder.topics()[topic], &bytes);
                 if showing.take_news() {
-                    showing.glimpse(display.solids()).keep();
+                    showing.snapshot(display.solids()).keep();
                 }
                 recorder.hear((topic, bytes))?;
             }
             () = &mut end => {
                 if showing.has_begun() {
-                    showing.glimpse(display.solids()).keep();
+                    showing.snapshot(display.solids()).keep();
                 }
                 return finish(&mut recorder, &mut inbox, &mut showing).await;
             }
         }
         if recorder.is_run_over() {
             finish(&mut recorder, &mut inbox, &mut showing).await?;
-            showing.glimpse(display.solids()).keep();
+            showing.snapshot(display.solids()).keep();
         }
     }
 }

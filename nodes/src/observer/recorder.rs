@@ -10,6 +10,7 @@ use kibitz_bus::bag::Stored;
 use kibitz_bus::msg::{Clock, Turn};
 use kibitz_bus::{Channel, Delivery, decode, encode, now, topics};
 use kibitz_files::Origin;
+use tracing::warn;
 
 use super::bag::Bag;
 use super::tally::Tally;
@@ -108,7 +109,7 @@ impl<'a> Recorder<'a> {
         let Some((bag, tally)) = &mut self.open else { return Ok(()) };
         let time = self.sim_time.unwrap_or_else(now);
         match tally.count(&self.topics[topic], bytes) {
-            Err(error) => eprintln!("warning: {}: {error}", self.topics[topic].name),
+            Err(error) => warn!("{}: {error}", self.topics[topic].name),
             Ok(wannabes_picture) => {
                 if topic != self.pictures {
                     bag.write(Stored { topic, time, bytes });
@@ -143,7 +144,7 @@ impl<'a> Recorder<'a> {
             if let Err(error) =
                 kibitz_files::write(&self.out.join(output::PICTURE), png.into_inner(), origin)
             {
-                eprintln!("warning: {error:#}");
+                warn!("{error:#}");
             }
         }
         let report = serde_json::to_string_pretty(&tally.report())? + "\n";

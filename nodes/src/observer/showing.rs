@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use kibitz_bus::msg::{Help, Label, Shot, Turn, View};
 use kibitz_bus::{Channel, Error, decode, topics};
 use kibitz_motion::{Shape, Visual};
+use kibitz_run::status::Snapshot;
 use kibitz_table::Viewer;
 use serde_json::{Value, json};
 
-use super::Glimpse;
 use crate::convert::game::{is_sound, outcome, reading, side, viewer_code};
 use crate::pairing::Pairing;
 use crate::watched::Watcher;
@@ -101,7 +101,7 @@ impl Showing {
         })
     }
 
-    pub fn glimpse(&self, solids: impl Iterator<Item = Visual>) -> Glimpse {
+    pub fn snapshot(&self, solids: impl Iterator<Item = Visual>) -> Snapshot {
         let turn = self.turn.as_ref().map(|turn| {
             json!({
                 "run": turn.run, "phase": PHASES[usize::from(turn.phase)], "game": turn.id.game,
@@ -129,7 +129,7 @@ impl Showing {
             "games": Vec::from_iter(self.watcher.games().into_iter().map(|game| game.record)),
         });
         let picture = self.picture.as_ref().map(|(_, bytes)| bytes.clone()).unwrap_or_default();
-        Glimpse { state: state.to_string(), picture }
+        Snapshot { state: state.to_string(), picture }
     }
 }
 

@@ -13,6 +13,7 @@ use kibitz_motion::Trajectory;
 use kibitz_sim::World;
 use kibitz_table::{Eye, Stance, Table, Viewer};
 use tokio::time::{Instant, sleep, timeout_at};
+use tracing::warn;
 
 use self::cameras::Cameras;
 use self::sensors::Sensors;
@@ -83,7 +84,7 @@ pub async fn run(
                     Ok(trajectory) if vigil.is_some() => motion = Some(trajectory),
                     Ok(trajectory) => motion = follow(&mut world, &trajectory)?,
                     Err(error) => {
-                        eprintln!("warning: the arm's controller refused a command: {error}")
+                        warn!("the arm's controller refused a command: {error}")
                     }
                 }
                 due = Instant::now() + if motion.is_some() { busy } else { idle };
@@ -127,7 +128,7 @@ fn swing(world: &mut World, command: &JointTrajectory) -> f64 {
     let (start, mut positions) = (world.time(), world.stance().positions());
     let goals = command.points.last().map_or(&[][..], |point| &point.positions);
     if goals.is_empty() || !goals.iter().all(|goal| goal.is_finite()) {
-        eprintln!("warning: the pendulum's controller refused a command without an angle");
+        warn!("the pendulum's controller refused a command without an angle");
         return 0.0;
     }
     for (joint, position) in Stance::JOINTS.iter().zip(&mut positions) {

@@ -4,13 +4,9 @@ use std::io::{self, IsTerminal};
 
 use anyhow::{Context, Result, ensure};
 use kibitz_board::{Outcome, Player};
+use kibitz_playing::picture;
 use kibitz_records::log::Watched;
-
-use super::counted;
-use crate::commands::play::picture;
-use crate::commands::runtime;
-use crate::commands::tabletop::typed;
-use crate::signals;
+use kibitz_terminal::{counted, runtime, signals, typed};
 
 const CHOICES: &str = "x if the side that moved first won, o if the other did, d for a draw, or u if it is unfinished";
 

@@ -4,9 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use kibitz_board::{Board, Game, Player, Position};
+use kibitz_games::NamedGame;
 use kibitz_heaps::{HeapGame, Kind, Strategy};
+use kibitz_playing::numbers;
+use tracing::warn;
 
-use crate::files::{self, NamedGame};
+use crate::formulas;
 
 #[derive(Debug, clap::Args)]
 pub struct Start {
@@ -36,20 +39,12 @@ pub fn side(text: &str) -> Result<Player, String> {
     Player::try_from(text.to_owned())
 }
 
-/// Numbers, between commas or spaces.
-pub fn numbers(text: &str) -> Option<Vec<u32>> {
-    text.split([',', ';', ' ', '[', ']'])
-        .filter(|word| !word.is_empty())
-        .map(|word| word.parse().ok())
-        .collect()
-}
-
 impl Start {
     pub fn read(&self) -> Result<Started> {
         if let Some(kind) = self.rules.to_str().and_then(Kind::find) {
             return self.heaps(HeapGame { kind, is_misere: self.misere });
         }
-        let named = files::game(&self.rules)?.with_warnings();
+        let named = kibitz_games::open(&self.rules)?.with_warnings();
         ensure!(
             !self.misere && self.strategy.is_none(),
             "--misere and --strategy are for heap games, such as nim"
@@ -80,10 +75,8 @@ impl Start {
         }
         let mut strategy = match &self.strategy {
             Some(given) => {
-                let formula = super::strategy::formula(given, start.len())?;
-                eprintln!(
-                    "warning: the formula is taken on trust; `kibitz strategy check` tests it"
-                );
+                let formula = formulas::given(given, start.len())?;
+                warn!("the formula is taken on trust; `kibitz strategy check` tests it");
                 Strategy::by(game, formula)
             }
             None => Strategy::learned(game, start.len()),

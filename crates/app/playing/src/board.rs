@@ -1,22 +1,24 @@
-//! A board game in the terminal.
+//! A game on a board, against kibitz.
 
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use kibitz_board::{Board, Game, Outcome, Position, Square};
 use kibitz_dice::Seed;
+use kibitz_games::NamedGame;
 use kibitz_gomoku::{Model, Rule, Searcher, heaviest};
 use kibitz_languages::english;
 use kibitz_play::{Budget, Method, Thinker, move_names, random_move, thinker};
 use kibitz_rules::BoardGame;
 
-use super::session::{Contest, bare};
-use crate::files::NamedGame;
+use crate::Contest;
+use crate::contest::bare;
 
 /// For levels 2 to 4: enough to see a win in one, and then a beginner's and a club player's thought.
 const LEVELS: [(Method, u64); 3] =
     [(Method::AlphaBeta(1), u64::MAX), (Method::Mcts, 2_000), (Method::Mcts, 60_000)];
 
+/// How the top level and the hints choose a move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Search {
     /// Solve a small game; in Gomoku, its own search; and else use both of the next two
@@ -30,7 +32,8 @@ pub enum Search {
     Weights,
 }
 
-pub struct OnBoard {
+/// A game on a board.
+pub struct BoardContest {
     named: NamedGame,
     thinker: Box<dyn Thinker>,
     search: Search,
@@ -39,7 +42,8 @@ pub struct OnBoard {
     time: Duration,
 }
 
-impl OnBoard {
+impl BoardContest {
+    /// kibitz thinks about a move for at most `time`.
     pub fn new(named: NamedGame, search: Search, time: Duration) -> Result<Self> {
         let gomoku = kibitz_games::find("gomoku").map(|game| game.rules());
         let is_gomoku = named.rules.as_ref().zip(gomoku).is_some_and(|(rules, gomoku)| {
@@ -52,6 +56,7 @@ impl OnBoard {
         Ok(Self { thinker: thinker(&named.game), named, search, searcher, time })
     }
 
+    /// Its rules.
     pub fn game(&self) -> &BoardGame {
         &self.named.game
     }
@@ -105,7 +110,7 @@ pub fn picture(board: &Board, marked: &[Square]) -> String {
     format!("   {letters}{}", String::from_iter((0..size.rows()).map(row)))
 }
 
-impl Contest for OnBoard {
+impl Contest for BoardContest {
     type State = Position;
 
     fn help(&self, start: &Position) -> String {

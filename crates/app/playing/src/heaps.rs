@@ -1,4 +1,4 @@
-//! A heap game in the terminal.
+//! A game of heaps, against kibitz.
 
 use anyhow::{Context, Result};
 use kibitz_board::{Outcome, Player};
@@ -7,14 +7,16 @@ use kibitz_heaps::{HeapGame, Kind, Strategy};
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
-use super::session::Contest;
-use crate::commands::start::numbers;
+use crate::Contest;
 
 /// How often each level moves at random.
 const SLIPS: [f64; 5] = [1.0, 0.6, 0.3, 0.1, 0.0];
 
-pub struct WithHeaps {
+/// A game of heaps.
+pub struct HeapContest {
+    /// Its rules.
     pub game: HeapGame,
+    /// What kibitz plays by.
     pub strategy: Strategy,
 }
 
@@ -24,7 +26,7 @@ fn letter(place: usize) -> String {
     digits.map(|digit| char::from(b'a' + digit as u8)).collect()
 }
 
-impl WithHeaps {
+impl HeapContest {
     /// Whether a move is told by where it is made, and not by the number that it leaves.
     fn goes_by_places(&self) -> bool {
         matches!(self.game.kind, Kind::Nimble | Kind::TurningTurtles)
@@ -41,7 +43,7 @@ impl WithHeaps {
     }
 }
 
-impl Contest for WithHeaps {
+impl Contest for HeapContest {
     /// The numbers, and who is to move.
     type State = (Vec<u32>, Player);
 
@@ -108,4 +110,12 @@ impl Contest for WithHeaps {
         let name = self.name(position, &next);
         Ok(((next, side.opponent()), name, winner.map(Outcome::Win)))
     }
+}
+
+/// Numbers, between commas or spaces.
+pub fn numbers(text: &str) -> Option<Vec<u32>> {
+    text.split([',', ';', ' ', '[', ']'])
+        .filter(|word| !word.is_empty())
+        .map(|word| word.parse().ok())
+        .collect()
 }

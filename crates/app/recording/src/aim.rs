@@ -6,10 +6,12 @@ use kibitz_board::Size;
 use kibitz_reader::{Hints, Kind, Unseen};
 use nalgebra::Point2;
 
-#[derive(Debug, Clone, clap::Args)]
+// Its `Debug` text is part of a stored recording's id.
+#[derive(Debug, Clone, Default, clap::Args)]
+#[expect(missing_docs, reason = "a comment here would become a command's help")]
 pub struct Aim {
     /// The board's rows and columns, or one number for both. A Go board's are its lines [default: as seen]
-    #[arg(long, value_name = "RxC", value_parser = size)]
+    #[arg(long, value_name = "RxC")]
     pub size: Option<Size>,
     /// The pixels of the four corners of the board's lines, in any order, as a viewer shows the picture
     #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", value_parser = corners, allow_hyphen_values = true)]
@@ -20,13 +22,6 @@ pub struct Aim {
     /// The kind of board, where the command knows it
     #[arg(skip)]
     pub kind: Option<Kind>,
-}
-
-pub fn size(text: &str) -> Result<Size> {
-    let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side = |text: &str| text.trim().parse().ok().filter(|&side| side >= 2);
-    let size = side(rows).zip(side(cols)).and_then(|(rows, cols)| Size::new(rows, cols));
-    size.context("it must be like 3x3, from 2x2 to 20x20")
 }
 
 fn corners(text: &str) -> Result<[Point2<f64>; 4]> {
@@ -50,6 +45,7 @@ impl Aim {
         Self { kind: self.kind.or(is_oblong.then_some(Kind::Cells)), ..self }
     }
 
+    /// `picture`, turned as the person wants.
     pub fn turn(&self, picture: RgbImage) -> RgbImage {
         match self.rotate {
             1 => imageops::rotate90(&picture),

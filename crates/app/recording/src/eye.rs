@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use image::{RgbImage, imageops};
+use anyhow::{Result, anyhow, bail};
+use image::RgbImage;
+use kibitz_board::Size;
 use kibitz_footage::Still;
 use kibitz_reader::{Follower, Glimpse, Grid, Kind, Reading};
-use kibitz_table::Table;
-use kibitz_vision::Appearance;
 
-use crate::commands::aim::Aim;
-use crate::commands::setup::shot;
+use crate::Aim;
 
 /// A search of a whole picture is slow. So in a video the first few losses in a row get one, and then
 /// only every so-manieth picture.
@@ -19,6 +17,7 @@ const SEARCH_EVERY: u32 = 12;
 /// A video's picture is not read if nothing seems to have changed, but no more than so many in a row.
 const MOST_SKIPS: u32 = 20;
 
+/// Finds the board, and follows it from picture to picture.
 pub struct Eye {
     aim: Aim,
     board: Board,
@@ -31,21 +30,24 @@ pub struct Eye {
 enum Board {
     /// Its follower comes with the first picture.
     Any(Option<Box<Follower>>),
-    Taught(Box<(Table, Appearance)>),
+    Taught(Box<dyn TaughtBoard>),
+}
+
+/// A board that is read by the colours that it was taught, from a camera that does not move.
+pub trait TaughtBoard {
+    /// Its rows and columns.
+    fn size(&self) -> Size;
+    /// The width and height of the pictures that taught it.
+    fn resolution(&self) -> [u32; 2];
+    /// What a picture shows on it.
+    fn read(&self, picture: &RgbImage) -> Result<Reading>;
 }
 
 impl Eye {
-    /// For the board of a `table` that `kibitz setup` made, or else any board.
-    pub fn new(aim: Aim, table: Option<Table>) -> Result<Self> {
-        let board = match table {
-            None => Board::Any(None),
-            Some(table) => {
-                let appearance = Appearance::taught(&table)?
-                    .context("--table must be one that `kibitz setup` made")?;
-                Board::Taught(Box::new((table, appearance)))
-            }
-        };
-        Ok(Self { aim, board, losses: 0, skips: 0, last: None })
+    /// For a `taught` board, or else any board.
+    pub fn new(aim: Aim, taught: Option<Box<dyn TaughtBoard>>) -> Self {
+        let board = taught.map_or(Board::Any(None), Board::Taught);
+        Self { aim, board, losses: 0, skips: 0, last: None }
     }
 
     /// Where the board was last seen, unless it is a taught one.
@@ -61,7 +63,7 @@ impl Eye {
     /// Fails for a board on which Go is not played.
     pub fn check_go(&self) -> Result<()> {
         let size = match (&self.board, self.grid()) {
-            (Board::Taught(taught), _) => taught.0.size(),
+            (Board::Taught(taught), _) => taught.size(),
             (_, Some(grid)) if self.has_cells() => grid.size(),
             (_, Some(grid)) if grid.size() != grid.size().transposed() => {
                 bail!("only a part of the board is in sight")
@@ -92,7 +94,7 @@ impl Eye {
         let picture = &still.picture;
         let follower = match &mut self.board {
             Board::Taught(taught) => {
-                return Ok(Arc::new(read_table(&taught.0, &taught.1, picture)?.into()));
+                return Ok(Arc::new(taught.read(picture)?.into()));
             }
             Board::Any(follower) => follower
                 .get_or_insert_with(|| Follower::new(self.aim.hints(picture, still.scale)).into()),
@@ -118,21 +120,4 @@ impl Eye {
         (self.losses, self.skips) = (0, 0);
         Ok(self.last.insert(glimpse.into()).clone())
     }
-}
-
-fn read_table(table: &Table, appearance: &Appearance, picture: &RgbImage) -> Result<Reading> {
-    /// Scaling a picture to whole pixels changes its shape by less than this share.
-    const ROUNDING: f64 = 0.01;
-    let (given, taught) = (picture.dimensions(), (table.camera.width, table.camera.height));
-    let shape = |(width, height): (u32, u32)| f64::from(width) / f64::from(height);
-    ensure!(
-        (shape(given) / shape(taught) - 1.0).abs() < ROUNDING,
-        "it is {}×{}, and the table was taught from pictures of another shape, {}×{}",
-        given.0,
-        given.1,
-        taught.0,
-        taught.1
-    );
-    let scaled = (given != taught).then(|| imageops::thumbnail(picture, taught.0, taught.1));
-    Ok(appearance.read(table, &shot(table, scaled.as_ref().unwrap_or(picture))?)?.reading)
 }

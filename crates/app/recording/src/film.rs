@@ -1,21 +1,16 @@
 //! All that has been seen of a recording, so that its first pictures are read by what the last have taught.
 
-use std::path::PathBuf;
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use image::RgbImage;
 use kibitz_recorder::{Filmed, Frame, Watcher};
 use kibitz_records::log::Watched;
+use kibitz_terminal::counted;
 
-use super::eye::Eye;
-use super::viewing::{self, Seen, Stills, Viewing};
-use super::{Sampling, counted};
-use crate::commands::Interrupted;
-use crate::commands::aim::Aim;
-use crate::signals;
+use crate::Eye;
+use crate::viewing::{Seen, Viewing};
 
 #[derive(Default)]
-pub struct Film(Vec<Seen>);
+pub(crate) struct Film(Vec<Seen>);
 
 impl Film {
     pub fn add(&mut self, seen: Seen) {
@@ -35,64 +30,23 @@ impl Film {
     }
 }
 
-/// The games in one recording. `keep` gets them every few seconds if it is live, and Ctrl-C then ends it.
+/// The games in one recording, with no rules known. `keep` gets those so far, every few seconds.
 pub fn watch(
-    stills: Stills,
-    aim: &Aim,
-    mut keep: Option<&mut dyn FnMut(Vec<Watched>) -> Result<()>>,
+    viewing: &mut Viewing,
+    mut keep: impl FnMut(Vec<Watched>) -> Result<()>,
 ) -> Result<Vec<Filmed>> {
-    let (eye, bar) = (Eye::new(aim.clone().at_whole_board(), None)?, viewing::bar(keep.is_some())?);
-    let mut viewing = Viewing::new(stills, eye, bar, signals::flag()?);
     let mut film = Film::default();
-    if let Some(first) = viewing.next()? {
-        viewing.follow(
-            first,
-            &mut film,
-            |film, seen, _| film.add(seen),
-            |film, eye| {
-                let games = Vec::from_iter(
-                    film.games(film.frames(eye)).into_iter().map(|game| game.watched),
-                );
-                let turns = games.iter().map(|game| game.record.boards.len() - 1).sum();
-                keep.as_mut().map_or(Ok(()), |keep| keep(games))?;
-                Ok(counted(turns, "turn"))
-            },
-        )?;
+    let refresh = |film: &Film, eye: &Eye| {
+        let games =
+            Vec::from_iter(film.games(film.frames(eye)).into_iter().map(|game| game.watched));
+        let turns = games.iter().map(|game| game.record.boards.len() - 1).sum();
+        keep(games).map(|()| counted(turns, "turn"))
+    };
+    if let Some(first) = viewing.next_seen()? {
+        viewing.follow(first, &mut film, |film, seen, _| film.add(seen), refresh)?;
     }
     viewing.conclude();
-    ensure!(
-        keep.is_some() || !viewing.is_interrupted(),
-        Interrupted("interrupted; nothing is written".into())
-    );
     Ok(film.games(film.frames(&viewing.eye)))
-}
-
-/// The games in some recordings, each told of as it is found. Photos that are named in a row are one recording.
-pub fn watch_all(paths: &[PathBuf], sampling: &Sampling, aim: &Aim) -> Result<Vec<Watched>> {
-    let recordings = Vec::from_iter(
-        paths.chunk_by(|a, b| kibitz_footage::is_photo(a) && kibitz_footage::is_photo(b)),
-    );
-    // A name that is mistyped fails now, and not after an hour of the others.
-    let opened =
-        recordings.iter().map(|paths| sampling.stills(paths)).collect::<Result<Vec<_>>>()?;
-    let (mut games, mut aim) = (Vec::new(), aim.clone());
-    for (paths, stills) in recordings.into_iter().zip(opened) {
-        let name = paths[0].display().to_string();
-        let found =
-            watch(stills, &aim, None).map_err(|error| match error.to_string().contains(&name) {
-                true => error,
-                false => error.context(name.clone()),
-            })?;
-        if found.is_empty() {
-            eprintln!("warning: {name}: the board is in sight, but no one moves");
-        }
-        for game in found {
-            eprintln!("Game {}: {name}, {}.", games.len() + 1, account(&game));
-            aim.size = Some(game.watched.record.boards[0].size());
-            games.push(game.watched);
-        }
-    }
-    Ok(games)
 }
 
 /// Where a game is, and how well it was seen.

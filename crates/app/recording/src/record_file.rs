@@ -1,61 +1,18 @@
-//! The file that the games go to, and what is written at its head.
+//! The file that the games go to.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use kibitz_files::Origin;
+use kibitz_games::NamedGame;
 use kibitz_languages::english;
 use kibitz_records::sgf::{self, Header, Kind};
-use kibitz_records::{Recordable, Transcript, log};
+use kibitz_records::{Recordable, Transcript, log, log_file};
 use kibitz_rules::form::Rules;
 
-use crate::files;
-
-#[derive(Debug, clap::Args)]
-pub struct Sheet {
-    /// An .sgf file, or a .jsonl game log for `kibitz learn` [default: SGF on standard output]
-    #[arg(short, long, value_name = "FILE")]
-    pub out: Option<PathBuf>,
-    /// Black's name
-    #[arg(long, value_name = "NAME")]
-    black: Option<String>,
-    /// White's name
-    #[arg(long, value_name = "NAME")]
-    white: Option<String>,
-    /// White's compensation, such as 6.5
-    #[arg(long, value_name = "POINTS", value_parser = points, allow_hyphen_values = true)]
-    komi: Option<f64>,
-    /// Such as B+R, W+2.5, W+T or 0 for a draw
-    #[arg(long, value_parser = result)]
-    result: Option<String>,
-}
-
-pub fn points(text: &str) -> Result<f64> {
-    let points = text.trim().replace(',', ".").parse::<f64>().ok();
-    points
-        .filter(|points| points.abs() <= 400.0)
-        .context("it must be a number of points, such as 6.5")
-}
-
-/// In SGF's own spelling.
-pub fn result(text: &str) -> Result<String> {
-    let text = text.to_uppercase().replace(' ', "");
-    Ok(match text.split_once('+').unwrap_or((&text, "")) {
-        ("0" | "DRAW" | "JIGO", "") => "0".into(),
-        ("VOID", "") => "Void".into(),
-        ("?", "") => text,
-        (side @ ("B" | "W" | "BLACK" | "WHITE"), how) => match how {
-            "" => format!("{side:.1}+"),
-            "R" | "RESIGN" | "T" | "TIME" | "F" | "FORFEIT" => format!("{side:.1}+{how:.1}"),
-            _ => format!("{side:.1}+{}", points(how)?.abs()),
-        },
-        _ => bail!("it must be like B+R, W+2.5, W+T, or 0 for a draw"),
-    })
-}
-
 /// The game that SGF knows these rules as, on whatever board.
-pub fn kind(rules: &Rules) -> Kind {
+fn kind(rules: &Rules) -> Kind {
     let is_same = |name| {
         let known =
             kibitz_games::find(name).map(|game| Rules { initial: rules.initial, ..game.rules() });
@@ -69,25 +26,8 @@ pub fn kind(rules: &Rules) -> Kind {
     known.into_iter().find(|(name, _)| is_same(name)).map_or(Kind::Other, |(_, kind)| kind)
 }
 
-impl Sheet {
-    /// Fails now for what would fail after a long recording.
-    pub fn check(&self) -> Result<()> {
-        self.out.iter().try_for_each(|out| files::check_output(out, &["sgf", "jsonl"]))
-    }
-
-    pub fn writer(&self, kind: Kind) -> Writer<'_> {
-        let Self { black, white, komi, result, out } = self;
-        let header = Header {
-            black: black.clone(),
-            white: white.clone(),
-            komi: *komi,
-            result: result.clone(),
-        };
-        Writer { out: out.as_deref(), kind, header, is_live: false, earlier: Vec::new() }
-    }
-}
-
-pub struct Writer<'a> {
+/// Where recorded games go.
+pub struct RecordFile<'a> {
     out: Option<&'a Path>,
     kind: Kind,
     header: Header,
@@ -96,12 +36,26 @@ pub struct Writer<'a> {
     earlier: Vec<(Transcript, Header)>,
 }
 
-impl Writer<'_> {
-    /// For a live recording of `game`, which may go on from what the file holds.
-    pub fn live(mut self, game: &impl Recordable) -> Self {
-        self.is_live = true;
-        let Some(Ok(text)) = self.out.map(files::log_text) else {
-            return self;
+impl<'a> RecordFile<'a> {
+    /// An SGF file or a game log, as its name says; or with none, SGF on standard output.
+    pub fn new(out: Option<&'a Path>, header: Header) -> Self {
+        Self { out, kind: Kind::Go, header, is_live: false, earlier: Vec::new() }
+    }
+
+    /// For another game than Go.
+    pub fn of_game(self, named: &NamedGame) -> Self {
+        Self { kind: named.rules.as_ref().map_or(Kind::Other, kind), ..self }
+    }
+
+    /// For a live recording, which is written as it goes, and may go on from what the file holds.
+    pub fn live(self) -> Self {
+        Self { is_live: true, ..self }
+    }
+
+    /// Reads the file's games, if the recording is live.
+    pub(crate) fn load(&mut self, game: &impl Recordable) {
+        let Some(Ok(text)) = self.out.filter(|_| self.is_live).map(log_file::text) else {
+            return;
         };
         self.earlier = if self.is_log() {
             let size = game.board(&game.initial()).size();
@@ -114,7 +68,6 @@ impl Writer<'_> {
         } else {
             sgf::read(&text, game).unwrap_or_default()
         };
-        self
     }
 
     /// The game that the recording may go on from.

@@ -8,15 +8,17 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Error, Result, anyhow};
 use image::RgbImage;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use kibitz_board::Size;
 use kibitz_footage::webcam::{Camera, Webcam};
 use kibitz_footage::{Clock, Missing, Still};
 use kibitz_reader::Glimpse;
 use kibitz_recorder::{Frame, Source};
+use tracing::warn;
 
-use super::eye::Eye;
+use crate::Eye;
 
+/// The length of a [`Viewing`]'s progress bar.
 pub const BAR_STEPS: u64 = 1000;
 /// In a video a hand hides the board for a few pictures. So many in a row may have lost moves.
 const LONG_GAP: usize = 40;
@@ -27,10 +29,11 @@ const EARLY: usize = 8;
 /// How often the count of moves is brought up to date, and with a webcam the file too.
 const REFRESH: Duration = Duration::from_secs(3);
 
+/// The pictures of a recording, in order.
 pub type Stills = Box<dyn Iterator<Item = Result<Still>>>;
 
 /// A picture that shows the board.
-pub struct Seen {
+pub(crate) struct Seen {
     pub name: String,
     pub source: Source,
     pub glimpse: Arc<Glimpse>,
@@ -48,9 +51,10 @@ impl Seen {
     }
 }
 
+/// One pass through a recording.
 pub struct Viewing {
     stills: Stills,
-    pub eye: Eye,
+    pub(crate) eye: Eye,
     bar: ProgressBar,
     is_interrupted: Arc<AtomicBool>,
     /// Why files, photos and long stretches of video were left out.
@@ -87,12 +91,13 @@ impl Viewing {
         }
     }
 
+    /// Whether it was told to end early.
     pub fn is_interrupted(&self) -> bool {
         self.is_interrupted.load(Ordering::Relaxed)
     }
 
     /// The next picture that shows the board. It fails if none ever did.
-    pub fn next(&mut self) -> Result<Option<Seen>> {
+    pub(crate) fn next_seen(&mut self) -> Result<Option<Seen>> {
         while let Some(still) = self.next_still().filter(|_| !self.is_interrupted()) {
             let still = match still {
                 Ok(still) => still,
@@ -138,7 +143,7 @@ impl Viewing {
     /// Gives `recorder` the `first` picture and all that follow. Every few seconds `refresh` works out the
     /// games so far, and says what the bar is to show. However long the recording grows, that takes a tenth
     /// of the time at most.
-    pub fn follow<R>(
+    pub(crate) fn follow<R>(
         &mut self,
         first: Seen,
         recorder: &mut R,
@@ -153,7 +158,7 @@ impl Viewing {
                 self.bar.set_message(refresh(recorder, &self.eye)?);
                 due = Instant::now() + REFRESH.max(9 * start.elapsed());
             }
-            next = self.next()?;
+            next = self.next_seen()?;
         }
         Ok(())
     }
@@ -173,22 +178,13 @@ impl Viewing {
     /// Clears the bar away, and tells the person what was left out.
     pub fn conclude(&self) {
         self.bar.finish_and_clear();
-        self.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        self.warnings().iter().for_each(|warning| warn!("{warning}"));
     }
 
     /// What was left out, and why.
     pub fn warnings(&self) -> Vec<String> {
         self.troubles.iter().map(|trouble| format!("left out {trouble:#}")).collect()
     }
-}
-
-/// The bar for a terminal.
-pub fn bar(is_live: bool) -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template(match is_live {
-        true => "{spinner} {elapsed_precise}  {msg}  (Ctrl-C ends the game)",
-        false => "{bar:30} {percent:>3}%  {eta:>3} left  {msg}",
-    });
-    Ok(ProgressBar::new(BAR_STEPS).with_style(style?).with_message("looking for the board"))
 }
 
 /// A webcam's pictures, so many seconds apart, for as long as it works.

@@ -6,7 +6,7 @@ use axum::routing::get;
 
 macro_rules! files {
     ($kind:literal: $($name:literal),*) => {
-        &[$(($name, $kind, include_str!(concat!("../../../../../../page/src/", $name)))),*]
+        &[$(($name, $kind, include_str!(concat!("../../../../page/src/", $name)))),*]
     };
 }
 

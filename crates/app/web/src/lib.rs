@@ -1,4 +1,11 @@
-//! `kibitz serve`: the page in `page/src`, and what it asks for.
+//! The server of the page in `page/src`. Each request is one call to the libraries for teaching, playing
+//! and recording.
+//!
+//! ```no_run
+//! let page = kibitz_web::serve("127.0.0.1:8047".parse()?, &[], Default::default());
+//! kibitz_terminal::runtime()?.block_on(page)?;
+//! # anyhow::Ok(())
+//! ```
 
 mod door;
 mod files;
@@ -14,66 +21,50 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::{Json, middleware};
+use kibitz_recording::Aim;
+use kibitz_recording::library::Recordings;
+use kibitz_terminal::signals;
 use tokio::net::TcpListener;
+use tracing::warn;
 
-use self::record::Recordings;
 use self::watch::OwnDemo;
-use super::aim::Aim;
-use crate::signals;
 
 /// The longest request but an upload: room for 400 games of Gomoku.
 const MAX_REQUEST_BYTES: usize = 16 << 20;
 
-#[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:
-  kibitz serve
-  kibitz serve game.mp4               # a recording that is too large to drop on the page
-  kibitz serve --listen 0.0.0.0:8047  # for a phone on a network that you trust")]
-pub struct Serve {
-    /// Photos, videos or folders of them, to record a game from
-    #[arg(value_name = "FOLDER_OR_VIDEO")]
-    recording: Vec<PathBuf>,
-    /// Where to listen; port 0 is any that is free
-    #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:8047")]
-    listen: SocketAddr,
-    #[command(flatten)]
-    aim: Aim,
-}
+/// Serves the page at `listen` until it is interrupted. It begins to read a `recording`, if one is named.
+pub async fn serve(listen: SocketAddr, recording: &[PathBuf], aim: Aim) -> Result<()> {
+    let interruption = signals::interruption()?;
+    let listener = TcpListener::bind(listen).await;
+    let listener = listener
+        .with_context(|| format!("cannot listen on {listen}; choose another with --listen"))?;
+    let (recordings, demo) = (Recordings::open(aim)?, OwnDemo::default());
+    let part = match recording {
+        [] => String::new(),
+        paths => format!("#record/{}", recordings.add_files(paths)?),
+    };
+    let root = door::secret_root();
+    let routes = files::routes(&root)
+        .nest(&format!("{root}teach"), teach::routes())
+        .nest(&format!("{root}watch"), watch::routes(demo.clone()))
+        .nest(&format!("{root}record"), record::routes(recordings.clone()))
+        .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
+        .layer(middleware::from_fn_with_state(root.clone(), door::admit));
 
-impl Serve {
-    pub async fn run(self) -> Result<()> {
-        let (interruption, listen) = (signals::interruption()?, self.listen);
-        let listener = TcpListener::bind(listen).await;
-        let listener = listener
-            .with_context(|| format!("cannot listen on {listen}; choose another with --listen"))?;
-        let (recordings, demo) = (Recordings::open(self.aim)?, OwnDemo::default());
-        let part = match &self.recording[..] {
-            [] => String::new(),
-            paths => format!("#record/{}", recordings.add_files(paths)?),
-        };
-        let root = door::secret_root();
-        let routes = files::routes(&root)
-            .nest(&format!("{root}teach"), teach::routes())
-            .nest(&format!("{root}watch"), watch::routes(demo.clone()))
-            .nest(&format!("{root}record"), record::routes(recordings.clone()))
-            .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
-            .layer(middleware::from_fn_with_state(root.clone(), door::admit));
-
-        let address = listener.local_addr()?;
-        if !address.ip().is_loopback() {
-            eprintln!(
-                "warning: the page is not encrypted; use it only on a network that you trust"
-            );
-        }
-        super::say(format!("Open http://{address}{root}{part} in a browser. Ctrl-C ends it."))?;
-        tokio::select! {
-            result = axum::serve(listener, routes).into_future() => result?,
-            () = interruption => {}
-        }
-        recordings.close();
-        demo.stop().await;
-        Ok(())
+    let address = listener.local_addr()?;
+    if !address.ip().is_loopback() {
+        warn!("the page is not encrypted; use it only on a network that you trust");
     }
+    kibitz_terminal::say(format!(
+        "Open http://{address}{root}{part} in a browser. Ctrl-C ends it."
+    ))?;
+    tokio::select! {
+        result = axum::serve(listener, routes).into_future() => result?,
+        () = interruption => {}
+    }
+    recordings.close();
+    demo.stop().await;
+    Ok(())
 }
 
 /// Why a request is not met, in words for the person.

@@ -1,29 +1,27 @@
 //! Recording games from uploaded files, and correcting them.
 
-mod reading;
-mod recordings;
-mod sheet;
-mod store;
-mod upload;
+use std::io::Write;
 
+use anyhow::Context;
+use axum::body::Body;
 use axum::extract::{Path, State};
-use axum::http::header::CONTENT_TYPE;
+use axum::http::HeaderMap;
+use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::response::IntoResponse;
 use axum::routing::{get, post, put};
 use axum::{Json, Router};
+use futures::StreamExt;
+use kibitz_recording::library::{Change, Heading, Id, MAX_UPLOAD_BYTES, Recordings};
 use serde::Deserialize;
 use serde_json::json;
 
-pub use self::recordings::Recordings;
-use self::sheet::{Change, Heading};
-use self::store::Id;
-use super::{Answer, Refusal, aside};
+use crate::{Answer, Refusal, aside};
 
 pub fn routes(recordings: Recordings) -> Router {
     Router::new()
         .route("/list", get(list))
         .route("/begin", post(begin))
-        .route("/{id}/files/{name}", put(upload::receive))
+        .route("/{id}/files/{name}", put(receive))
         .route("/{id}/read", post(read))
         .route("/{id}/state", get(state))
         .route("/{id}/change", post(change))
@@ -35,11 +33,33 @@ pub fn routes(recordings: Recordings) -> Router {
 }
 
 async fn list(State(all): State<Recordings>) -> Answer {
-    aside(move || Ok(json!({"recordings": all.list()?, "limit": upload::MAX_BYTES}))).await
+    aside(move || Ok(json!({"recordings": all.list()?, "limit": MAX_UPLOAD_BYTES}))).await
 }
 
 async fn begin(State(all): State<Recordings>) -> Answer {
     aside(move || Ok(json!(all.begin_upload()?))).await
+}
+
+/// The server reads no more of a body than its stated length.
+async fn receive(
+    State(all): State<Recordings>,
+    Path((id, name)): Path<(Id, String)>,
+    headers: HeaderMap,
+    body: Body,
+) -> Answer {
+    let store = async {
+        let length =
+            headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
+        let length = length.filter(|_| !headers.contains_key("transfer-encoding"));
+        let length = length.context("its length is not given")?;
+        let mut file = all.create_file(&id, &name, length)?;
+        let mut chunks = body.into_data_stream();
+        while let Some(chunk) = chunks.next().await {
+            file.write_all(&chunk?)?;
+        }
+        anyhow::Ok(Json(().into()))
+    };
+    Ok(store.await.with_context(|| name.clone())?)
 }
 
 async fn read(State(all): State<Recordings>, Path(id): Path<Id>) -> Answer {
@@ -50,7 +70,7 @@ async fn state(State(all): State<Recordings>, Path(id): Path<Id>) -> Answer {
     aside(move || all.state(&id)).await
 }
 
-/// With the revision of the sheet that the person was looking at.
+/// With the revision of the recording that the person was looking at.
 #[derive(Deserialize)]
 struct Request {
     revision: u64,
@@ -64,7 +84,7 @@ async fn change(
     Json(asked): Json<Request>,
 ) -> Answer {
     aside(move || {
-        all.with_sheet(&id, |sheet| sheet.change(asked.revision, asked.change))?;
+        all.change(&id, asked.revision, asked.change)?;
         all.state(&id)
     })
     .await
@@ -75,7 +95,7 @@ async fn heading(
     Path(id): Path<Id>,
     Json(typed): Json<Heading>,
 ) -> Answer {
-    aside(move || Ok(all.folder(&id).save(store::HEADING, typed)?.into())).await
+    aside(move || Ok(all.set_heading(&id, typed)?.into())).await
 }
 
 async fn sgf(
@@ -83,7 +103,7 @@ async fn sgf(
     Path(id): Path<Id>,
     Json(typed): Json<Heading>,
 ) -> Answer {
-    aside(move || Ok(all.with_sheet(&id, |sheet| sheet.sgf(typed))?.into())).await
+    aside(move || Ok(all.sgf(&id, typed)?.into())).await
 }
 
 async fn remove(State(all): State<Recordings>, Path(id): Path<Id>) -> Answer {
@@ -94,6 +114,6 @@ async fn picture(
     State(all): State<Recordings>,
     Path((id, frame)): Path<(Id, usize)>,
 ) -> Result<impl IntoResponse, Refusal> {
-    let read = move || all.with_sheet(&id, |sheet| sheet.jpeg(frame));
+    let read = move || all.jpeg(&id, frame);
     Ok(([(CONTENT_TYPE, "image/jpeg")], tokio::task::spawn_blocking(read).await??))
 }

@@ -7,20 +7,18 @@ use anyhow::{Context, Result, ensure};
 use axum::routing::post;
 use axum::{Json, Router};
 use kibitz_board::{Board, Player, Position};
+use kibitz_games::NamedGame;
 use kibitz_interpret::Language;
 use kibitz_languages::english;
-use kibitz_learn::{Learner, Question};
-use kibitz_people::way_to;
+use kibitz_learn::Question;
 use kibitz_play::move_names;
+use kibitz_playing::{BoardContest, Contest, Search, TOP_LEVEL};
 use kibitz_records::log::{self, Record, Watched};
-use kibitz_rules::BoardGame;
+use kibitz_teaching::Study;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Answer, aside};
-use crate::commands::play::{Contest, OnBoard, Search, TOP_LEVEL};
-use crate::commands::query;
-use crate::files::NamedGame;
+use crate::{Answer, aside};
 
 const LEARNING_TIME: Duration = Duration::from_secs(20);
 const THINKING_TIME: Duration = Duration::from_millis(700);
@@ -40,20 +38,19 @@ pub fn routes() -> Router {
 }
 
 fn learn(games: Vec<Record>) -> Result<Value> {
-    let learner = Learner { timeout: Some(LEARNING_TIME), ..Learner::default() };
-    let learned = learner.learn(&Vec::from_iter(games.iter().cloned().map(Watched::from)))?;
-    let game = BoardGame::compile(&learned.rules)?;
-    let question = |Question { position, text }: &Question| {
-        let way = way_to(&game, &games, position);
-        json!({"board": position.board, "to_move": position.to_move, "text": text, "way": way})
-    };
-    let oddities = (learned.doubts.iter().map(ToString::to_string)).chain(
-        learned.unexplained.iter().map(|turn| format!("{turn}, which these rules do not explain")),
-    );
+    let study =
+        Study::of(&Vec::from_iter(games.into_iter().map(Watched::from)), Some(LEARNING_TIME))?;
+    let mut questions = Vec::new();
+    for question @ Question { position, text } in study.learned.questions.iter().take(MOST_SHOWN) {
+        let way = study.way_to(question)?;
+        questions.push(
+            json!({"board": position.board, "to_move": position.to_move, "text": text, "way": way}),
+        );
+    }
     Ok(json!({
-        "english": english::print(&learned.rules)?,
-        "questions": Vec::from_iter(learned.questions.iter().take(MOST_SHOWN).map(question)),
-        "oddities": Vec::from_iter(oddities.take(MOST_SHOWN)),
+        "english": english::print(&study.learned.rules)?,
+        "questions": questions,
+        "oddities": Vec::from_iter(study.oddities().take(MOST_SHOWN)),
     }))
 }
 
@@ -92,7 +89,8 @@ impl Situation {
 async fn moves(Json(situation): Json<Situation>) -> Answer {
     aside(move || {
         let (NamedGame { game, .. }, position) = situation.read()?;
-        let query::Answer { moves: boards, outcome, .. } = query::Answer::new(&game, position);
+        let kibitz_playing::Answer { moves: boards, outcome, .. } =
+            kibitz_playing::Answer::new(&game, position);
         let named = move_names(&position, &boards).into_iter().zip(boards);
         let moves = named.map(|(name, board)| json!({"name": name, "board": board}));
         Ok(json!({"outcome": outcome, "moves": Vec::from_iter(moves)}))
@@ -103,7 +101,7 @@ async fn moves(Json(situation): Json<Situation>) -> Answer {
 async fn reply(Json(situation): Json<Situation>) -> Answer {
     aside(move || {
         let ((named, position), level) = (situation.read()?, situation.level.clamp(1, TOP_LEVEL));
-        let mut contest = OnBoard::new(named, Search::Best, THINKING_TIME)?;
+        let mut contest = BoardContest::new(named, Search::Best, THINKING_TIME)?;
         Ok(json!(contest.choose(&position, level, rand::random())?.0.board))
     })
     .await

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use tracing::warn;
 
 /// The first of some numbered names that is not taken.
 fn free(name: impl Fn(u64) -> PathBuf) -> PathBuf {
@@ -28,7 +29,7 @@ pub fn move_aside(path: &Path) -> Result<()> {
         path.with_file_name(name)
     });
     rename(path, &kept)?;
-    eprintln!("warning: the earlier {} is kept as {}", path.display(), kept.display());
+    warn!("the earlier {} is kept as {}", path.display(), kept.display());
     Ok(())
 }
 
@@ -42,6 +43,6 @@ pub fn move_set_aside(folder: &Path, names: &[impl AsRef<str>]) -> Result<()> {
     let kept = free(|number| folder.join(format!("earlier-{number}")));
     crate::create_folder(&kept)?;
     names.iter().try_for_each(|name| rename(&folder.join(name), &kept.join(name)))?;
-    eprintln!("warning: {} keeps the earlier {}", kept.display(), names.join(", "));
+    warn!("{} keeps the earlier {}", kept.display(), names.join(", "));
     Ok(())
 }

@@ -19,6 +19,7 @@ mod draft;
 mod fault;
 mod keeping;
 mod names;
+mod outputs;
 mod ownership;
 mod places;
 mod text;
@@ -27,6 +28,7 @@ pub use draft::{Draft, replace, write, write_set};
 pub use fault::{Fault, in_plain_words};
 pub use keeping::{move_aside, move_set_aside};
 pub use names::has_extension;
+pub use outputs::{check_kind, check_not_input, check_output};
 pub use ownership::{Origin, adopt, fingerprint, is_replaceable};
 pub use places::{
     create_folder, create_private_folder, free_bytes, private_temp_dir, state_folder,

@@ -29,7 +29,7 @@ pub fn survive_file_size_limit() -> io::Result<()> {
 
 /// Is set by an [`interruption`], for a command that has no runtime.
 pub fn flag() -> io::Result<Arc<AtomicBool>> {
-    let (runtime, flag) = (crate::commands::runtime()?, Arc::<AtomicBool>::default());
+    let (runtime, flag) = (crate::runtime()?, Arc::<AtomicBool>::default());
     let (interruption, same) = (runtime.block_on(async { interruption() })?, flag.clone());
     std::thread::spawn(move || {
         runtime.block_on(interruption);
@@ -38,13 +38,22 @@ pub fn flag() -> io::Result<Arc<AtomicBool>> {
     Ok(flag)
 }
 
-/// Comes with an [`interruption`], or if the process `has_lifeline`, when its standard input closes.
-pub fn end(has_lifeline: bool) -> io::Result<impl Future<Output = ()>> {
+/// What is on a process's standard input.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Input {
+    /// Someone who can be asked.
+    Person,
+    /// A program that closes it when the process is to end.
+    Lifeline,
+}
+
+/// Comes with an [`interruption`], or when a lifeline closes.
+pub fn end(input: Input) -> io::Result<impl Future<Output = ()>> {
     let interruption = interruption()?;
     Ok(async move {
         tokio::select! {
             () = interruption => {}
-            () = end_of_input(), if has_lifeline => {}
+            () = end_of_input(), if input == Input::Lifeline => {}
         }
     })
 }

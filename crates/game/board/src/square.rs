@@ -1,4 +1,5 @@
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
@@ -99,6 +100,18 @@ impl Size {
     #[inline]
     pub fn ray(self, square: Square, stride: (i32, i32)) -> impl Iterator<Item = Square> {
         std::iter::successors(self.shift(square, stride), move |&last| self.shift(last, stride))
+    }
+}
+
+/// A size as a person types it: `3x4`, or one number for both sides. Neither may be below 2.
+impl FromStr for Size {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        let side = |text: &str| text.trim().parse().ok().filter(|&side| side >= 2);
+        let size = side(rows).zip(side(cols)).and_then(|(rows, cols)| Self::new(rows, cols));
+        size.ok_or("it must be like 3x3, from 2x2 to 20x20")
     }
 }
 

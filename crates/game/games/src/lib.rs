@@ -1,7 +1,19 @@
-//! The built-in games, embedded from `config/games`.
+//! The built-in games, embedded from `config/games`, and any other by its file.
+//!
+//! ```
+//! use kibitz_board::Game;
+//!
+//! let hexapawn = kibitz_games::open("hexapawn".as_ref())?.game;
+//! assert_eq!(hexapawn.moves(&hexapawn.initial()).len(), 3);
+//! # anyhow::Ok(())
+//! ```
+
+mod named;
 
 use kibitz_languages::prolog;
 use kibitz_rules::form::Rules;
+
+pub use self::named::{NamedGame, open};
 
 /// How many decisive games the wannabe watches, unless a game says otherwise.
 pub const TRAINING_GAMES: u32 = 10;

@@ -29,7 +29,7 @@ impl Example {
 
 /// What a file of examples holds.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Sheet {
+pub struct ExampleFile {
     /// The header's name for each number, if there is a header.
     pub names: Vec<String>,
     /// Each position once.
@@ -51,9 +51,9 @@ pub fn print(examples: &[Example]) -> String {
 }
 
 /// Reads CSV with commas, semicolons or tabs. Titles may come before the header.
-pub fn read(text: &str) -> Result<Sheet, Fault> {
+pub fn read(text: &str) -> Result<ExampleFile, Fault> {
     Version::in_comments(text)?;
-    let (mut sheet, mut seen) = (Sheet::default(), HashMap::new());
+    let (mut sheet, mut seen) = (ExampleFile::default(), HashMap::new());
     let mut contradictions = Vec::new();
     for (line, cells) in rows(without_bom(text))? {
         let Some((last, rest)) = cells.split_last() else { continue };

@@ -19,8 +19,10 @@
 mod change;
 mod endings;
 mod fit;
+pub mod folder;
 mod learned;
 mod learner;
+mod listing;
 mod moves;
 mod notebook;
 mod popper;
@@ -38,6 +40,7 @@ use kibitz_records::log::{Record, Watched};
 
 pub use self::learned::{Doubt, Error, Learned, Question, Unexplained};
 pub use self::learner::Learner;
+pub use self::listing::{list, open_questions};
 pub use self::notebook::Notebook;
 pub use self::popper::PopperTask;
 pub use self::restate::{Restated, restate};

@@ -1,6 +1,9 @@
 //! Tells a board at rest from one that a hand is still at.
 
-use kibitz_board::Board;
+use std::fmt::Display;
+
+use kibitz_board::{Board, Square};
+use kibitz_play::square_name;
 
 /// A board must be seen so often in a row. A hand that passes for a piece does so only once.
 const AGREEING: u32 = 2;
@@ -16,6 +19,23 @@ pub enum Look {
     Doubt(String),
     /// A hand is over the table.
     Hand,
+}
+
+impl Look {
+    /// From the board that was read, or the squares in doubt, or why nothing was read.
+    pub fn of(reading: Result<Result<Board, Vec<Square>>, impl Display>) -> Self {
+        /// More squares than a stray piece can touch are under something.
+        const TOUCHED: usize = 4;
+        Self::Doubt(match reading {
+            Ok(Ok(board)) => return Self::Board(board),
+            Ok(Err(squares)) if squares.len() <= TOUCHED => format!(
+                "kibitz is not sure of {}. Please set any piece there on the middle of its place.",
+                Vec::from_iter(squares.into_iter().map(square_name)).join(", ")
+            ),
+            Ok(Err(_)) => "Something hides the board. Please take it away.".into(),
+            Err(cause) => format!("Please clear the camera's view: {cause}."),
+        })
+    }
 }
 
 /// Passes on each state of the table once, when it has lasted.

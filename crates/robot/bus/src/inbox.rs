@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tracing::warn;
 
 use crate::transport::{Endpoint, Responder};
 use crate::{Bus, Channel, Error, Message, Publisher, Service, ServiceName, Topic, decode, encode};
@@ -83,7 +84,7 @@ impl<E: Send + 'static> Inbox<E> {
         move |bytes, event| match channel.check_length(bytes).and_then(|()| event()) {
             // Sending fails only while the inbox is being dropped.
             Ok(event) => drop(sender.send(event)),
-            Err(error) => eprintln!("warning: {}: {error}", channel.name),
+            Err(error) => warn!("{}: {error}", channel.name),
         }
     }
 
@@ -130,7 +131,7 @@ impl<S: Service> Call<S> {
     /// Responds with what `respond` makes of the request. A caller that has gone is no failure.
     pub fn answer(self, respond: impl FnOnce(&S::Request) -> S::Response) {
         if let Err(error) = encode(&respond(&self.request)).and_then(self.responder) {
-            eprintln!("warning: a response could not be sent: {error}");
+            warn!("a response could not be sent: {error}");
         }
     }
 }

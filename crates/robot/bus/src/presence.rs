@@ -68,7 +68,7 @@ impl Roster {
             let note = move |_: &[u8]| heard.send_modify(|h| _ = h.insert(node, Instant::now()));
             bus.transport.subscribe(&topics::heartbeat(node).0, Box::new(note))
         };
-        let subscribers = topics::NODES.into_iter().map(listen).collect::<Result<_, _>>()?;
+        let subscribers = kibitz_run::NODES.into_iter().map(listen).collect::<Result<_, _>>()?;
         Ok(Self { heard, start: Instant::now() + STARTING, _subscribers: subscribers })
     }
 
@@ -87,7 +87,7 @@ impl Roster {
             let last = heard.get(node).or(expected.contains(node).then_some(&self.start));
             last.is_some_and(|last| last.elapsed() >= time)
         };
-        topics::NODES.into_iter().filter(is_silent).collect()
+        kibitz_run::NODES.into_iter().filter(is_silent).collect()
     }
 
     /// Waits until other nodes than `known` are [silent](Self::silent), and gives them all.

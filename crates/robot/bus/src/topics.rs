@@ -1,26 +1,10 @@
 //! Every topic and service. Who sent or may hear something is in its name, so that the transport
 //! can enforce it.
 
+use kibitz_run::NODES;
 use kibitz_table::{Eye, Viewer};
 
 use crate::{Channel, Delivery, ServiceName, Topic, msg};
-
-/// The node that is added to [`NODES`] when a person is at the table.
-pub const GUARD: &str = "guard";
-
-/// The nodes of every run, by the names that they have on the bus and in the policy.
-pub const NODES: [&str; 10] = [
-    "observer",
-    "referee",
-    "table",
-    "pendulum_camera",
-    "vision",
-    "arm",
-    "protagonist",
-    "antagonist",
-    "wannabe",
-    "conductor",
-];
 
 /// The agents who know the rules, and so can label a board.
 pub const PLAYERS: [Viewer; 2] = [Viewer::Protagonist, Viewer::Antagonist];

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use kibitz_motion::{Arm, Trajectory};
 use serialport::TTYPort;
+use tracing::warn;
 
 use crate::{Fault, Firmata, Motors, port};
 
@@ -81,7 +82,7 @@ impl Drop for Pump {
     fn drop(&mut self) {
         (self.sucks, self.venting_since) = (false, None);
         if let Err(fault) = self.send() {
-            eprintln!("warning: {fault}");
+            warn!("{fault}");
         }
     }
 }

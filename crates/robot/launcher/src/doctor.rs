@@ -1,7 +1,7 @@
 //! `kibitz doctor`. Nothing here moves the arm.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
@@ -9,51 +9,35 @@ use kibitz_drivers::check::{self, Finding};
 use kibitz_drivers::{Fault, Robot};
 use kibitz_footage::webcam::{Camera, Webcam};
 use kibitz_motion::Arm;
+use kibitz_options::Doctor;
 use kibitz_table::{Eye, Stance, Table};
+use kibitz_terminal::signals::Input;
 use kibitz_vision::{Pattern, Scanner, Shot};
 
-use super::calibrate::provenance::{self, Asking};
-use super::hardware::PLAIN_TABLE;
-use crate::files;
+use crate::{provenance, tables};
 
-#[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  kibitz doctor --robot robot.toml --calibration calibration")]
-pub struct Doctor {
-    /// The robot's file
-    #[arg(long, value_name = "FILE", default_value = "robot.toml")]
-    robot: PathBuf,
-    /// A built-in table, or a table's file
-    #[arg(long, default_value = PLAIN_TABLE)]
-    table: PathBuf,
-    /// The folder from `kibitz calibrate`
-    #[arg(long, value_name = "DIR", default_value = "calibration")]
-    calibration: PathBuf,
-}
-
-impl Doctor {
-    pub fn run(self) -> Result<()> {
-        let mut table = files::table(&self.table)?;
-        let calibration = calibration(&mut table, &self.calibration);
-        let mut findings = match Robot::read(&self.robot) {
-            Ok(robot) => hardware(&robot, &table)?,
-            Err(error) => {
-                let mend = "copy config/robots/so101.toml to robot.toml and fill it in, or name your file with --robot";
-                vec![Fault::new("the robot's file", error, mend).into()]
-            }
-        };
-        findings.extend([calibration, reach(&table)]);
-
-        let mut out = io::stdout().lock();
-        for Finding { subject, found, mend } in &findings {
-            match mend {
-                None => writeln!(out, "ok    {subject}: {found}")?,
-                Some(mend) => writeln!(out, "FAIL  {subject}: {found}\n      To mend it, {mend}.")?,
-            }
+pub fn run(options: Doctor) -> Result<()> {
+    let mut table = tables::named(&options.table)?;
+    let calibration = calibration(&mut table, &options.calibration);
+    let mut findings = match Robot::read(&options.robot) {
+        Ok(robot) => hardware(&robot, &table)?,
+        Err(error) => {
+            let mend = "copy config/robots/so101.toml to robot.toml and fill it in, or name your file with --robot";
+            vec![Fault::new("the robot's file", error, mend).into()]
         }
-        let failed = findings.iter().filter(|finding| !finding.is_ok()).count();
-        ensure!(failed == 0, "{failed} of {} checks failed", findings.len());
-        Ok(())
+    };
+    findings.extend([calibration, reach(&table)]);
+
+    let mut out = io::stdout().lock();
+    for Finding { subject, found, mend } in &findings {
+        match mend {
+            None => writeln!(out, "ok    {subject}: {found}")?,
+            Some(mend) => writeln!(out, "FAIL  {subject}: {found}\n      To mend it, {mend}.")?,
+        }
     }
+    let failed = findings.iter().filter(|finding| !finding.is_ok()).count();
+    ensure!(failed == 0, "{failed} of {} checks failed", findings.len());
+    Ok(())
 }
 
 fn hardware(robot: &Robot, table: &Table) -> Result<Vec<Finding>> {
@@ -113,8 +97,8 @@ fn view(camera: &Camera, table: &Table, lens: kibitz_table::Lens) -> Result<Find
 /// Gives `table` its calibration, if that is sound.
 fn calibration(table: &mut Table, folder: &Path) -> Finding {
     const SUBJECT: &str = "the calibration";
-    let found = files::calibration(table, folder);
-    match found.and_then(|found| provenance::check_real(folder, Asking::Allowed).map(|()| found)) {
+    let found = tables::calibration(table, folder);
+    match found.and_then(|found| provenance::check_real(folder, Input::Person).map(|()| found)) {
         Ok(found) => {
             let residuals = table.calibration.insert(found).residuals.iter();
             let residuals = Vec::from_iter(

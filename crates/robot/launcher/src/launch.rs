@@ -1,6 +1,7 @@
 //! Starts a process for each node, starts it again when it dies, and ends them all together.
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
@@ -10,14 +11,15 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use kibitz_bus::{Address, Credential};
 use kibitz_nodes::output;
+use kibitz_options::{Hardware, TableOptions};
+use kibitz_terminal::logging::{DETAIL, WARNING};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
-use crate::commands::hardware::{Hardware, Table};
-use crate::commands::node::PASSWORD_VARIABLE;
+use crate::node::PASSWORD_VARIABLE;
 
 /// How long nodes get to end by themselves before they are killed. A real arm parks first.
 const GRACE: Duration = Duration::from_secs(10);
@@ -30,12 +32,12 @@ const SIGKILL: i32 = 9;
 /// One run of the main job.
 #[derive(Debug, Clone)]
 pub struct Plan {
-    /// The `kibitz` binary.
+    /// The `kibitz-robot` binary.
     pub program: PathBuf,
     /// A built-in game or a rules file.
     pub rules: PathBuf,
     /// The table.
-    pub table: Table,
+    pub table: TableOptions,
     /// What is behind the table's topics.
     pub hardware: Hardware,
     /// Decides the players' moves and the simulated table.
@@ -116,7 +118,7 @@ impl Launch {
     /// Starts the node with this address.
     pub fn start(&mut self, Address { endpoint, node, credential }: Address) {
         let mut command = Command::new(&self.plan.program);
-        command.args(["node", &node, "--lifeline", "--router", &endpoint]);
+        command.arg0("kibitz").args(["node", &node, "--lifeline", "--router", &endpoint]);
         command.args(self.plan.arguments(&node));
         match &credential {
             Credential::None => &mut command,
@@ -161,6 +163,7 @@ async fn keep(
     let mut failures = 0;
     while !*is_ending.borrow() {
         let mut child = command.spawn().with_context(|| format!("cannot start the {node} node"))?;
+        tracing::debug!(node, process = child.id(), "started");
         // A node lives for as long as its standard input is open, so none outlives this process.
         let (lifeline, birth) = (child.stdin.take(), Instant::now());
         let overdue = async {
@@ -169,7 +172,7 @@ async fn keep(
             sleep(if node == "table" { PARKING_GRACE } else { GRACE }).await;
         };
         let (status, words) = tokio::select! {
-            end = last_words(&mut child, &warn) => end?,
+            end = last_words(&node, &mut child, &warn) => end?,
             () = overdue => bail!("the {node} node had to be killed"),
         };
         // It was ended from outside if it was killed, or if it left without complaint.
@@ -187,13 +190,16 @@ async fn keep(
     Ok(())
 }
 
-/// Passes on the warnings of `child`, and says how it ended.
-async fn last_words(child: &mut Child, warn: &Warn) -> Result<(ExitStatus, String)> {
+/// Passes on the warnings and logs of `child`, and says how it ended.
+async fn last_words(node: &str, child: &mut Child, warn: &Warn) -> Result<(ExitStatus, String)> {
     let mut words = Vec::new();
     let mut lines = BufReader::new(child.stderr.take().context("no standard error")?).lines();
     while let Ok(Some(line)) = lines.next_line().await {
-        match line.strip_prefix("warning: ") {
+        match line.strip_prefix(WARNING) {
             Some(warning) => warn(warning),
+            None if line.starts_with(DETAIL) => {
+                drop(writeln!(io::stderr(), "{line} ({node} node)"))
+            }
             None => words.push(line.trim_start_matches("kibitz: ").to_owned()),
         }
     }

@@ -6,16 +6,18 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 use image::{RgbImage, imageops};
-use kibitz_board::{Board, Player, Size};
+use kibitz_board::{Board, Player};
 use kibitz_drivers::Robot;
 use kibitz_files::Origin;
 use kibitz_footage::webcam::Webcam;
-use kibitz_table::{Table, Viewer};
-use kibitz_vision::{Lesson, Pieces, Shot, Taught, hatch_changes, overlay, teach};
+use kibitz_options::{Setup, TableOptions};
+use kibitz_table::Table;
+use kibitz_terminal::signals::Input;
+use kibitz_vision::{Lesson, Pieces, Taught, hatch_changes, overlay, teach};
+use tracing::warn;
 
-use super::calibrate::provenance::Asking;
-use super::hardware::{self, PLAIN_TABLE};
-use crate::files;
+use crate::provenance;
+use crate::tables::{self, shot};
 
 const TABLE: &str = "table.toml";
 const APPEARANCE: &str = "appearance.json";
@@ -33,214 +35,168 @@ const STEPS: [(&str, &str); 3] = [
 const START_STEP: (&str, &str) =
     ("start.png", "Lay out your game's start, with each piece in the middle of its square.");
 
-#[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:
-  kibitz setup --size 4x4 --robot robot.toml --calibration calibration
-  kibitz setup --size 4x4 empty.jpg x.jpg o.jpg a-game.jpg
-  kibitz setup --size 8x8 empty.jpg start.jpg")]
-pub struct Setup {
-    /// The board's rows and columns; a row lies across the arm's front
-    #[arg(long, value_name = "RxC", value_parser = super::aim::size)]
-    size: Size,
-    /// From a camera that does not move: the empty board; x in its four corner squares; o in
-    /// them; and any more, which are read as a test. Two are the empty board and a game's start
-    #[arg(value_name = "PICTURE", required_unless_present = "robot")]
-    pictures: Vec<PathBuf>,
-    /// The second picture is of a game's start with both sides, in place of the two with corners
-    #[arg(long)]
-    start: bool,
-    /// A robot's file: take the pictures with its camera
-    #[arg(long, value_name = "FILE", conflicts_with = "pictures")]
-    robot: Option<PathBuf>,
-    /// The table whose arm, marks, caches and camera to keep
-    #[arg(long, default_value = PLAIN_TABLE)]
-    table: PathBuf,
-    /// The folder from `kibitz calibrate`; needed if the pictures show the marks
-    #[arg(long, value_name = "DIR")]
-    calibration: Option<PathBuf>,
-    /// How thick the board is [default: as on the table]
-    #[arg(long, value_name = "MM", value_parser = millimetres)]
-    thickness: Option<f64>,
-    /// How high a piece is [default: as on the table]
-    #[arg(long, value_name = "MM", value_parser = millimetres)]
-    piece_height: Option<f64>,
-    /// The folder for the new table
-    #[arg(short, long, value_name = "DIR", default_value = "my-table")]
-    out: PathBuf,
+pub fn run(options: &Setup) -> Result<()> {
+    let (table, calibration) = (options.table.clone(), options.calibration.clone());
+    let named = TableOptions { table, calibration, person: false };
+    let base = tables::read(&named)?;
+    if options.robot.is_some() {
+        provenance::check_table(&named, Input::Person)?;
+    }
+    let pictures = match &options.robot {
+        Some(robot) => take_pictures(options, &Robot::read(robot)?, &base)?,
+        None => read_pictures(options, &base)?,
+    };
+    let pieces = match &pictures[..] {
+        [_, (_, start), rest @ ..] if options.start || rest.is_empty() => Pieces::Start(start),
+        [_, (_, x), (_, o), ..] => Pieces::Corners([x, o]),
+        _ => bail!(
+            "it takes three pictures: the empty board, x in its corner squares, and o in them; or two: the empty \
+             board and a game's start"
+        ),
+    };
+    let mut drawn = Vec::new();
+    let Err(error) = learn(options, &base, &pictures, pieces, &mut drawn) else { return Ok(()) };
+    for (_, picture) in &pictures[drawn.len()..] {
+        drawn.push(hatch_changes(&pictures[0].1, picture)?);
+    }
+    let path = options.out.join(if options.out.join(TABLE).exists() { REFUSED } else { FOUND });
+    kibitz_files::create_folder(&options.out)?;
+    kibitz_footage::write_picture(&path, &stacked(&drawn), "setup")?;
+    bail!("{error:#}; {} shows what kibitz saw", path.display())
 }
 
-fn millimetres(text: &str) -> Result<f64> {
-    let millimetres: f64 = text.parse()?;
+/// Writes the table. `drawn` gets each picture with its reading, as far as it comes.
+fn learn(
+    options: &Setup,
+    base: &Table,
+    pictures: &[(String, RgbImage)],
+    pieces: Pieces,
+    drawn: &mut Vec<RgbImage>,
+) -> Result<()> {
+    let empty = &pictures[0].1;
+    let given = given(options, base, empty.dimensions().into())?;
+    let table = Table { calibration: base.calibration.clone(), ..parse(options, &given)? };
+    let taught = teach(&table, &Lesson { empty: shot(&table, empty)?, pieces })?;
     ensure!(
-        millimetres == 0.0 || (0.1..=200.0).contains(&millimetres),
-        "it must be in millimetres, at most 200"
+        table.pendulum.is_none() || !taught.table.marks.places.is_empty(),
+        "the marks are not in sight, and a camera on a pendulum needs them"
     );
-    Ok(millimetres / 1e3)
+    let text = Table::amend(&given, &measured(&taught))?;
+    let table = Table { calibration: taught.table.calibration.clone(), ..parse(options, &text)? };
+
+    let (mut account, mut misread) = (summary(&table), None);
+    for (index, (name, picture)) in pictures.iter().enumerate() {
+        let shot = shot(&table, picture)?;
+        let scan = taught.appearance.read(&table, &shot);
+        drawn.push(
+            scan.as_ref().map_or_else(|_| picture.clone(), |scan| overlay(&table, &shot, scan)),
+        );
+        let read = scan.map_or_else(|error| error.to_string(), |scan| scan.reading.to_string());
+        if let Some(truth) =
+            taught.boards.get(index).map(Board::to_string).filter(|truth| *truth != read)
+        {
+            misread.get_or_insert(format!("{name} shows {truth}, but reads as: {read}"));
+        }
+        account += &format!("  {read}  {name}\n");
+    }
+    if let Some(misread) = misread {
+        bail!(
+            "the table would misread its own pictures: {misread}. Keep the camera still, and the light even"
+        );
+    }
+    for side in Player::BOTH
+        .into_iter()
+        .filter(|&side| !table.marks.places.is_empty() && !taught.appearance.shows_in_cache(side))
+    {
+        warn!(
+            "the arm cannot tell a piece of {side} from an empty cache: colour the caches' squares, and teach it again"
+        );
+    }
+    // Like a calibration, it measures a real table as that was on one day.
+    let settings = [(APPEARANCE, taught.appearance.to_json()), (TABLE, text)];
+    kibitz_files::write_set(&options.out, settings, Origin::Recorded)?;
+    kibitz_footage::write_picture(&options.out.join(FOUND), &stacked(drawn), "setup")?;
+    let [table, found] = [TABLE, FOUND].map(|name| options.out.join(name));
+    Ok(writeln!(
+        io::stdout(),
+        "{account}Look at {}, and use the table with --table {}.",
+        found.display(),
+        table.display()
+    )?)
 }
 
-impl Setup {
-    pub fn run(self) -> Result<()> {
-        let (table, calibration) = (self.table.clone(), self.calibration.clone());
-        let named = hardware::Table { table, calibration, person: false };
-        let base = named.read()?;
-        if self.robot.is_some() {
-            named.check_real_calibration(Asking::Allowed)?;
-        }
-        let pictures = match &self.robot {
-            Some(robot) => self.take_pictures(&Robot::read(robot)?, &base)?,
-            None => self.read_pictures(&base)?,
-        };
-        let pieces = match &pictures[..] {
-            [_, (_, start), rest @ ..] if self.start || rest.is_empty() => Pieces::Start(start),
-            [_, (_, x), (_, o), ..] => Pieces::Corners([x, o]),
-            _ => bail!(
-                "it takes three pictures: the empty board, x in its corner squares, and o in them; or two: the empty \
-                 board and a game's start"
-            ),
-        };
-        let mut drawn = Vec::new();
-        let Err(error) = self.learn(&base, &pictures, pieces, &mut drawn) else { return Ok(()) };
-        for (_, picture) in &pictures[drawn.len()..] {
-            drawn.push(hatch_changes(&pictures[0].1, picture)?);
-        }
-        let path = self.out.join(if self.out.join(TABLE).exists() { REFUSED } else { FOUND });
-        kibitz_files::create_folder(&self.out)?;
-        files::write_picture(&path, &stacked(&drawn), "setup")?;
-        bail!("{error:#}; {} shows what kibitz saw", path.display())
-    }
+fn take_pictures(options: &Setup, robot: &Robot, table: &Table) -> Result<Vec<(String, RgbImage)>> {
+    let webcam = Webcam::open(&robot.camera, [table.camera.width, table.camera.height])?;
+    let take = |(name, step): (&str, _)| {
+        eprintln!("{step} Then take your hand away, and press Enter.");
+        ensure!(io::stdin().read_line(&mut String::new())? > 0, "no one answered");
+        Ok((name.to_owned(), webcam.wait_for_frame(SystemTime::now())?.picture.clone()))
+    };
+    let steps = if options.start { &[STEPS[0], START_STEP][..] } else { &STEPS };
+    steps.iter().copied().map(take).collect()
+}
 
-    /// Writes the table. `drawn` gets each picture with its reading, as far as it comes.
-    fn learn(
-        &self,
-        base: &Table,
-        pictures: &[(String, RgbImage)],
-        pieces: Pieces,
-        drawn: &mut Vec<RgbImage>,
-    ) -> Result<()> {
-        let empty = &pictures[0].1;
-        let given = self.given(base, empty.dimensions().into())?;
-        let table = Table { calibration: base.calibration.clone(), ..self.parse(&given)? };
-        let taught = teach(&table, &Lesson { empty: shot(&table, empty)?, pieces })?;
+fn read_pictures(options: &Setup, table: &Table) -> Result<Vec<(String, RgbImage)>> {
+    let mut first = None;
+    let read = |path: &PathBuf| {
+        let picture = kibitz_footage::photo(path)?;
+        let (name, (width, height)) = (path.display().to_string(), picture.dimensions());
         ensure!(
-            table.pendulum.is_none() || !taught.table.marks.places.is_empty(),
-            "the marks are not in sight, and a camera on a pendulum needs them"
+            *first.get_or_insert((width, height)) == (width, height),
+            "{name}: its size is not that of the first picture"
         );
-        let text = Table::amend(&given, &measured(&taught))?;
-        let table = Table { calibration: taught.table.calibration.clone(), ..self.parse(&text)? };
-
-        let (mut account, mut misread) = (summary(&table), None);
-        for (index, (name, picture)) in pictures.iter().enumerate() {
-            let shot = shot(&table, picture)?;
-            let scan = taught.appearance.read(&table, &shot);
-            drawn.push(
-                scan.as_ref().map_or_else(|_| picture.clone(), |scan| overlay(&table, &shot, scan)),
-            );
-            let read = scan.map_or_else(|error| error.to_string(), |scan| scan.reading.to_string());
-            if let Some(truth) =
-                taught.boards.get(index).map(Board::to_string).filter(|truth| *truth != read)
-            {
-                misread.get_or_insert(format!("{name} shows {truth}, but reads as: {read}"));
-            }
-            account += &format!("  {read}  {name}\n");
+        if [width, height] == [table.camera.width, table.camera.height] {
+            return Ok((name, picture));
         }
-        if let Some(misread) = misread {
-            bail!(
-                "the table would misread its own pictures: {misread}. Keep the camera still, and the light even"
-            );
-        }
-        for side in Player::BOTH.into_iter().filter(|&side| {
-            !table.marks.places.is_empty() && !taught.appearance.shows_in_cache(side)
-        }) {
-            eprintln!(
-                "warning: the arm cannot tell a piece of {side} from an empty cache: colour the caches' squares, and teach it again"
-            );
-        }
-        // Like a calibration, it measures a real table as that was on one day.
-        let settings = [(APPEARANCE, taught.appearance.to_json()), (TABLE, text)];
-        kibitz_files::write_set(&self.out, settings, Origin::Recorded)?;
-        files::write_picture(&self.out.join(FOUND), &stacked(drawn), "setup")?;
-        let [table, found] = [TABLE, FOUND].map(|name| self.out.join(name));
-        Ok(writeln!(
-            io::stdout(),
-            "{account}Look at {}, and use the table with --table {}.",
-            found.display(),
-            table.display()
-        )?)
-    }
-
-    fn take_pictures(&self, robot: &Robot, table: &Table) -> Result<Vec<(String, RgbImage)>> {
-        let webcam = Webcam::open(&robot.camera, [table.camera.width, table.camera.height])?;
-        let take = |(name, step): (&str, _)| {
-            eprintln!("{step} Then take your hand away, and press Enter.");
-            ensure!(io::stdin().read_line(&mut String::new())? > 0, "no one answered");
-            Ok((name.to_owned(), webcam.wait_for_frame(SystemTime::now())?.picture.clone()))
-        };
-        let steps = if self.start { &[STEPS[0], START_STEP][..] } else { &STEPS };
-        steps.iter().copied().map(take).collect()
-    }
-
-    fn read_pictures(&self, table: &Table) -> Result<Vec<(String, RgbImage)>> {
-        let mut first = None;
-        let read = |path: &PathBuf| {
-            let picture = kibitz_footage::photo(path)?;
-            let (name, (width, height)) = (path.display().to_string(), picture.dimensions());
-            ensure!(
-                *first.get_or_insert((width, height)) == (width, height),
-                "{name}: its size is not that of the first picture"
-            );
-            if [width, height] == [table.camera.width, table.camera.height] {
-                return Ok((name, picture));
-            }
-            ensure!(
-                table.calibration.is_none(),
-                "{name}: it is {width}×{height}, and the calibration is of another camera"
-            );
-            let scaled = |side: u32| {
-                (u64::from(side) * u64::from(MAX_SIDE) / u64::from(width.max(height).max(MAX_SIDE)))
-                    as u32
-            };
-            Ok((name, imageops::thumbnail(&picture, scaled(width), scaled(height))))
-        };
-        self.pictures.iter().map(read).collect()
-    }
-
-    /// The first table's file, with what the person has said of the board.
-    fn given(&self, base: &Table, [width, height]: [u32; 2]) -> Result<String> {
-        let own = match self.table.to_str().filter(|name| Table::built_in_text(name).is_some()) {
-            Some(name) => format!("based_on = \"{name}\""),
-            None => files::text(&self.table)?,
-        };
-        let thickness = self.thickness.unwrap_or(base.squares.floor + base.squares.depth);
-        let focal_length =
-            base.camera.focal_length * f64::from(width.max(height)) / f64::from(base.camera.width);
-        let changes = format!(
-            "board = {{ rows = {}, cols = {} }}\nsquares = {{ floor = {thickness:?}, depth = 0.0 }}\npieces.height = {:?}\n\
-             caches.floor = {:?}\ncamera = {{ width = {width}, height = {height}, focal_length = {focal_length:?} }}\n",
-            self.size.rows(),
-            self.size.cols(),
-            self.piece_height.unwrap_or(base.pieces.height),
-            base.cache_floor(),
+        ensure!(
+            table.calibration.is_none(),
+            "{name}: it is {width}×{height}, and the calibration is of another camera"
         );
-        // The new file is in another folder, so a URDF beside the first one needs its whole path.
-        let urdf = path::absolute(self.table.with_file_name(&base.arm.urdf))
-            .ok()
-            .filter(|path| path.is_file());
-        let urdf = urdf
-            .map(|path| format!("arm.urdf = {}", serde_json::Value::from(path.to_string_lossy())));
-        Ok(Table::amend(&own, &(changes + &urdf.unwrap_or_default()))?)
-    }
-
-    /// The table without its appearance, which is not written yet.
-    fn parse(&self, text: &str) -> Result<Table> {
-        let read = |name: &str| {
-            if name == APPEARANCE {
-                Ok(String::new())
-            } else {
-                files::short_text(&self.table.with_file_name(name))
-            }
+        let scaled = |side: u32| {
+            (u64::from(side) * u64::from(MAX_SIDE) / u64::from(width.max(height).max(MAX_SIDE)))
+                as u32
         };
-        Table::parse(text, read).context("the new table")
-    }
+        Ok((name, imageops::thumbnail(&picture, scaled(width), scaled(height))))
+    };
+    options.pictures.iter().map(read).collect()
+}
+
+/// The first table's file, with what the person has said of the board.
+fn given(options: &Setup, base: &Table, [width, height]: [u32; 2]) -> Result<String> {
+    let own = match options.table.to_str().filter(|name| Table::built_in_text(name).is_some()) {
+        Some(name) => format!("based_on = \"{name}\""),
+        None => kibitz_files::text(&options.table)?,
+    };
+    let thickness = options.thickness.unwrap_or(base.squares.floor + base.squares.depth);
+    let focal_length =
+        base.camera.focal_length * f64::from(width.max(height)) / f64::from(base.camera.width);
+    let changes = format!(
+        "board = {{ rows = {}, cols = {} }}\nsquares = {{ floor = {thickness:?}, depth = 0.0 }}\npieces.height = {:?}\n\
+         caches.floor = {:?}\ncamera = {{ width = {width}, height = {height}, focal_length = {focal_length:?} }}\n",
+        options.size.rows(),
+        options.size.cols(),
+        options.piece_height.unwrap_or(base.pieces.height),
+        base.cache_floor(),
+    );
+    // The new file is in another folder, so a URDF beside the first one needs its whole path.
+    let urdf = path::absolute(options.table.with_file_name(&base.arm.urdf))
+        .ok()
+        .filter(|path| path.is_file());
+    let urdf =
+        urdf.map(|path| format!("arm.urdf = {}", serde_json::Value::from(path.to_string_lossy())));
+    Ok(Table::amend(&own, &(changes + &urdf.unwrap_or_default()))?)
+}
+
+/// The table without its appearance, which is not written yet.
+fn parse(options: &Setup, text: &str) -> Result<Table> {
+    let read = |name: &str| {
+        if name == APPEARANCE {
+            Ok(String::new())
+        } else {
+            kibitz_files::read_text(&options.table.with_file_name(name), kibitz_files::MAX_TEXT_MIB)
+        }
+    };
+    Table::parse(text, read).context("the new table")
 }
 
 /// Pictures of one size, one below the other.
@@ -251,13 +207,6 @@ fn stacked(pictures: &[RgbImage]) -> RgbImage {
         imageops::replace(&mut stack, picture, 0, row * i64::from(height));
     }
     stack
-}
-
-/// A picture from the table's camera, at rest.
-pub(super) fn shot<'a>(table: &Table, picture: &'a RgbImage) -> Result<Shot<'a>> {
-    let (eye, stance) = table.stance(Viewer::Wannabe, 0);
-    let lens = table.lens(eye).with_context(|| format!("the table has no {eye}"))?;
-    Ok(Shot { picture, lens, nominal_pose: table.camera_pose(eye, &stance) })
 }
 
 /// The settings that the pictures have given.

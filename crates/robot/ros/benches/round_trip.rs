@@ -114,7 +114,7 @@ async fn compare() -> Result<()> {
 
 fn main() -> Result<()> {
     let words = Vec::from_iter(std::env::args().skip(1));
-    kibitz::commands::runtime()?.block_on(async {
+    kibitz_terminal::runtime()?.block_on(async {
         match Vec::from_iter(words.iter().map(String::as_str))[..] {
             ["route"] => route().await,
             ["zenoh", address] => echo(connect(address).await?).await,

@@ -5,11 +5,15 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser};
-use kibitz::commands::node::Part;
-use kibitz::commands::{conclude, runtime};
-use kibitz::signals::interruption;
 use kibitz_bus::Bus;
+use kibitz_options::Part;
 use kibitz_ros::{Link, as_flags, without_ros_arguments};
+use kibitz_terminal::runtime;
+use kibitz_terminal::signals::interruption;
+
+/// As in `kibitz`: it keeps a picture's memory for the next one.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// One node of kibitz, on ROS 2. Each flag is also a parameter: --ros-args -p watch_on:=true
 #[derive(Parser)]
@@ -20,7 +24,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    conclude(runtime().map_err(Into::into).and_then(|runtime| runtime.block_on(run())))
+    kibitz_terminal::main(|| runtime()?.block_on(run()))
 }
 
 async fn run() -> Result<()> {
@@ -55,5 +59,5 @@ async fn run() -> Result<()> {
         !bus.has_namesake().await?,
         "another {name} node is running: end it, or choose another namespace or ROS_DOMAIN_ID"
     );
-    part.run(&bus, end).await
+    kibitz_launcher::node::run_on(&part, &bus, end).await
 }

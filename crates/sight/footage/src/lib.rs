@@ -23,7 +23,7 @@ pub use clock::Clock;
 pub use kind::{is_footage, is_photo};
 pub use order::Order;
 use parts::{End, Mark, Part};
-pub use photo::{compressed, photo};
+pub use photo::{compressed, photo, write_picture};
 pub use program::Missing;
 pub use raw::Raw;
 

@@ -3,10 +3,11 @@ use std::io::{BufRead, Cursor, Read, Seek};
 use std::path::{self, Path};
 
 use anyhow::{Context, Result, ensure};
+use image::metadata::Orientation;
 use image::{
     DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage, Rgba, RgbaImage, imageops,
-    metadata::Orientation,
 };
+use kibitz_files::Origin;
 
 use crate::program::HEIF_CONVERT;
 
@@ -110,4 +111,15 @@ fn properties(file: &[u8]) -> &[u8] {
         file[start..].get(..u32::from_be_bytes(*file[start..].first_chunk()?) as usize)
     };
     start.and_then(whole).unwrap_or_default()
+}
+
+/// Writes a picture that `command` has drawn, as a PNG or a JPEG, as the name `path` says.
+pub fn write_picture(path: &Path, picture: &RgbImage, command: &'static str) -> Result<()> {
+    let format = ImageFormat::from_path(path).ok();
+    let format = format
+        .filter(|format| matches!(format, ImageFormat::Png | ImageFormat::Jpeg))
+        .with_context(|| format!("{}: the name must end in .png or .jpg", path.display()))?;
+    let mut bytes = Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, format)?;
+    kibitz_files::write(path, bytes.into_inner(), Origin::Derived(command))
 }

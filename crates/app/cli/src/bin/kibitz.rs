@@ -1,10 +1,10 @@
-//! The `kibitz` binary.
+//! The `kibitz` program.
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use kibitz::commands::{Arguments, conclude};
+use kibitz::commands::Arguments;
 
 fn main() -> ExitCode {
-    conclude(Arguments::parse().command.run())
+    kibitz_terminal::main(|| Arguments::parse().command.run(kibitz::robot::hand_over))
 }

@@ -4,9 +4,7 @@ use anyhow::Result;
 use kibitz_board::{Game, Position};
 use kibitz_play::{Comparison, compare};
 use kibitz_rules::BoardGame;
-
-use super::say;
-use crate::files;
+use kibitz_terminal::say;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:
@@ -23,7 +21,10 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self) -> Result<()> {
-        let named = [files::game(&self.a)?.with_warnings(), files::game(&self.b)?.with_warnings()];
+        let named = [
+            kibitz_games::open(&self.a)?.with_warnings(),
+            kibitz_games::open(&self.b)?.with_warnings(),
+        ];
         let [a, b] = named.each_ref().map(|named| &named.game);
         let both = |one: String, other: String| {
             format!("  {}: {one}\n  {}: {other}", self.a.display(), self.b.display())
@@ -43,7 +44,7 @@ impl Compare {
                 "They agree in the {near} positions nearest the start, and in {far} of random games. There are more."
             ),
         };
-        named.iter().try_for_each(files::NamedGame::check)?;
+        named.iter().try_for_each(kibitz_games::NamedGame::check)?;
         say(text)
     }
 }

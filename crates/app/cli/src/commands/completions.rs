@@ -22,6 +22,6 @@ impl Completions {
             "kibitz",
             &mut script,
         );
-        super::say(String::from_utf8(script)?.trim_end())
+        kibitz_terminal::say(String::from_utf8(script)?.trim_end())
     }
 }

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use kibitz_files::Origin;
+use kibitz_games::NamedGame;
 use kibitz_interpret::Language;
 use kibitz_learn::{Restated, restate};
 use kibitz_play::Comparison;
-
-use crate::files::{self, NamedGame};
+use tracing::warn;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -28,20 +28,20 @@ impl Convert {
         let language = match &self.output {
             None => Language::English,
             Some(path) => {
-                files::check_not_input(&self.rules, path)?;
+                kibitz_files::check_not_input(&self.rules, path)?;
                 Language::of(path).with_context(|| {
                     format!("{}: the name must end in {}", path.display(), Language::EXTENSIONS)
                 })?
             }
         };
-        let named = files::game(&self.rules)?.with_warnings();
+        let named = kibitz_games::open(&self.rules)?.with_warnings();
         let text = match named.rules.as_ref().and_then(|rules| language.print(rules).ok()) {
             Some(text) => text,
             None => language.print(&self.restated(&named)?.rules)?,
         };
         match &self.output {
             Some(path) => kibitz_files::write(path, text, Origin::Derived("convert")),
-            None => super::say(text.trim_end()),
+            None => kibitz_terminal::say(text.trim_end()),
         }
     }
 
@@ -52,8 +52,8 @@ impl Convert {
             anyhow!("{name}: these rules cannot be translated clause by clause, and kibitz cannot learn them from their play: {cause}")
         })?;
         match restated.comparison {
-            Comparison::SameSoFar(near, far) => eprintln!(
-                "warning: {name}: learned from the game's play, and checked in only {} positions; `kibitz compare` can try more",
+            Comparison::SameSoFar(near, far) => warn!(
+                "{name}: learned from the game's play, and checked in only {} positions; `kibitz compare` can try more",
                 near + far
             ),
             Comparison::Same(count) => {

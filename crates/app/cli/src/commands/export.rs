@@ -3,9 +3,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use kibitz_files::Origin;
+use kibitz_terminal::say;
 
-use super::learn::Lesson;
-use super::say;
+use super::learn::LearningInput;
+use crate::robot::FindRobot;
 
 const TASKS: [&str; 3] = ["legal", "won", "lost"];
 const FILES: [&str; 3] = ["bias.pl", "bk.pl", "exs.pl"];
@@ -19,18 +20,17 @@ pub struct Export {
     #[arg(long, required = true)]
     popper: bool,
     #[command(flatten)]
-    lesson: Lesson,
+    input: LearningInput,
     /// The folder that gets a subfolder for each task
     #[arg(short, long, visible_alias = "out", value_name = "DIR", default_value = "popper-tasks")]
     output: PathBuf,
 }
 
 impl Export {
-    pub fn run(self) -> Result<()> {
-        let (games, learner) = self.lesson.read(None)?;
-        let tasks = learner
-            .popper_tasks(&games)
-            .with_context(|| self.lesson.games.display().to_string())?;
+    pub fn run(self, robot: FindRobot) -> Result<()> {
+        let (games, learner) = self.input.read(None, robot)?;
+        let tasks =
+            learner.popper_tasks(&games).with_context(|| self.input.games.display().to_string())?;
         for name in TASKS.into_iter().filter(|name| tasks.iter().all(|task| task.name != *name)) {
             retire(&self.output.join(name))?;
         }

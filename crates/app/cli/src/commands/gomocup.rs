@@ -6,8 +6,6 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use kibitz_gomoku::{Method, Model, gomocup};
 
-use crate::files;
-
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:
   printf 'START 15\\nINFO timeout_turn 500\\nTURN 7,7\\nEND\\n' | kibitz gomocup")]
@@ -38,7 +36,7 @@ impl Gomocup {
             (Way::Weights, _) => Method::Weights,
             (Way::Search, None) => Method::Search(Model::trained()),
             (Way::Search, Some(path)) => Method::Search(
-                Model::from_json(&files::text(path)?)
+                Model::from_json(&kibitz_files::text(path)?)
                     .with_context(|| path.display().to_string())?,
             ),
         };

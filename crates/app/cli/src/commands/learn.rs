@@ -1,22 +1,24 @@
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use kibitz_board::Size;
 use kibitz_files::Origin;
 use kibitz_interpret::Language;
 use kibitz_languages::{english, prolog};
-use kibitz_learn::{Doubt, Learned, Learner, Question};
+use kibitz_learn::{Doubt, Learned, Learner, Question, list, open_questions};
+use kibitz_options::TableOptions;
 use kibitz_records::log::Watched;
-use kibitz_rules::form::Clause;
-use kibitz_table::Table;
+use kibitz_records::log_file;
+use kibitz_rules::Probe;
+use kibitz_rules::form::{Clause, Facing, Predicate};
+use kibitz_run::bag_files::is_bag;
 use serde_json::{Value, json};
+use tracing::warn;
 
-use super::hardware;
-use crate::files;
+use crate::robot::FindRobot;
 
-/// A warning lists this many cases. `--json` has them all.
-const MOST_LISTED: usize = 10;
 const ORIGIN: Origin = Origin::Derived("learn");
 
 #[derive(Debug, clap::Args)]
@@ -25,7 +27,7 @@ const ORIGIN: Origin = Origin::Derived("learn");
   kibitz learn run/bag --json")]
 pub struct Learn {
     #[command(flatten)]
-    lesson: Lesson,
+    input: LearningInput,
     /// Where to write the rules: as Prolog, unless the name ends in .txt, .scm or .kif
     #[arg(short, long, value_name = "RULES.pl")]
     output: Option<PathBuf>,
@@ -45,18 +47,18 @@ pub struct Replay {
     #[command(flatten)]
     learn: Learn,
     #[command(flatten)]
-    table: hardware::Table,
+    table: TableOptions,
 }
 
 impl Replay {
-    pub fn run(self) -> Result<()> {
-        self.learn.run(Some(&self.table.read()?))
+    pub fn run(self, robot: FindRobot) -> Result<()> {
+        self.learn.run(Some(&self.table), robot)
     }
 }
 
 /// What to learn from, and with which predicates.
 #[derive(Debug, clap::Args)]
-pub struct Lesson {
+pub struct LearningInput {
     /// A game log (JSON lines), a bag's folder, or an .mcap or .db3 file
     #[arg(value_name = "LOG_OR_BAG")]
     pub games: PathBuf,
@@ -68,14 +70,25 @@ pub struct Lesson {
     without: Vec<String>,
 }
 
-impl Lesson {
-    pub fn read(&self, table: Option<&Table>) -> Result<(Vec<Watched>, Learner)> {
-        let games = files::games(&self.games, table)?;
+impl LearningInput {
+    pub fn read(
+        &self,
+        table: Option<&TableOptions>,
+        robot: FindRobot,
+    ) -> Result<(Vec<Watched>, Learner)> {
+        let games = if is_bag(&self.games) {
+            robot()?.games_in_bag(&self.games, table)?
+        } else {
+            let name = self.games.display();
+            self.games.metadata().with_context(|| name.to_string())?;
+            ensure!(table.is_none(), "{name}: not a bag's folder, nor an .mcap or .db3 file");
+            log_file::read(&self.games)?
+        };
         let mut helpers = Vec::new();
         if let (Some(path), Some(board)) =
             (&self.background, games.iter().flat_map(|g| &g.record.boards).next())
         {
-            helpers = files::helpers(path, board.size())?;
+            helpers = read_helpers(path, board.size())?;
         }
         let without =
             self.without.iter().map(|name| name.split('/').next().unwrap_or(name).to_owned());
@@ -83,16 +96,32 @@ impl Lesson {
     }
 }
 
+/// A person's own predicates, of which the learner can try at least one.
+fn read_helpers(path: &Path, size: Size) -> Result<Vec<Predicate>> {
+    let name = || path.display().to_string();
+    let (helpers, mut is_of_use) =
+        (prolog::read_helpers(&kibitz_files::text(path)?, size).with_context(name)?, false);
+    for helper in &helpers {
+        is_of_use |= Probe::new(helper, size, Facing::default()).with_context(name)?.is_some();
+    }
+    ensure!(
+        is_of_use,
+        "{}: the learner tries predicates of a player, a board and up to two squares, and there is none",
+        name()
+    );
+    Ok(helpers)
+}
+
 impl Learn {
     /// Given the `table`, it reads a bag's pictures afresh.
-    pub fn run(self, table: Option<&Table>) -> Result<()> {
+    pub fn run(self, table: Option<&TableOptions>, robot: FindRobot) -> Result<()> {
         if let Some(path) = &self.output {
-            for input in [&self.lesson.games].into_iter().chain(&self.lesson.background) {
-                files::check_not_input(input, path)?;
+            for input in [&self.input.games].into_iter().chain(&self.input.background) {
+                kibitz_files::check_not_input(input, path)?;
             }
-            files::check_kind(path, &["pl", "txt", "scm", "kif", "gdl"], ORIGIN)?;
+            kibitz_files::check_kind(path, &["pl", "txt", "scm", "kif", "gdl"], ORIGIN)?;
         }
-        let ((games, learner), name) = (self.lesson.read(table)?, self.lesson.games.display());
+        let ((games, learner), name) = (self.input.read(table, robot)?, self.input.games.display());
         let learned = Learner { timeout: self.timeout, ..learner }
             .learn(&games)
             .with_context(|| name.to_string())?;
@@ -108,37 +137,21 @@ impl Learn {
         io::stdout().write_all(text.as_bytes())?;
         if !self.json {
             io::stdout().write_all(open_questions(&learned.questions).as_bytes())?;
-            eprint!("{}", list(&format!("warning: {name}: boards in doubt"), &learned.doubts));
-            eprint!(
-                "{}",
-                list(
-                    &format!("warning: {name}: not explained by these rules"),
-                    &learned.unexplained
-                )
-            );
+            let doubts = list(&format!("{name}: boards in doubt"), &learned.doubts);
+            let unexplained =
+                list(&format!("{name}: not explained by these rules"), &learned.unexplained);
+            for paragraph in [doubts, unexplained].iter().filter(|paragraph| !paragraph.is_empty())
+            {
+                warn!("{}", paragraph.trim_end());
+            }
         }
         if learned.timed_out {
-            eprintln!(
-                "warning: the time ran out; these are the best rules so far, and no questions were looked for"
+            warn!(
+                "the time ran out; these are the best rules so far, and no questions were looked for"
             );
         }
         Ok(())
     }
-}
-
-/// A paragraph for `questions`, or nothing.
-pub fn open_questions(questions: &[Question]) -> String {
-    list("\nOpen questions, which more games could settle", questions)
-}
-
-fn list(heading: &str, items: &[impl ToString]) -> String {
-    let mut lines = Vec::from_iter(
-        items.iter().take(MOST_LISTED).map(|item| format!("  {}\n", item.to_string())),
-    );
-    lines.extend(
-        (items.len() > MOST_LISTED).then(|| format!("  and {} more\n", items.len() - MOST_LISTED)),
-    );
-    if items.is_empty() { String::new() } else { format!("{heading}:\n{}", lines.concat()) }
 }
 
 fn as_json(learned: &Learned) -> Result<Value> {

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 use kibitz_reader::{Belief, Kind, Sighted};
-
-use super::aim::Aim;
-use super::say;
-use crate::files;
+use kibitz_recording::Aim;
+use kibitz_terminal::say;
+use tracing::warn;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -34,8 +33,8 @@ impl Look {
         let sighted = kibitz_reader::look(&picture, &self.aim.hints(&picture, 1.0))
             .map_err(|unseen| anyhow!("{name}: {}", self.aim.advice(&unseen)))?;
         if let Some(path) = &self.overlay {
-            files::check_not_input(&self.photo, path)?;
-            files::write_picture(path, &sighted.overlay(&picture), "look")?;
+            kibitz_files::check_not_input(&self.photo, path)?;
+            kibitz_footage::write_picture(path, &sighted.overlay(&picture), "look")?;
         }
         let is_in_doubt = sighted.is_in_doubt();
         let Sighted { reading, grid } = sighted;
@@ -49,10 +48,10 @@ impl Look {
             doubtful.len()
         );
         if !doubtful.is_empty() {
-            eprintln!("warning: {name}: hidden or unclear: {}", super::squares(&doubtful));
+            warn!("{name}: hidden or unclear: {}", super::squares(&doubtful));
         }
         if grid.kind() == Kind::Go && grid.size() != grid.size().transposed() {
-            eprintln!("warning: {name}: this is a part of a board, of {} lines", grid.size());
+            warn!("{name}: this is a part of a board, of {} lines", grid.size());
         }
         let board = reading.most_probable();
         if !self.json {

@@ -1,42 +1,29 @@
 //! The commands. Results go to standard output; progress and warnings go to standard error.
 
-mod aim;
-mod calibrate;
 mod compare;
 mod completions;
 mod convert;
-mod demo;
-mod doctor;
 mod export;
 mod gomocup;
-pub mod hardware;
-mod hosts;
-mod job;
 mod learn;
 mod look;
-pub mod node;
-mod operator;
 mod play;
 mod query;
-mod recording;
 mod selfplay;
 mod serve;
-mod setup;
 mod solve;
-mod start;
 mod strategy;
-mod tabletop;
 mod teach;
 mod transcribe;
 mod watch;
 
-use std::fmt::Display;
-use std::io::{self, Write};
-use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
 use kibitz_board::Square;
+use kibitz_options::{Demo, RobotCommand};
+
+use crate::robot::FindRobot;
 
 /// A robot that watches a board game, writes down its rules, and plays it.
 #[derive(Debug, clap::Parser)]
@@ -59,7 +46,7 @@ pub struct Arguments {
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     /// Watch two robots play, on a simulated table or a real one, learn the rules, and then play
-    Demo(demo::Demo),
+    Demo(Demo),
     /// Teach a game, watch the robot, or record a game of Go, in the browser
     Serve(serve::Serve),
     /// Watch games of any kind in photos, a video, a webcam or a bag, and write their log
@@ -93,72 +80,38 @@ pub enum Command {
     Look(look::Look),
     /// Record a game from photos, a video or a webcam
     Transcribe(transcribe::Transcribe),
-    /// Measure a robot's cameras and arm with its own eyes
-    Calibrate(calibrate::Calibrate),
-    /// Teach vision your own board and pieces, for a robot's table
-    Setup(setup::Setup),
-    /// Check a robot's port, servos, cameras, calibration and reach
-    Doctor(doctor::Doctor),
-    /// Make every role's credentials, for several hosts or for SROS2
-    Credentials(hosts::Credentials),
-    /// Run the router between several hosts
-    Router(hosts::Router),
-    /// Run some of the nodes, and start each again when it dies
-    Host(hosts::Host),
-    /// Run one node
-    Node(node::Node),
+    #[command(flatten)]
+    #[expect(missing_docs, reason = "each of them has its own help")]
+    Robot(RobotCommand),
     /// Print the script with which a shell completes commands and flags
     Completions(completions::Completions),
 }
 
 impl Command {
     /// Does it.
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, robot: FindRobot) -> Result<()> {
         match self {
-            Self::Demo(demo) => runtime()?.block_on(demo.run()),
-            Self::Serve(serve) => {
-                let runtime = runtime()?;
-                let result = runtime.block_on(serve.run());
-                // Nobody waits for the answers that are still being worked out.
-                runtime.shutdown_background();
-                result
-            }
-            Self::Watch(watch) => watch.run(),
-            Self::Learn(learn) => learn.run(None),
-            Self::Replay(replay) => replay.run(),
+            Self::Demo(demo) => robot()?.demo(demo),
+            Self::Serve(serve) => serve.run(),
+            Self::Watch(watch) => watch.run(robot),
+            Self::Learn(learn) => learn.run(None, robot),
+            Self::Replay(replay) => replay.run(robot),
             Self::Query(query) => query.run(),
             Self::Convert(convert) => convert.run(),
-            Self::Play(play) => play.run(),
-            Self::Teach(teach) => teach.run(),
+            Self::Play(play) => play.run(robot),
+            Self::Teach(teach) => teach.run(robot),
             Self::Gomocup(gomocup) => gomocup.run(),
             Self::Solve(solve) => solve.run(),
             Self::Strategy(strategy) => strategy.run(),
             Self::Selfplay(selfplay) => selfplay.run(),
             Self::Compare(compare) => compare.run(),
-            Self::Export(export) => export.run(),
+            Self::Export(export) => export.run(robot),
             Self::Look(look) => look.run(),
-            Self::Transcribe(transcribe) => transcribe.run(),
-            Self::Calibrate(calibrate) => runtime()?.block_on(calibrate.run()),
-            Self::Setup(setup) => setup.run(),
-            Self::Doctor(doctor) => doctor.run(),
-            Self::Credentials(credentials) => credentials.run(),
-            Self::Router(router) => runtime()?.block_on(router.run()),
-            Self::Host(host) => runtime()?.block_on(host.run()),
-            Self::Node(node) => runtime()?.block_on(node.run()),
+            Self::Transcribe(transcribe) => transcribe.run(robot),
+            Self::Robot(command) => robot()?.run(command),
             Self::Completions(completions) => completions.run(),
         }
     }
-}
-
-/// A runtime for nodes. Heartbeats go on in its worker while the node computes, and zenoh needs one
-/// that it may block.
-pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()
-}
-
-/// Prints a result.
-fn say(text: impl Display) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{text}")?)
 }
 
 fn seconds(text: &str) -> Result<Duration> {
@@ -175,22 +128,3 @@ fn squares(squares: &[Square]) -> String {
         names
     }
 }
-
-/// Tells the person of a failure, and gives the exit code.
-pub fn conclude(result: Result<()>) -> ExitCode {
-    let Err(error) = result else { return ExitCode::SUCCESS };
-    // A reader that has had enough, such as `head`, is no failure.
-    if error.chain().count() == 1
-        && error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe)
-    {
-        return ExitCode::SUCCESS;
-    }
-    // With the terminal gone there is no one to tell.
-    let _ = writeln!(io::stderr(), "kibitz: {error:#}");
-    ExitCode::from(if error.is::<Interrupted>() { 130 } else { 1 })
-}
-
-/// The person ended the command.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Interrupted(String);

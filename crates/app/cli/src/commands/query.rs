@@ -2,12 +2,11 @@ use std::io::{self, BufRead, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use kibitz_board::{Board, Game, Outcome, Player, Position};
+use kibitz_board::{Board, Game, Player, Position};
 use kibitz_files::{Fault, without_bom};
+use kibitz_playing::Answer;
 use kibitz_rules::BoardGame;
-use serde::{Deserialize, Serialize};
-
-use crate::files;
+use serde::Deserialize;
 
 /// The longest question, in bytes. An answer with all its moves can be asked again as it is.
 const MAX_LINE: u64 = 16 << 20;
@@ -30,25 +29,9 @@ struct Question {
     other: serde_json::Map<String, serde_json::Value>,
 }
 
-#[derive(Serialize)]
-pub(super) struct Answer {
-    board: Board,
-    to_move: Player,
-    pub moves: Vec<Board>,
-    pub outcome: Option<Outcome>,
-}
-
-impl Answer {
-    pub fn new(game: &BoardGame, position: Position) -> Self {
-        let outcome = game.outcome(&position);
-        let moves = if outcome.is_none() { game.moves(&position) } else { Vec::new() };
-        Self { board: position.board, to_move: position.to_move, moves, outcome }
-    }
-}
-
 impl Query {
     pub fn run(self) -> Result<()> {
-        let mut named = files::game(&self.rules)?.with_warnings();
+        let mut named = kibitz_games::open(&self.rules)?.with_warnings();
         let (mut input, mut output, mut line) =
             (io::stdin().lock(), io::stdout().lock(), String::new());
         for number in 1.. {

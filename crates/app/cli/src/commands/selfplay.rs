@@ -7,9 +7,8 @@ use kibitz_board::Outcome;
 use kibitz_dice::Seed;
 use kibitz_files::{Draft, Origin};
 use kibitz_records::log::{MAX_BOARDS, Record};
-
-use super::Interrupted;
-use crate::{files, signals};
+use kibitz_terminal::{Interrupted, signals};
+use tracing::warn;
 
 const ORIGIN: Origin = Origin::Derived("selfplay");
 
@@ -45,10 +44,10 @@ fn share(text: &str) -> Result<f64> {
 impl Selfplay {
     pub fn run(self) -> Result<()> {
         if let Some(path) = &self.output {
-            files::check_not_input(&self.rules, path)?;
-            files::check_kind(path, &["jsonl"], ORIGIN)?;
+            kibitz_files::check_not_input(&self.rules, path)?;
+            kibitz_files::check_kind(path, &["jsonl"], ORIGIN)?;
         }
-        let named = files::game(&self.rules)?.with_warnings();
+        let named = kibitz_games::open(&self.rules)?.with_warnings();
         let selfplay = kibitz_play::Selfplay {
             seed: Seed(self.seed),
             like_people: self.like_people,
@@ -94,12 +93,10 @@ impl Selfplay {
             }
         }
         if won < self.games {
-            eprintln!("warning: only {won} of {played} games were decisive");
+            warn!("only {won} of {played} games were decisive");
         }
         if boards > MAX_BOARDS {
-            eprintln!(
-                "warning: the log has {boards} boards, and `kibitz learn` takes at most {MAX_BOARDS}"
-            );
+            warn!("the log has {boards} boards, and `kibitz learn` takes at most {MAX_BOARDS}");
         }
         Ok(())
     }

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 use kibitz_board::{Game, Outcome, Player, Position};
+use kibitz_games::NamedGame;
 use kibitz_heaps::{Strategy, spell};
 use kibitz_play::{Analysis, Budget, Extent, move_names, thinker};
+use kibitz_terminal::say;
 use serde_json::json;
 
-use super::say;
-use super::start::{Start, Started};
-use crate::files::NamedGame;
+use crate::start::{Start, Started};
 
 /// A heap game's line is cut off after so many turns.
 const TURNS_SHOWN: usize = 12;

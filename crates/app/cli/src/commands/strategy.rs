@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::ProgressBar;
 use kibitz_files::Origin;
-use kibitz_heaps::examples::{self, Sheet};
-use kibitz_heaps::{
-    Extent, Formula, HeapGame, Kind, Learned, curves, learn_despite_slips, prolog, spell,
-};
+use kibitz_heaps::examples::{self, ExampleFile};
+use kibitz_heaps::{Extent, Formula, HeapGame, Kind, curves, prolog};
+use kibitz_terminal::say;
+use tracing::warn;
 
-use super::say;
-use crate::files;
+use crate::formulas;
 
 /// `check` takes about a minute for so many positions times their largest number.
 const MOST_WORK: f64 = 3e8;
@@ -109,10 +108,7 @@ impl Strategy {
             Self::Examples { game, count, seed, output } => {
                 let all = game.game().examples(count as usize, seed);
                 if all.len() < count as usize {
-                    eprintln!(
-                        "warning: the positions that are searched give only {} examples",
-                        all.len()
-                    );
+                    warn!("the positions that are searched give only {} examples", all.len());
                 }
                 let text = examples::print(&all);
                 output.map_or_else(
@@ -126,7 +122,7 @@ impl Strategy {
                     length: length.map_or(usual.length, usize::from),
                     most: up_to.unwrap_or(usual.most),
                 };
-                say(check(game.game(), &formula(&strategy, extent.length)?, extent)?)
+                say(check(game.game(), &formulas::given(&strategy, extent.length)?, extent)?)
             }
             Self::Curves { output, trials, seed } => draw(&output, trials, seed),
         }
@@ -134,7 +130,7 @@ impl Strategy {
 }
 
 fn write(path: &Path, extension: &str, text: &str, command: &'static str) -> Result<()> {
-    files::check_kind(path, &[extension], Origin::Derived(command))?;
+    kibitz_files::check_kind(path, &[extension], Origin::Derived(command))?;
     kibitz_files::write(path, text, Origin::Derived(command))
 }
 
@@ -151,8 +147,9 @@ fn learn_from(source: &Path, is_misere: bool, output: Option<&Path>) -> Result<(
                 !is_misere,
                 "--misere is for a heap game; a file's labels already say who wins"
             );
-            output.map_or(Ok(()), |output| files::check_not_input(source, output))?;
-            let (Sheet { names, examples, .. }, formula, fit) = from_sheet(source)?;
+            output.map_or(Ok(()), |output| kibitz_files::check_not_input(source, output))?;
+            let (ExampleFile { names, examples, .. }, formula, fit) =
+                formulas::from_examples(source)?;
             (formula, examples[0].position.len(), names, fit)
         }
     };
@@ -161,58 +158,6 @@ fn learn_from(source: &Path, is_misere: bool, output: Option<&Path>) -> Result<(
     }
     let legend = String::from_iter(formula.legend(&names).iter().map(|line| format!("{line}\n")));
     say(format!("The player who has just moved wins when\n\n    {formula}\n\n{legend}{proof}"))
-}
-
-/// Learns from a file, and tells the person of any doubt. The text says how well the formula fits.
-fn from_sheet(path: &Path) -> Result<(Sheet, Formula, String)> {
-    let name = || path.display().to_string();
-    let sheet = examples::read(&files::text(path)?).with_context(name)?;
-    let (Learned { formula, is_convincing, rivals }, slips) =
-        learn_despite_slips(&sheet.examples).with_context(name)?;
-    let odd = |&index: &usize| {
-        format!("line {} ({})", sheet.lines[index], spell(&sheet.examples[index].position))
-    };
-    let odd = Vec::from_iter(slips.iter().map(odd)).join(", ");
-    let mut fit = format!("It fits all {} examples.", sheet.examples.len());
-    if !slips.is_empty() {
-        eprintln!("warning: {}: {formula} fits all but {odd}; check the label there", name());
-        fit = format!("It fits all but {odd}, of {} examples.", sheet.examples.len());
-    }
-    match sheet.repeats[..] {
-        [] => {}
-        [line] => fit += &format!(" Line {line} repeats an earlier one."),
-        [line, ref more @ ..] => {
-            fit += &format!(" Line {line} and {} more repeat earlier ones.", more.len())
-        }
-    }
-    if !rivals.is_empty() {
-        eprintln!(
-            "warning: {}: several formulas fit. Each of these positions would rule out one:",
-            name()
-        );
-        rivals
-            .iter()
-            .for_each(|rival| eprintln!("  {}, against {}", spell(&rival.question), rival.formula));
-    } else if !is_convincing {
-        eprintln!("warning: {}: with so few examples the formula may fit by chance", name());
-    }
-    Ok((sheet, formula, fit))
-}
-
-/// The formula that a person has given, for positions of `length` numbers.
-pub fn formula(given: &str, length: usize) -> Result<Formula> {
-    let path = Path::new(given);
-    let formula = match path.extension().and_then(|extension| extension.to_str()) {
-        Some(extension) if extension.eq_ignore_ascii_case("pl") => {
-            prolog::read(&files::text(path)?).context(given.to_owned())?
-        }
-        None if !path.is_file() => {
-            given.parse().map_err(|cause| anyhow!("{given:.80}: {cause}"))?
-        }
-        _ => from_sheet(path)?.1,
-    };
-    ensure!(formula.columns() <= length, "{formula}: a position has no v{}", formula.columns());
-    Ok(formula)
 }
 
 fn check(game: HeapGame, formula: &Formula, extent: Extent) -> Result<String> {

@@ -1,26 +1,22 @@
 //! `kibitz transcribe`.
 
-pub(super) mod sheet;
-
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use kibitz_board::Size;
+use kibitz_games::NamedGame;
+use kibitz_options::TableOptions;
 use kibitz_reader::Kind;
-use kibitz_recorder::{Frame, Go, Naive, Recorder, Symmetry};
-use kibitz_records::{Recordable, Transcript, sgf};
-use kibitz_rules::BoardGame;
-use kibitz_table::Table;
+use kibitz_recording::header::{points, result};
+use kibitz_recording::{Aim, Eye, Inference, RecordFile, Subject, transcribe};
+use kibitz_records::Transcript;
+use kibitz_records::sgf::Header;
+use kibitz_run::bag_files::holds_bag;
+use kibitz_terminal::{Interrupted, counted};
+use tracing::warn;
 
-use self::sheet::{Sheet, Writer};
-use super::aim::Aim;
-use super::recording::eye::Eye;
-use super::recording::film::Film;
-use super::recording::viewing::{self, Seen, Stills, Viewing};
-use super::recording::{Sampling, WEBCAM_SIZE, counted};
-use super::{Interrupted, hardware};
-use crate::files::{self, NamedGame};
-use crate::signals;
+use crate::footage::{self, FILE_BAR, LIVE_BAR, Sampling, WEBCAM_SIZE};
+use crate::robot::FindRobot;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -36,7 +32,7 @@ pub struct Transcribe {
     #[arg(long, value_name = "DEVICE", conflicts_with_all = ["recording", "from", "to"])]
     webcam: Option<PathBuf>,
     #[command(flatten)]
-    sheet: Sheet,
+    record: RecordOptions,
     /// The game, if it is not Go: a built-in one, such as gomoku, or a rules file
     #[arg(long)]
     rules: Option<PathBuf>,
@@ -55,56 +51,79 @@ pub struct Transcribe {
     no_inference: bool,
 }
 
+#[derive(Debug, clap::Args)]
+struct RecordOptions {
+    /// An .sgf file, or a .jsonl game log for `kibitz learn` [default: SGF on standard output]
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Black's name
+    #[arg(long, value_name = "NAME")]
+    black: Option<String>,
+    /// White's name
+    #[arg(long, value_name = "NAME")]
+    white: Option<String>,
+    /// White's compensation, such as 6.5
+    #[arg(long, value_name = "POINTS", value_parser = points, allow_hyphen_values = true)]
+    komi: Option<f64>,
+    /// Such as B+R, W+2.5, W+T or 0 for a draw
+    #[arg(long, value_parser = result)]
+    result: Option<String>,
+}
+
+impl RecordOptions {
+    fn file(&self) -> RecordFile<'_> {
+        let Self { black, white, komi, result, out } = self;
+        let header = Header {
+            black: black.clone(),
+            white: white.clone(),
+            komi: *komi,
+            result: result.clone(),
+        };
+        RecordFile::new(out.as_deref(), header)
+    }
+}
+
 impl Transcribe {
-    pub fn run(self) -> Result<()> {
-        self.sheet.check()?;
-        let rules = self.rules.as_ref().filter(|_| !self.is_go());
-        let named = rules.map(|name| files::game(name)).transpose()?.map(NamedGame::with_warnings);
-        let game = named.as_ref().map(|named| &named.game);
-        let table = self.table.clone().map(|table| {
-            hardware::Table { table, calibration: self.calibration.clone(), person: false }.read()
-        });
-        let table = table.transpose()?;
-        let aim = self.aim_for(game.map(|game| game.size()), table.as_ref())?;
-        let stills = self.stills(table.as_ref())?;
-        let (eye, bar) = (Eye::new(aim, table)?, viewing::bar(self.webcam.is_some())?);
-        let mut viewing = Viewing::new(stills, eye, bar, signals::flag()?);
-        let Some(first) = viewing.next()? else {
-            bail!(Interrupted("interrupted before the board was found".into()));
-        };
-        if self.rules.is_none() {
-            viewing.eye.check_go()?;
+    pub fn run(self, robot: FindRobot) -> Result<()> {
+        if self.table.is_some() || self.recording.iter().any(|path| holds_bag(path)) {
+            robot()?;
         }
-        let (size, has_cells) = (first.size(), viewing.eye.has_cells());
-        let kind = match &named {
-            Some(named) => named.rules.as_ref().map_or(sgf::Kind::Other, sheet::kind),
-            None => sgf::Kind::Go,
-        };
-        let writer = match (&self.webcam, game) {
-            (None, _) => self.sheet.writer(kind),
-            (Some(_), Some(game)) => self.sheet.writer(kind).live(game),
-            (Some(_), None) => self.sheet.writer(kind).live(&Go::new(size)),
-        };
-        let games = match game {
-            _ if self.no_inference => {
-                let see = |naive: &mut Naive, seen: Seen, eye: &Eye| naive.see(seen.frame(eye));
-                follow(&mut viewing, &writer, first, Naive::new(size), see, |naive, _| {
-                    naive.games()
-                })?
+        // It fails now for what would fail after a long recording.
+        self.record
+            .out
+            .iter()
+            .try_for_each(|out| kibitz_files::check_output(out, &["sgf", "jsonl"]))?;
+        let rules = self.rules.as_ref().filter(|_| !self.is_go());
+        let named =
+            rules.map(|name| kibitz_games::open(name)).transpose()?.map(NamedGame::with_warnings);
+        let table = self.table.clone().map(|table| TableOptions {
+            table,
+            calibration: self.calibration.clone(),
+            person: false,
+        });
+        let taught = table.map(|table| robot()?.taught_board(&table)).transpose()?;
+        let aim = self.aim_for(
+            named.as_ref().map(|named| named.game.size()),
+            taught.as_ref().map(|board| board.size()),
+        )?;
+        let (stills, bar, file) = match &self.webcam {
+            Some(device) => {
+                let usual = taught.as_ref().map_or(WEBCAM_SIZE, |board| board.resolution());
+                (self.sampling.live(device, usual)?, LIVE_BAR, self.record.file().live())
             }
-            Some(game) if has_cells => {
-                let see = |film: &mut Film, seen, _: &Eye| film.add(seen);
-                follow(&mut viewing, &writer, first, Film::default(), see, |film, eye| {
-                    as_played(game, film, eye, writer.last_game())
-                })?
-            }
-            Some(game) => infer(&mut viewing, &writer, first, game)?,
-            None => infer(&mut viewing, &writer, first, &Go::new(size))?,
+            None => (self.sampling.stills(&self.recording, robot)?, FILE_BAR, self.record.file()),
         };
-        viewing.conclude();
+        let (subject, mut file) = match &named {
+            Some(named) => (Subject::Other(&named.game), file.of_game(named)),
+            None if self.rules.is_some() => (Subject::Go, file),
+            None => (Subject::Unnamed, file),
+        };
+        let inference = if self.no_inference { Inference::None } else { Inference::Full };
+        let mut viewing = footage::viewing(stills, Eye::new(aim, taught), bar)?;
+        let games = transcribe(&mut viewing, subject, inference, &mut file)?;
         named.iter().try_for_each(NamedGame::check)?;
-        writer.write(&games)?;
-        if let (Some(first), Some(earlier)) = (games.first(), writer.last_game())
+        file.write(&games)?;
+        if let (Some(first), Some(earlier)) = (games.first(), file.last_game())
             && first.continues(earlier)
         {
             eprintln!(
@@ -124,14 +143,13 @@ impl Transcribe {
     }
 
     /// With the size of the board that the rules are for.
-    fn aim_for(&self, rules: Option<Size>, table: Option<&Table>) -> Result<Aim> {
+    fn aim_for(&self, rules: Option<Size>, table: Option<Size>) -> Result<Aim> {
         let mut aim = self.aim.clone();
         match (rules, table) {
             (Some(size), Some(table)) => {
                 ensure!(
-                    size == table.size(),
-                    "the rules are for a {size} board, and the table's is {}",
-                    table.size()
+                    size == table,
+                    "the rules are for a {size} board, and the table's is {table}"
                 );
             }
             (Some(size), None) => {
@@ -143,14 +161,6 @@ impl Transcribe {
             (None, _) => aim.kind = self.rules.as_ref().map(|_| Kind::Go),
         }
         Ok(aim.at_whole_board())
-    }
-
-    fn stills(&self, table: Option<&Table>) -> Result<Stills> {
-        let taught = table.map(|table| [table.camera.width, table.camera.height]);
-        match &self.webcam {
-            Some(device) => self.sampling.live(device, taught.unwrap_or(WEBCAM_SIZE)),
-            None => self.sampling.stills(&self.recording),
-        }
     }
 
     fn report(&self, game: &Transcript) {
@@ -168,61 +178,7 @@ impl Transcribe {
         }
         if !game.unexplained.is_empty() {
             let squares = super::squares(&game.unexplained);
-            eprintln!("warning: no legal move explains the last picture at {squares}");
+            warn!("no legal move explains the last picture at {squares}");
         }
     }
-}
-
-fn infer<G: Recordable>(
-    viewing: &mut Viewing,
-    writer: &Writer,
-    first: Seen,
-    game: &G,
-) -> Result<Vec<Transcript>> {
-    let see = |recorder: &mut Recorder<G>, seen: Seen, eye: &Eye| recorder.see(seen.frame(eye));
-    let recorder = Recorder::new(game).after(writer.last_game());
-    follow(viewing, writer, first, recorder, see, |recorder, _| recorder.games())
-}
-
-fn follow<R>(
-    viewing: &mut Viewing,
-    writer: &Writer,
-    first: Seen,
-    mut recorder: R,
-    see: impl Fn(&mut R, Seen, &Eye),
-    games: impl Fn(&R, &Eye) -> Vec<Transcript>,
-) -> Result<Vec<Transcript>> {
-    viewing.follow(first, &mut recorder, see, |recorder, eye| {
-        let so_far = games(recorder, eye);
-        writer.keep(&so_far)?;
-        Ok(counted(so_far.iter().map(|game| game.turns.len()).sum(), "move"))
-    })?;
-    Ok(games(&recorder, &viewing.eye))
-}
-
-/// The games on a board of cells, which may lie any way round, with either colour moving first.
-fn as_played(
-    game: &BoardGame,
-    film: &Film,
-    eye: &Eye,
-    earlier: Option<&Transcript>,
-) -> Vec<Transcript> {
-    let frames = Vec::<Frame>::from_iter(film.frames(eye));
-    let mut games = Vec::new();
-    let filmed = film.games(frames.iter().cloned());
-    let starts =
-        Vec::from_iter(filmed.iter().skip(1).map(|later| later.start).chain([frames.len()]));
-    for (index, &end) in starts.iter().enumerate() {
-        let start = index.checked_sub(1).map_or(0, |before| starts[before]);
-        let symmetry =
-            filmed.get(index).map(|filmed| Symmetry::fitting(game, filmed)).unwrap_or_default();
-        let mut recorder = Recorder::new(game).after(earlier.filter(|_| index == 0));
-        frames[start..end]
-            .iter()
-            .for_each(|frame| recorder.see(symmetry.of_frame(game.size(), frame)));
-        games.extend(
-            recorder.games().into_iter().filter(|game| !game.turns.is_empty() || filmed.is_empty()),
-        );
-    }
-    games
 }

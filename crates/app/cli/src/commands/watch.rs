@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use kibitz_recorder::align;
+use kibitz_recording::{Aim, Eye, account};
 use kibitz_records::log::Watched;
+use kibitz_records::log_file;
 
-use super::aim::Aim;
-use super::recording::outcomes::Outcomes;
-use super::recording::{Sampling, WEBCAM_SIZE, film};
-use crate::files;
+use crate::footage::{self, LIVE_BAR, Sampling, WEBCAM_SIZE};
+use crate::outcomes::Outcomes;
+use crate::robot::FindRobot;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -36,23 +37,22 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn run(self) -> Result<()> {
-        self.out.iter().try_for_each(|out| files::check_output(out, &["jsonl"]))?;
+    pub fn run(self, robot: FindRobot) -> Result<()> {
+        self.out.iter().try_for_each(|out| kibitz_files::check_output(out, &["jsonl"]))?;
         let mut games = match &self.webcam {
-            None => film::watch_all(&self.recording, &self.sampling, &self.aim)?,
+            None => footage::watch_all(&self.recording, &self.sampling, &self.aim, robot)?,
             Some(device) => {
                 // Live games cannot be read again, so they must outlast a crash.
-                let mut keep = |games: Vec<Watched>| {
-                    self.out.iter().try_for_each(|out| files::write_log(out, &games))
+                let keep = |games: Vec<Watched>| {
+                    self.out.iter().try_for_each(|out| log_file::write(out, &games))
                 };
-                let found = film::watch(
-                    self.sampling.live(device, WEBCAM_SIZE)?,
-                    &self.aim,
-                    Some(&mut keep),
-                )?;
-                (1..).zip(&found).for_each(|(number, game): (u32, _)| {
-                    eprintln!("Game {number}: {}.", film::account(game))
-                });
+                let stills = self.sampling.live(device, WEBCAM_SIZE)?;
+                let eye = Eye::new(self.aim.clone().at_whole_board(), None);
+                let found =
+                    kibitz_recording::watch(&mut footage::viewing(stills, eye, LIVE_BAR)?, keep)?;
+                for (index, game) in found.iter().enumerate() {
+                    eprintln!("Game {}: {}.", index + 1, account(game));
+                }
                 found.into_iter().map(|game| game.watched).collect()
             }
         };
@@ -63,8 +63,8 @@ impl Watch {
         align(&mut games, None);
         let labelled = self.outcomes.label(&mut games);
         match &self.out {
-            Some(out) => files::write_log(out, &games)?,
-            None => io::stdout().write_all(files::log_lines(&games).as_bytes())?,
+            Some(out) => log_file::write(out, &games)?,
+            None => io::stdout().write_all(log_file::lines(&games).as_bytes())?,
         }
         labelled.context("the games are written as unfinished")
     }

@@ -1,24 +1,10 @@
-//! What a person types.
-
-use std::io::{self, BufRead, Read};
+//! What a person types for the simulated hand to do.
 
 use kibitz_board::{Board, Player};
-use kibitz_files::without_bom;
 use kibitz_play::square_name;
-use tokio::sync::mpsc;
-
-/// The longest line, in bytes.
-const MAX_LINE: u64 = 4096;
 
 pub const HANDS: &str = "In simulation, type what your hand does: x:b2 puts an x on b2, b2-c3 moves \
                          a piece, -b2 takes one off, and xxx/.../ooo lays out a board.";
-
-/// The next line, in lower case; or `None` when the input ends.
-pub fn line() -> io::Result<Option<String>> {
-    let mut line = Vec::new();
-    io::stdin().lock().take(MAX_LINE).read_until(b'\n', &mut line)?;
-    Ok((!line.is_empty()).then(|| without_bom(&String::from_utf8_lossy(&line)).to_lowercase()))
-}
 
 /// `board` after the deeds in `line`, if they can be done. A square alone gets a piece of `side`.
 pub fn by_hand(line: &str, board: &Board, side: Option<Player>) -> Option<Board> {
@@ -38,17 +24,4 @@ pub fn by_hand(line: &str, board: &Board, side: Option<Player>) -> Option<Board>
             _ => board.with(square(word)?, Some(side?)),
         })
     })
-}
-
-/// The lines, trimmed. A thread reads them, because the runtime would wait for a blocked read when it shuts down.
-pub fn lines() -> mpsc::Receiver<String> {
-    let (sender, receiver) = mpsc::channel(1);
-    std::thread::spawn(move || {
-        while let Ok(Some(line)) = line() {
-            if sender.blocking_send(line.trim().to_owned()).is_err() {
-                break;
-            }
-        }
-    });
-    receiver
 }

@@ -12,9 +12,9 @@ use serde_json::{Value, json};
 
 use super::reading::{Evidence, Places, picture_path};
 use super::store::{CORRECTIONS, EVIDENCE, Folder, HEADING};
-use crate::commands::transcribe::sheet::{points, result};
+use crate::header::{points, result};
 
-pub struct Sheet {
+pub struct OpenRecording {
     folder: Folder,
     review: Review,
     places: Places,
@@ -35,9 +35,10 @@ struct Corrections {
     edits: Vec<Edit>,
 }
 
-/// Games and moves count from 0, as they are described.
+/// A correction. Games and moves count from 0, as they are described.
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
+#[expect(missing_docs, reason = "each is one of the page's buttons")]
 pub enum Change {
     Place { game: usize, turn: usize, at: Option<[u8; 2]> },
     Remove { game: usize, turn: usize },
@@ -54,7 +55,7 @@ pub struct Heading {
     result: String,
 }
 
-impl Sheet {
+impl OpenRecording {
     /// It has no games until it has caught up.
     pub fn open(folder: Folder) -> Result<Self> {
         let evidence = folder.load(EVIDENCE)?.context("there is no such recording")?;
@@ -90,7 +91,7 @@ impl Sheet {
         Ok(())
     }
 
-    /// Makes and stores a change, unless the sheet is no longer that of `revision`.
+    /// Makes and stores a change, unless the recording is no longer that of `revision`.
     pub fn change(&mut self, revision: u64, change: Change) -> Result<()> {
         ensure!(
             self.revision == Some(revision),

@@ -1,5 +1,10 @@
 //! All of this user's recordings. Each is first uploaded, then read, and then corrected.
 
+mod correcting;
+mod reading;
+mod store;
+mod upload;
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs;
@@ -10,12 +15,17 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use super::reading::{Reading, Source};
-use super::sheet::Sheet;
-use super::store::{EVIDENCE, Folder, Id, NAME, UPLOADS};
-use super::upload::{self, Upload};
-use crate::commands::aim::Aim;
+use self::correcting::OpenRecording;
+use self::reading::{Reading, Source};
+use self::store::{EVIDENCE, Folder, HEADING, NAME, UPLOADS};
+use self::upload::Upload;
+use crate::Aim;
 
+pub use self::correcting::{Change, Heading};
+pub use self::store::Id;
+pub use self::upload::MAX_UPLOAD_BYTES;
+
+/// The recordings in the state folder, which outlast a server.
 #[derive(Clone)]
 pub struct Recordings {
     store: PathBuf,
@@ -27,10 +37,11 @@ enum Stage {
     Uploading(Upload),
     Reading(Reading),
     Failed(String),
-    Read(Box<Sheet>),
+    Read(Box<OpenRecording>),
 }
 
 impl Recordings {
+    /// They are read with this `aim`.
     pub fn open(aim: Aim) -> Result<Self> {
         let store = kibitz_files::state_folder()?.join("recordings");
         kibitz_files::create_private_folder(&store)?;
@@ -47,12 +58,12 @@ impl Recordings {
         self.open.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn folder(&self, id: &Id) -> Folder {
+    fn folder(&self, id: &Id) -> Folder {
         Folder::of(&self.store, id)
     }
 
     /// Each one's id and name, the last changed first.
-    pub(super) fn list(&self) -> Result<Vec<Value>> {
+    pub fn list(&self) -> Result<Vec<Value>> {
         let mut found = Vec::new();
         for entry in fs::read_dir(&self.store)? {
             let Ok(id) = Id::try_from(entry?.file_name().to_string_lossy().into_owned()) else {
@@ -96,31 +107,34 @@ impl Recordings {
         Ok(id)
     }
 
-    pub(super) fn begin_upload(&self) -> Result<Id> {
+    /// Begins a recording whose files come one by one.
+    pub fn begin_upload(&self) -> Result<Id> {
         let (id, upload) = (Id::random(), Upload::new(&self.store)?);
         self.stages().insert(id.clone(), Stage::Uploading(upload));
         Ok(id)
     }
 
-    pub(super) fn with_upload<T>(
-        &self,
-        id: &Id,
-        work: impl FnOnce(&mut Upload) -> Result<T>,
-    ) -> Result<T> {
+    fn with_upload<T>(&self, id: &Id, work: impl FnOnce(&mut Upload) -> Result<T>) -> Result<T> {
         match self.stages().get_mut(id) {
             Some(Stage::Uploading(upload)) => work(upload),
             _ => anyhow::bail!("no upload has begun"),
         }
     }
 
-    pub(super) fn finish_upload(&self, id: &Id) -> Result<()> {
+    /// Makes room in an upload for a file of so many `bytes`.
+    pub fn create_file(&self, id: &Id, name: &str, bytes: u64) -> Result<fs::File> {
+        self.with_upload(id, |upload| upload.create(name, bytes))
+    }
+
+    /// Ends an upload. It is read once its [`Recordings::state`] is asked for.
+    pub fn finish_upload(&self, id: &Id) -> Result<()> {
         self.with_upload(id, |upload| upload.move_to(&self.folder(id)))?;
         self.stages().remove(id);
         Ok(())
     }
 
     /// How far its reading is, or why that has failed, or else its games.
-    pub(super) fn state(&self, id: &Id) -> Result<Value> {
+    pub fn state(&self, id: &Id) -> Result<Value> {
         let (folder, mut stages) = (self.folder(id), self.stages());
         if !stages.contains_key(id) && folder.has(UPLOADS) {
             let reading = Reading::start(&folder, Source::Uploads, self.aim.clone())?;
@@ -143,14 +157,14 @@ impl Recordings {
             // Another server is reading it.
             return Ok(json!({"progress": 0}));
         }
-        self.with_sheet(id, |sheet| Ok(json!({"sheet": sheet.describe()?})))
+        self.with_open(id, |recording| Ok(json!({"sheet": recording.describe()?})))
     }
 
     /// No other request, to this server or another, has the recording during `work`.
-    pub(super) fn with_sheet<T>(
+    fn with_open<T>(
         &self,
         id: &Id,
-        work: impl FnOnce(&mut Sheet) -> Result<T>,
+        work: impl FnOnce(&mut OpenRecording) -> Result<T>,
     ) -> Result<T> {
         let folder = self.folder(id);
         let turn = folder.lock_file()?;
@@ -158,17 +172,38 @@ impl Recordings {
         turn.lock()?;
         // The other recordings need not wait for this one's games to be inferred.
         let stage = self.stages().remove(id);
-        let mut sheet = match stage {
-            Some(Stage::Read(sheet)) => sheet,
-            _ => Box::new(Sheet::open(folder)?),
+        let mut recording = match stage {
+            Some(Stage::Read(recording)) => recording,
+            _ => Box::new(OpenRecording::open(folder)?),
         };
-        sheet.catch_up()?;
-        let result = work(&mut sheet);
-        self.stages().insert(id.clone(), Stage::Read(sheet));
+        recording.catch_up()?;
+        let result = work(&mut recording);
+        self.stages().insert(id.clone(), Stage::Read(recording));
         result
     }
 
-    pub(super) fn remove(&self, id: &Id) -> Result<()> {
+    /// Makes and stores a correction, unless the recording is no longer that of `revision`.
+    pub fn change(&self, id: &Id, revision: u64, change: Change) -> Result<()> {
+        self.with_open(id, |recording| recording.change(revision, change))
+    }
+
+    /// Stores what has been typed for the head of its record.
+    pub fn set_heading(&self, id: &Id, heading: Heading) -> Result<()> {
+        self.folder(id).save(HEADING, heading)
+    }
+
+    /// Its games as SGF.
+    pub fn sgf(&self, id: &Id, heading: Heading) -> Result<String> {
+        self.with_open(id, |recording| recording.sgf(heading))
+    }
+
+    /// The picture that shows a frame.
+    pub fn jpeg(&self, id: &Id, frame: usize) -> Result<Vec<u8>> {
+        self.with_open(id, |recording| recording.jpeg(frame))
+    }
+
+    /// Deletes it, with its corrections.
+    pub fn remove(&self, id: &Id) -> Result<()> {
         let stage = self.stages().remove(id);
         drop(stage);
         self.folder(id).remove()

@@ -14,9 +14,8 @@ use kibitz_recorder::{Frame, Review};
 use serde::{Deserialize, Serialize};
 
 use super::store::{EVIDENCE, Folder, UPLOADS};
-use crate::commands::aim::Aim;
-use crate::commands::recording::eye::Eye;
-use crate::commands::recording::viewing::{BAR_STEPS, Viewing};
+use crate::viewing::{BAR_STEPS, Viewing};
+use crate::{Aim, Eye};
 
 /// A kept picture's longer side, in pixels.
 const PICTURE_SIDE: u32 = 1280;
@@ -74,7 +73,7 @@ impl Reading {
             let view = || {
                 let stills = Box::new(kibitz_footage::open(&paths, &Default::default())?);
                 let mut viewing =
-                    Viewing::new(stills, Eye::new(aim, None)?, shared.0, shared.1.clone());
+                    Viewing::new(stills, Eye::new(aim, None), shared.0, shared.1.clone());
                 let mut evidence = read(&mut viewing, &folder)?;
                 evidence.warnings = viewing.warnings().iter().map(|text| plainly(text)).collect();
                 folder.save(EVIDENCE, evidence)
@@ -113,7 +112,7 @@ impl Drop for Reading {
 fn read(viewing: &mut Viewing, folder: &Folder) -> Result<Evidence> {
     let (mut review, mut places) = (None, Places::new());
     for number in 0.. {
-        let Some(seen) = viewing.next()? else { break };
+        let Some(seen) = viewing.next_seen()? else { break };
         viewing.eye.check_go()?;
         if review.get_or_insert_with(|| Review::new(seen.size())).see(seen.frame(&viewing.eye)) {
             let (grid, (width, height)) =

@@ -26,7 +26,7 @@ pub const HEADING: &str = "heading.json";
 pub struct Id(String);
 
 impl Id {
-    pub fn random() -> Self {
+    pub(super) fn random() -> Self {
         Self(format!("{:016x}", rand::random::<u64>()))
     }
 }

@@ -3,19 +3,19 @@
 use std::path::Path;
 
 use kibitz_files::{MAX_TEXT_MIB, Version, read_text};
+use kibitz_run::bag_files::METADATA;
 use serde_json::{Value, json};
 
 use super::Stored;
 use crate::{Channel, Delivery, Error};
 
-pub(super) const FILE: &str = "metadata.yaml";
 /// In `custom_data`: the version of what kibitz's topics mean.
 const VERSION_KEY: &str = "kibitz_version";
 
 /// Fails if the metadata in `folder` can be read, and is that of a later kibitz.
 pub(super) fn check_version(folder: &Path) -> Result<Version, Error> {
     let stated = || -> Option<u32> {
-        let text = read_text(&folder.join(FILE), MAX_TEXT_MIB).ok()?;
+        let text = read_text(&folder.join(METADATA), MAX_TEXT_MIB).ok()?;
         // Not parsed, since a bag can be read whatever else its metadata says.
         let (_, rest) = text.split_once(VERSION_KEY)?;
         rest.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()

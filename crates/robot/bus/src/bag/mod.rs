@@ -4,5 +4,5 @@ mod metadata;
 mod read;
 mod write;
 
-pub use read::{Ending, Stored, holds_bag, is_bag, read, topics};
+pub use read::{Ending, Stored, read, topics};
 pub use write::Writer;

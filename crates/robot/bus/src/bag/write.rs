@@ -5,10 +5,11 @@ use std::fs::{self, File};
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
+use kibitz_run::bag_files::{METADATA, number, parts};
 use mcap::records::MessageHeader;
 
 use super::metadata::{self, Part};
-use super::read::{Ending, Stored, number, parts, read};
+use super::read::{Ending, Stored, read};
 use crate::{Channel, Error};
 
 /// A recorder that is killed loses the messages of one chunk.
@@ -68,7 +69,7 @@ impl Writer {
         self.file.finish()?;
         self.earlier.push(self.part);
         let description = metadata::describe(&self.topics, &self.earlier);
-        let path = self.folder.join(metadata::FILE);
+        let path = self.folder.join(METADATA);
         fs::write(path.with_extension("new"), metadata::yaml(&description)?)?;
         Ok(fs::rename(path.with_extension("new"), path)?)
     }

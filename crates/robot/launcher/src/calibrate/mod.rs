@@ -1,10 +1,9 @@
 //! `kibitz calibrate`.
 
-pub mod provenance;
 mod sheets;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use kibitz_bus::{Bus, Enforcement, Policy, Router};
@@ -12,61 +11,37 @@ use kibitz_drivers::{Drive, Robot};
 use kibitz_files::Origin;
 use kibitz_handling::calibrate;
 use kibitz_nodes::{calibration, drivers, output};
+use kibitz_options::{Calibrate, Hardware, TableOptions};
 use kibitz_table::{Calibration, Pose, Subject, Table};
+use kibitz_terminal::{Interrupted, signals};
 use kibitz_testbed::Simulated;
 
-use super::Interrupted;
-use super::hardware::{self, Hardware};
-use crate::{files, signals};
+use crate::{hardware, provenance, tables};
 
-#[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:
-  kibitz calibrate --sheets              # the mat and the card, to print
-  kibitz calibrate --robot robot.toml    # with the board empty and the caches full
-  kibitz calibrate --faults realistic    # a simulated robot")]
-pub struct Calibrate {
-    #[command(flatten)]
-    hardware: Hardware,
-    /// A built-in table, or a table's file [default: so101; with --robot, so101-webcam]
-    #[arg(long)]
-    table: Option<PathBuf>,
-    /// Decides the simulated robot, as for the demo
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    /// Only write the mat and the card, as SVG files to print
-    #[arg(long)]
-    sheets: bool,
-    /// The folder for the files
-    #[arg(short, long, value_name = "DIR", default_value = "calibration")]
-    out: PathBuf,
-}
-
-impl Calibrate {
-    pub async fn run(self) -> Result<()> {
-        let name = self.table.or_else(|| self.hardware.usual_table()).unwrap_or("so101".into());
-        let table = files::table(&name)?;
-        ensure!(
-            !table.marks.places.is_empty(),
-            "{}: a table without marks cannot be calibrated",
-            name.display()
-        );
-        if self.sheets {
-            return sheets::write(&table, &self.out);
-        }
-        let calibration = match self.hardware.robot()? {
-            Some(robot) => with_drivers(&table, &robot).await?,
-            None => {
-                provenance::check_room_for_simulated(&self.out)?;
-                in_simulation(&table, &self.hardware, self.seed).await?
-            }
-        };
-        keep(&calibration, &self.out)
+pub async fn run(options: Calibrate) -> Result<()> {
+    let name = options.table.or_else(|| options.hardware.usual_table()).unwrap_or("so101".into());
+    let table = tables::named(&name)?;
+    ensure!(
+        !table.marks.places.is_empty(),
+        "{}: a table without marks cannot be calibrated",
+        name.display()
+    );
+    if options.sheets {
+        return sheets::write(&table, &options.out);
     }
+    let calibration = match hardware::robot(&options.hardware)? {
+        Some(robot) => with_drivers(&table, &robot).await?,
+        None => {
+            provenance::check_room_for_simulated(&options.out)?;
+            in_simulation(&table, &options.hardware, options.seed).await?
+        }
+    };
+    keep(&calibration, &options.out)
 }
 
 /// Calibrates the simulated robot of this seed, which gives it pictures and joint states only.
 async fn in_simulation(table: &Table, hardware: &Hardware, seed: u64) -> Result<Calibration> {
-    let mut robot = Simulated::new(hardware.world(table, seed)?, table.clone());
+    let mut robot = Simulated::new(hardware::world(hardware, table, seed)?, table.clone());
     eprintln!("Calibrating the simulated robot.");
     let calibration = calibrate(table, &mut robot, say).await.context("cannot calibrate")?;
     Ok(Calibration { of: Some(Subject::Simulator), ..calibration })
@@ -113,13 +88,13 @@ async fn with_drivers(table: &Table, robot: &Robot) -> Result<Calibration> {
 /// A simulated robot with faults cannot work without a calibration. If `table` names none, this
 /// makes one in `folder`.
 pub(super) async fn if_needed(
-    table: &mut hardware::Table,
+    table: &mut TableOptions,
     hardware: &Hardware,
     seed: u64,
     folder: &Path,
 ) -> Result<()> {
-    if hardware.is_unkind() && table.calibration.is_none() {
-        let calibration = in_simulation(&table.read()?, hardware, seed).await?;
+    if hardware.has_faults() && table.calibration.is_none() {
+        let calibration = in_simulation(&tables::read(table)?, hardware, seed).await?;
         save(&calibration, table.calibration.insert(folder.join(output::CALIBRATION)))?;
     }
     Ok(())

@@ -14,14 +14,14 @@ const BAR: f64 = 0.05;
 const TRAY: &str = "#404040";
 
 /// A drawing as seen from above, with x up the page and y to its left, in metres.
-struct Sheet {
+struct Drawing {
     /// The top left corner, and the width and the height.
     corner: Point2<f64>,
     size: Vector2<f64>,
     shapes: String,
 }
 
-impl Sheet {
+impl Drawing {
     fn new([low, high]: [Point2<f64>; 2], title: &str) -> Self {
         let (corner, size) =
             (high + Vector2::repeat(MARGIN), (high - low).yx().add_scalar(2.0 * MARGIN));
@@ -81,10 +81,10 @@ fn millimetres(metres: f64) -> String {
     format!("{:.2}", metres * 1e3)
 }
 
-fn mat(table: &Table) -> Sheet {
+fn mat(table: &Table) -> Drawing {
     let [low, high] = table.extent();
     let reach = Vector2::new(0.0, table.squares.radius);
-    let mut sheet = Sheet::new([low - reach, high + reach], "The mat");
+    let mut sheet = Drawing::new([low - reach, high + reach], "The mat");
     let [board, caches @ ..] = Trays::new(table, &table.nominal_board_pose()).0;
     sheet.rectangle(board.pose.translation.vector.into(), board.half_size, "none");
     sheet.label(board.pose.translation.vector.into(), "The board");
@@ -118,9 +118,9 @@ fn mat(table: &Table) -> Sheet {
     sheet
 }
 
-fn card() -> Sheet {
+fn card() -> Drawing {
     let [length, width] = card::SIZE;
-    let mut sheet = Sheet::new(
+    let mut sheet = Drawing::new(
         [Point2::new(-card::TAB, -width / 2.0), Point2::new(length, width / 2.0)],
         "The card",
     );

@@ -9,7 +9,7 @@ use kibitz_play::{random_game, reachable};
 use kibitz_rules::BoardGame;
 use kibitz_table::Table;
 
-use crate::files;
+use crate::tables;
 
 /// Enough to see all of any game on a 3×3 board.
 const POSITIONS_SEARCHED: usize = 50_000;
@@ -24,7 +24,7 @@ pub fn choose_table(game: &BoardGame, wanted: Option<PathBuf>) -> Result<PathBuf
         .map_or_else(|| Table::built_in_names().map(PathBuf::from).collect(), |name| vec![name]);
     let mut reasons = Vec::new();
     for name in candidates {
-        let table = files::table(&name)?;
+        let table = tables::named(&name)?;
         kibitz_nodes::arm::grasper(&table).with_context(|| name.display().to_string())?;
         match misfit(game, &table)? {
             Some(reason) => reasons.push(format!("on {}, {reason}", name.display())),

@@ -6,36 +6,19 @@ mod pleas;
 pub mod progress;
 pub mod summary;
 
-use std::path::PathBuf;
-
 use anyhow::{Context, Result};
 use kibitz_bus::Bus;
+use kibitz_options::Operator;
 
 use self::progress::Progress;
-use super::hardware::Table;
-use crate::files;
 
-#[derive(Debug, clap::Args)]
-pub struct Operator {
-    /// The true rules: to check that they fit the table, and to compare the learned ones with
-    #[arg(long)]
-    rules: PathBuf,
-    #[command(flatten)]
-    table: Table,
-    /// The folder in which the wannabe and the observer write
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
-}
-
-impl Operator {
-    pub async fn run(&self, bus: &Bus) -> Result<()> {
-        let game = files::game(&self.rules)?.with_warnings().game;
-        let name = || self.rules.display().to_string();
-        fit::choose_table(&game, Some(self.table.table.clone())).with_context(name)?;
-        let mut progress = Progress::new(bus, &self.out)?;
-        progress.follow(None).await?;
-        progress.wait_for_report().await;
-        summary::forget_journals(&self.out);
-        summary::print(&self.out, &game)
-    }
+pub async fn run(options: &Operator, bus: &Bus) -> Result<()> {
+    let game = kibitz_games::open(&options.rules)?.with_warnings().game;
+    let name = || options.rules.display().to_string();
+    fit::choose_table(&game, Some(options.table.table.clone())).with_context(name)?;
+    let mut progress = Progress::new(bus, &options.out)?;
+    progress.follow(None).await?;
+    progress.wait_for_report().await;
+    summary::forget_journals(&options.out);
+    summary::print(&options.out, &game)
 }

@@ -10,9 +10,9 @@ use futures::future::BoxFuture;
 use kibitz_bus::msg::{Help, RequestId, SetBoolRequest};
 use kibitz_bus::transport::Endpoint;
 use kibitz_bus::{Bus, topics};
+use kibitz_terminal::signals;
 
 use super::progress::{say, warn};
-use crate::signals;
 
 /// A plea that is repeated this soon after the person's word may be from a look that they still blocked.
 const ECHO: Duration = Duration::from_secs(3);

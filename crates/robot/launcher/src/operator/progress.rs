@@ -18,7 +18,6 @@ use tokio::time::{sleep, timeout_at};
 use super::commentary::{Commentary, Moment, Remark, moment};
 use super::pleas::Pleas;
 use super::summary;
-use crate::files;
 
 /// The observer closes its files at once, unless it has to be started again first.
 const REPORT_PATIENCE: Duration = Duration::from_secs(30);
@@ -112,7 +111,7 @@ impl<'a> Progress<'a> {
     }
 
     fn stall(&self, time: Duration) -> Error {
-        match &self.roster.silent(&topics::NODES, Roster::LOST)[..] {
+        match &self.roster.silent(&kibitz_run::NODES, Roster::LOST)[..] {
             [] => anyhow!("no turn has ended for {time:.0?}"),
             silent => anyhow!("the run has waited {time:.0?} for {}", name_nodes(silent)),
         }
@@ -139,7 +138,7 @@ impl<'a> Progress<'a> {
             Turn::TRAINING => say("The wannabe watches."),
             Turn::PLAYING => {
                 self.games_watched = turn.id.game.saturating_sub(1);
-                if let Ok(rules) = files::text(&self.out.join(output::ENGLISH)) {
+                if let Ok(rules) = kibitz_files::text(&self.out.join(output::ENGLISH)) {
                     say("It has learned these rules:\n");
                     io::stdout().write_all(rules.as_bytes())?;
                 }

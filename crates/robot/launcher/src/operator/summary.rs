@@ -4,26 +4,24 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use kibitz_learn::{Learner, Question};
+use kibitz_learn::{Learner, Question, open_questions};
 use kibitz_nodes::observer::Report;
 use kibitz_nodes::{Journals, output};
 use kibitz_play::{Comparison, compare};
+use kibitz_records::log_file;
 use kibitz_rules::BoardGame;
-
-use crate::commands::learn::open_questions;
-use crate::files;
 
 /// Enough to see all of any game on a 3×3 board.
 const POSITIONS_COMPARED: usize = 50_000;
 
 /// The report in `out`.
 pub fn report(out: &Path) -> Result<Report> {
-    Ok(serde_json::from_str(&files::text(&out.join(output::REPORT))?)?)
+    Ok(serde_json::from_str(&kibitz_files::text(&out.join(output::REPORT))?)?)
 }
 
 /// What the games in `out` leave open.
 pub fn questions(out: &Path) -> Result<Vec<Question>> {
-    Ok(Learner::default().learn(&files::games(&out.join(output::GAMES), None)?)?.questions)
+    Ok(Learner::default().learn(&log_file::read(&out.join(output::GAMES))?)?.questions)
 }
 
 /// Removes the journals of a run that is over.
@@ -37,7 +35,7 @@ pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
         let files = "The rules are in the wannabe's folder, and the bag in the observer's.";
         return Ok(writeln!(io::stdout(), "The run is finished. {files}")?);
     }
-    let learned = files::game(&out.join(output::PROLOG))?.game;
+    let learned = kibitz_games::open(&out.join(output::PROLOG))?.game;
     let verdict = match compare(truth, &learned, POSITIONS_COMPARED) {
         Comparison::Differ(position) => format!(
             "The learned rules differ from the true ones at {position}.\n\
@@ -87,7 +85,7 @@ pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
 /// What a run that ended early has left in `out`.
 pub fn kept(out: &Path) -> String {
     let log = out.join(output::GAMES);
-    match files::log_text(&log).map_or(0, |text| text.lines().count()) {
+    match log_file::text(&log).map_or(0, |text| text.lines().count()) {
         0 => "no game had finished".to_owned(),
         1 => format!("1 finished game is in {}", log.display()),
         games => format!("{games} finished games are in {}", log.display()),

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use kibitz_bus::topics::NODES;
+use kibitz_run::NODES;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::Command;
 use tokio::time::timeout;

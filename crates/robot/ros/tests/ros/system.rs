@@ -5,11 +5,11 @@ use std::process::Command;
 use std::time::Duration;
 
 use kibitz_board::Game;
-use kibitz_bus::topics::{self, NODES};
-use kibitz_bus::{Inbox, bag};
+use kibitz_bus::{Inbox, bag, topics};
 use kibitz_play::is_legal;
 use kibitz_records::log;
 use kibitz_rules::BoardGame;
+use kibitz_run::NODES;
 use tokio::time::{sleep, timeout};
 
 use crate::nodes::Nodes;

@@ -1,4 +1,4 @@
-//! The pictures on a camera's topic, in anyone's ROS 2 bag.
+//! What is in a ROS 2 bag: a run's games, or any camera's pictures.
 
 use std::path::Path;
 use std::sync::mpsc;
@@ -10,8 +10,21 @@ use kibitz_bus::bag::{self, Ending};
 use kibitz_bus::msg::{CompressedImage, Image};
 use kibitz_bus::{Channel, Delivery, Error, Message, decode};
 use kibitz_footage::{Clock, FEW_PICTURES, LONGEST_INTERVAL, Raw, Selection, Still};
+use kibitz_nodes::replay;
+use kibitz_recording::Stills;
+use kibitz_records::log::Watched;
+use kibitz_table::Table;
+use tracing::warn;
 
-use super::viewing::Stills;
+/// The games that the wannabe watched. Given the `table`, the pictures are read afresh.
+pub fn games(path: &Path, table: Option<&Table>) -> Result<Vec<Watched>> {
+    let name = path.display();
+    let (games, ending) = replay::games_in_bag(path, table).with_context(|| name.to_string())?;
+    if ending == Ending::CutShort {
+        warn!("{name}: the bag is cut short; learning from its {} finished games", games.len());
+    }
+    Ok(games)
+}
 
 /// As with a video, the first pictures are all read, so a time-lapse loses none.
 pub fn stills(path: &Path, topic: Option<&str>, selection: &Selection) -> Result<Stills> {

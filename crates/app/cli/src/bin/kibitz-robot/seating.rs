@@ -1,66 +1,58 @@
-//! Runs a robot's nodes, with the guard, for as long as a person is at its table.
+//! People at a robot's table: with its arm, or with only a webcam.
 
 use anyhow::{Context, Result};
-use kibitz_bus::{Bus, Enforcement, Policy, Router, topics};
-use kibitz_nodes::companion::{self, Companion};
-use kibitz_nodes::{arm, guard};
+use kibitz::tabletop::{Activity, Camera, Station};
+use kibitz_board::Board;
+use kibitz_launcher::{tables, with_company};
+use kibitz_nodes::companion::Companion;
+use kibitz_options::{Seating, TableOptions};
+use kibitz_people::Look;
+use kibitz_terminal::{runtime, say};
+use kibitz_vision::Scanner;
 
-use super::{Eyes, Seating, typed};
-use crate::commands::calibrate::provenance::Asking;
-use crate::commands::hardware::Table;
-use crate::commands::{calibrate, say};
-use crate::launch::{Launch, Plan};
-
-pub(super) async fn with_nodes(
-    seating: &Seating,
-    mut table: Table,
-    seed: u64,
-    work: impl AsyncFnOnce(Eyes<'_>) -> Result<()>,
-) -> Result<()> {
-    let (config, hardware, folder) =
-        (table.read()?, &seating.hardware, kibitz_files::private_temp_dir()?);
-    let name = || table.table.display().to_string();
-    hardware.check(&table, Asking::Allowed)?;
-    arm::grasper(&config).with_context(name)?;
-    guard::watch(&config).with_context(name)?;
-    calibrate::if_needed(&mut table, hardware, seed, folder.path()).await?;
-    if hardware.robot.is_some() {
-        say(
-            "The arm first goes slowly to its park, without the guard. Stand clear, and press Enter.",
-        )?;
-        typed::line()?.context("no one has said that they stand clear")?;
+pub fn sit(seating: &Seating, table: TableOptions, seed: u64, activity: Activity) -> Result<()> {
+    let config = tables::read(&table)?;
+    let is_simulated = seating.has_arm() && seating.hardware.robot.is_none();
+    if config.is_learned_anew() && !is_simulated {
+        say("kibitz first looks at the empty board, with every piece in its cache.")?;
     }
-    let plan = Plan {
-        program: std::env::current_exe().context("cannot find the kibitz binary")?,
-        // No node that knows rules, or counts games, takes part.
-        rules: Default::default(),
-        games: 0,
-        watch_on: false,
-        without: Vec::new(),
-        table,
-        hardware: hardware.clone(),
-        seed,
-        pace: seating.pace,
-        out: folder.path().to_owned(),
+    let Some(device) = &seating.webcam else {
+        let work =
+            async |companion: Companion<'_>| activity.at(WithArm { companion, is_simulated }).await;
+        return runtime()?.block_on(with_company(seating, table, seed, work));
     };
-    let router = Router::start(&Policy::built_in(), Enforcement::On).await;
-    let router = router.context("cannot start the router")?;
-    let mut launch = Launch::new(plan, |warning| eprintln!("warning: {warning}"));
-    let nodes = companion::NODES.into_iter().chain([topics::GUARD]);
-    nodes.for_each(|node| launch.start(router.address(node)));
-    let job = async {
-        let connect = async |role| Bus::connect(&router.address(role)).await;
-        let buses = [
-            connect("conductor").await?,
-            connect("protagonist").await?,
-            connect("operator").await?,
-        ];
-        let tell = |words: &str| drop(say(words));
-        work(Eyes::Robot(Companion::new(buses.each_ref(), &tell).await?.into())).await
-    };
-    let outcome = tokio::select! {
-        result = job => result,
-        failure = launch.failure() => Err(failure),
-    };
-    outcome.and(launch.end().await)
+    let mut scanner = Scanner::default();
+    let camera =
+        Camera::open(device, [config.camera.width, config.camera.height], move |picture| {
+            let scan = scanner.read(&config, &tables::shot(&config, picture)?);
+            Ok(Look::of(scan.map(|scan| scan.reading.board())))
+        })?;
+    runtime()?.block_on(activity.at(camera))
+}
+
+struct WithArm<'a> {
+    companion: Companion<'a>,
+    is_simulated: bool,
+}
+
+impl Station for WithArm<'_> {
+    async fn look(&mut self) -> Result<Look> {
+        self.companion.look().await
+    }
+
+    async fn begin(&mut self, board: &Board) -> Result<()> {
+        self.companion.begin(board).await
+    }
+
+    async fn lay_out(&mut self, board: &Board) -> Result<bool> {
+        self.companion.lay_out(board).await.map(|()| true)
+    }
+
+    fn is_simulated(&self) -> bool {
+        self.is_simulated
+    }
+
+    async fn play_by_hand(&mut self, board: &Board) -> Result<()> {
+        self.companion.play_by_hand(board).await.context("the simulated hand cannot be told")
+    }
 }

@@ -4,14 +4,15 @@ mod mcap_file;
 mod sqlite_file;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+
+use kibitz_run::bag_files::{METADATA, parts};
 
 use crate::interface::MAX_PICTURE_BYTES;
 use crate::{Channel, Error};
 
-const EXTENSIONS: [&str; 4] = [".mcap", ".mcap.zstd", ".db3", ".db3.zstd"];
 /// No CDR starts like this, so a compressed message can be told without the metadata.
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
@@ -35,15 +36,6 @@ pub struct Stored<'a> {
     pub bytes: &'a [u8],
 }
 
-/// Whether `path` is a folder, or is named like one of a bag's files.
-pub fn is_bag(path: &Path) -> bool {
-    path.is_dir() || is_part(path) || path.ends_with(super::metadata::FILE)
-}
-
-fn is_part(path: &Path) -> bool {
-    EXTENSIONS.iter().any(|end| path.to_string_lossy().ends_with(end))
-}
-
 /// Gives `visit` each message on `topics` in a bag's folder, or in one of its files. The topics
 /// may have been recorded in a namespace.
 pub fn read(
@@ -61,13 +53,8 @@ pub fn topics(bag: &Path) -> Result<BTreeMap<String, String>, Error> {
     sift(bag, &mut sieve).map(|_| sieve.recorded)
 }
 
-/// Whether `path` is one of a bag's files, or a folder that has one.
-pub fn holds_bag(path: &Path) -> bool {
-    if path.is_dir() { parts(path).is_ok_and(|parts| !parts.is_empty()) } else { is_bag(path) }
-}
-
 fn sift(bag: &Path, sieve: &mut Sieve) -> Result<Ending, Error> {
-    let files = match (bag.is_dir(), bag.ends_with(super::metadata::FILE)) {
+    let files = match (bag.is_dir(), bag.ends_with(METADATA)) {
         (true, _) => parts(bag)?,
         (_, true) => parts(&bag.with_file_name("."))?,
         _ => vec![bag.to_owned()],
@@ -83,25 +70,6 @@ fn sift(bag: &Path, sieve: &mut Sieve) -> Result<Ending, Error> {
         })?);
     }
     Ok(ending)
-}
-
-/// A folder's storage files, with `bag_9` before `bag_10`.
-pub(super) fn parts(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let all =
-        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    // A recorder that is killed while it compresses a file leaves both forms.
-    let is_copy =
-        |file: &Path| is_part(&file.with_extension("")) && file.with_extension("").exists();
-    let is_hidden = |file: &Path| file.file_name().is_some_and(|n| n.as_encoded_bytes()[0] == b'.');
-    let mut parts =
-        Vec::from_iter(all.into_iter().filter(|f| is_part(f) && !is_copy(f) && !is_hidden(f)));
-    parts.sort_by_key(|file| (number(file), file.clone()));
-    Ok(parts)
-}
-
-/// The 10 of `bag_10.mcap`.
-pub(super) fn number(part: &Path) -> Option<u32> {
-    part.file_name()?.to_str()?.rsplit_once('_')?.1.split('.').next()?.parse().ok()
 }
 
 fn read_file(path: &Path, sieve: &mut Sieve) -> Result<Ending, Error> {

@@ -5,33 +5,19 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use kibitz_files::Origin;
+use kibitz_options::TableOptions;
 use kibitz_table::{Calibration, Subject};
-
-use crate::files;
-
-/// Whether a person can be asked on standard input.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Asking {
-    Allowed,
-    Impossible,
-}
-
-impl Asking {
-    /// A process with a lifeline has a program on its standard input.
-    pub fn unless_lifeline(has_lifeline: bool) -> Self {
-        if has_lifeline { Self::Impossible } else { Self::Allowed }
-    }
-}
+use kibitz_terminal::signals::Input;
 
 /// Fails unless the calibration in `folder` is of a real robot. If it does not say, the person is
 /// asked, and their answer is written into it.
-pub fn check_real(folder: &Path, asking: Asking) -> Result<()> {
+pub fn check_real(folder: &Path, input: Input) -> Result<()> {
     let (path, name) = (folder.join(Calibration::FILE), folder.display());
-    let text = files::text(&path)?;
+    let text = kibitz_files::text(&path)?;
     let subject = match Calibration::subject_in(&text) {
         Some(subject) => subject,
         None => {
-            let Some(subject) = ask(folder, asking)? else {
+            let Some(subject) = ask(folder, input)? else {
                 bail!(
                     "{name}: the calibration does not say whether it is of a real robot. If it is, say so to `kibitz \
                      doctor`, or put the line of = \"robot\" first in {}",
@@ -50,8 +36,8 @@ pub fn check_real(folder: &Path, asking: Asking) -> Result<()> {
     Ok(())
 }
 
-fn ask(folder: &Path, asking: Asking) -> Result<Option<Subject>> {
-    if asking == Asking::Impossible {
+fn ask(folder: &Path, input: Input) -> Result<Option<Subject>> {
+    if input == Input::Lifeline {
         return Ok(None);
     }
     eprintln!(
@@ -69,7 +55,8 @@ fn ask(folder: &Path, asking: Asking) -> Result<Option<Subject>> {
 
 /// Fails if a simulated calibration in `folder` would take the place of a real robot's.
 pub fn check_room_for_simulated(folder: &Path) -> Result<()> {
-    let text = files::short_text(&folder.join(Calibration::FILE)).unwrap_or_default();
+    let text = kibitz_files::read_text(&folder.join(Calibration::FILE), kibitz_files::MAX_TEXT_MIB)
+        .unwrap_or_default();
     ensure!(
         Calibration::subject_in(&text) != Some(Subject::Robot),
         "{}: it holds a real robot's calibration. To measure that robot again, add --robot FILE; for a simulated \
@@ -77,4 +64,9 @@ pub fn check_room_for_simulated(folder: &Path) -> Result<()> {
         folder.display()
     );
     Ok(())
+}
+
+/// Fails if the table has a calibration that is not of a real robot.
+pub fn check_table(options: &TableOptions, input: Input) -> Result<()> {
+    options.calibration.iter().try_for_each(|folder| check_real(folder, input))
 }

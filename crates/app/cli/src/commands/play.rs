@@ -1,27 +1,17 @@
 //! `kibitz play`.
 
-mod at_table;
-mod board;
-mod heaps;
-mod session;
-
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use kibitz_board::Player;
 use kibitz_dice::Seed;
-use kibitz_rules::form::Rules;
+use kibitz_options::Seating;
+use kibitz_playing::{BoardContest, HeapContest, Search, TOP_LEVEL};
 
-pub(super) use self::board::{OnBoard, Search, picture};
-use self::heaps::WithHeaps;
-use self::session::Session;
-pub(super) use self::session::{Contest, TOP_LEVEL};
-use super::start::{self, Start, Started};
-use super::tabletop::{Seating, Tabletop};
-use crate::files::NamedGame;
-
-/// How long kibitz thinks about a move in a game that it has just been taught.
-const THOUGHT: Duration = Duration::from_secs(1);
+use crate::robot::FindRobot;
+use crate::session::Session;
+use crate::start::{self, Start, Started};
+use crate::tabletop::Activity;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -52,7 +42,7 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, robot: FindRobot) -> Result<()> {
         let seed = Seed(self.seed.unwrap_or_else(rand::random));
         let session =
             |first| Session { person: self.side.unwrap_or(first), first, level: self.level, seed };
@@ -60,33 +50,27 @@ impl Play {
             self.seating.has_arm() || self.seating.table.is_some(),
             "--webcam needs --table here"
         );
-        match (self.start.read()?, self.seating.table()?) {
-            (Started::Board(named, start), None) => {
-                session(start.to_move).run(OnBoard::new(*named, self.method, self.time)?, start)
-            }
-            (Started::Board(named, start), Some(table)) => {
-                let (size, own) = (table.read()?.size(), start.board.size());
+        let table = match self.seating.table()? {
+            Some(table) => Some((robot()?, table)),
+            None => None,
+        };
+        match (self.start.read()?, table) {
+            (Started::Board(named, start), None) => session(start.to_move)
+                .run(BoardContest::new(*named, self.method, self.time)?, start),
+            (Started::Board(named, start), Some((robot, table))) => {
+                let (size, own) = (robot.board_size(&table)?, start.board.size());
                 ensure!(size == own, "the table's board is {size}, and the game needs {own}");
                 if self.seating.has_arm() {
-                    super::operator::fit::choose_table(&named.game, Some(table.table.clone()))?;
+                    robot.check_fit(&named.game, &table)?;
                 }
-                let mut contest = OnBoard::new(*named, self.method, self.time)?;
-                self.seating.sit(table, seed.0, async |table| {
-                    at_table::play(&session(start.to_move), &mut contest, start, table).await
-                })
+                let contest = BoardContest::new(*named, self.method, self.time)?;
+                let activity = Activity::Play(session(start.to_move), contest.into(), start);
+                robot.sit(&self.seating, table, seed.0, activity)
             }
             (Started::Heaps(game, strategy, start, first), None) => {
-                session(first).run(WithHeaps { game, strategy }, (start, first))
+                session(first).run(HeapContest { game, strategy }, (start, first))
             }
             (Started::Heaps(..), Some(_)) => bail!("a heap game is played in the terminal only"),
         }
     }
-}
-
-/// Plays by `rules` against its teachers, who move first.
-pub(super) async fn as_taught(rules: &Rules, table: &mut Tabletop<'_>, seed: u64) -> Result<()> {
-    let (start, named) = (rules.initial, NamedGame::new("the learned rules", rules)?);
-    let (person, seed) = (start.to_move, Seed(seed));
-    let session = Session { person, first: person, level: TOP_LEVEL, seed };
-    at_table::play(&session, &mut OnBoard::new(named, Search::Best, THOUGHT)?, start, table).await
 }

@@ -1,22 +1,30 @@
 //! A game against a person at a table.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use kibitz_board::Position;
+use kibitz_dice::Seed;
+use kibitz_games::NamedGame;
 use kibitz_people::{Ruling, judge, mending};
+use kibitz_playing::{BoardContest, Contest, Search, TOP_LEVEL};
+use kibitz_rules::form::Rules;
+use kibitz_terminal::say;
 
-use super::board::OnBoard;
-use super::session::{Contest, ENDINGS, Session};
-use crate::commands::say;
-use crate::commands::tabletop::typed::{HANDS, by_hand};
-use crate::commands::tabletop::{Event, Tabletop};
+use super::hands::{HANDS, by_hand};
+use super::table::{Event, Station, Tabletop};
+use crate::session::{ENDINGS, Session};
+
+/// How long kibitz thinks about a move in a game that it has just been taught.
+const THOUGHT: Duration = Duration::from_secs(1);
 
 const COMMANDS: &str = "You can type hint, undo, new or quit.";
 
 pub async fn play(
     session: &Session,
-    contest: &mut OnBoard,
+    contest: &mut BoardContest,
     start: Position,
-    table: &mut Tabletop<'_>,
+    table: &mut Tabletop<impl Station>,
 ) -> Result<()> {
     let person = session.person;
     say(format!("You are {person}. After each move, take your hand away. {COMMANDS}"))?;
@@ -87,4 +95,12 @@ pub async fn play(
             },
         }
     }
+}
+
+/// Plays by `rules` against its teachers, who move first.
+pub async fn as_taught(rules: &Rules, table: &mut Tabletop<impl Station>, seed: u64) -> Result<()> {
+    let (start, named) = (rules.initial, NamedGame::new("the learned rules", rules)?);
+    let (person, seed) = (start.to_move, Seed(seed));
+    let session = Session { person, first: person, level: TOP_LEVEL, seed };
+    play(&session, &mut BoardContest::new(named, Search::Best, THOUGHT)?, start, table).await
 }

@@ -5,11 +5,9 @@ use std::io::{self, Write};
 use anyhow::Result;
 use kibitz_board::{Outcome, Player};
 use kibitz_dice::Seed;
+use kibitz_playing::{Contest, TOP_LEVEL};
+use kibitz_terminal::{say, typed};
 
-use crate::commands::say;
-use crate::commands::tabletop::typed;
-
-pub const TOP_LEVEL: u8 = 5;
 pub const ENDINGS: [&str; 3] = ["You win", "kibitz wins", "It is a draw"];
 /// `moves` lists at most so many.
 const MOVES_LISTED: usize = 400;
@@ -17,43 +15,11 @@ const MOVES_LISTED: usize = 400;
 const MOVES_OFFERED: usize = 12;
 const COMMANDS: &str = "You can also type hint, undo, moves, level 1 to 5, new, help or quit.";
 
-/// A game, as a person sees it and types it.
-pub trait Contest {
-    type State: Clone;
-
-    /// The rules, and how to type a move.
-    fn help(&self, start: &Self::State) -> String;
-    fn show(&self, state: &Self::State, before: &Self::State) -> String;
-    fn outcome(&self, state: &Self::State) -> Result<Option<Outcome>>;
-    /// The state after each move, and the move's name.
-    fn moves(&self, state: &Self::State) -> impl Iterator<Item = (Self::State, String)>;
-    /// The state after a move that is typed otherwise than by its name.
-    fn guess(&self, state: &Self::State, typed: &str) -> Option<Self::State>;
-    /// The state after kibitz's move, its name, and how the game will end if that is proved.
-    fn choose(
-        &mut self,
-        state: &Self::State,
-        level: u8,
-        seed: u64,
-    ) -> Result<(Self::State, String, Option<Outcome>)>;
-
-    /// The state after the legal move that `line` stands for.
-    fn typed(&self, state: &Self::State, line: &str) -> Option<Self::State> {
-        let named = || self.moves(state).find(|(_, name)| bare(name) == bare(line));
-        self.guess(state, line).or_else(|| named().map(|(next, _)| next))
-    }
-}
-
 pub struct Session {
     pub person: Player,
     pub first: Player,
     pub level: u8,
     pub seed: Seed,
-}
-
-/// Without the marks that people put between the parts of a move.
-pub fn bare(text: &str) -> String {
-    text.to_lowercase().replace(" to ", "").replace([' ', '-', ',', '=', '>'], "")
 }
 
 impl Session {

@@ -1,0 +1,25 @@
+//! Playing against kibitz, in the terminal or on the page: its levels, and moves as people type them.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use kibitz_board::{Player, Position};
+//! use kibitz_playing::{BoardContest, Contest, Search, TOP_LEVEL};
+//!
+//! let game = kibitz_games::open("tictactoe".as_ref())?;
+//! let mut contest = BoardContest::new(game, Search::Best, Duration::from_secs(1))?;
+//! let position = Position { board: "xx./oo./...".parse()?, to_move: Player::X };
+//! let (_, name, _) = contest.choose(&position, TOP_LEVEL, 0)?;
+//! assert_eq!(name, "c1");
+//! # anyhow::Ok(())
+//! ```
+
+mod answer;
+mod board;
+mod contest;
+mod heaps;
+
+pub use answer::Answer;
+pub use board::{BoardContest, Search, picture};
+pub use contest::{Contest, TOP_LEVEL};
+pub use heaps::{HeapContest, numbers};
