@@ -20,7 +20,7 @@ add_custom_target(rust ALL
   WORKING_DIRECTORY ${root}
   VERBATIM)
 
-install(PROGRAMS ${target}/release/kibitz DESTINATION bin)
+install(PROGRAMS ${target}/release/kibitz ${target}/release/kibitz-robot DESTINATION bin)
 install(PROGRAMS ${target}/release/kibitz-ros ${root}/examples/antagonist.py DESTINATION lib/kibitz)
 foreach(node antagonist arm calibrate conductor guard observer operator pendulum_camera protagonist referee
     table vision wannabe)

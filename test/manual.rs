@@ -49,7 +49,7 @@ fn steps(block: &str) -> Vec<Step> {
         let is_ours = command.starts_with("kibitz ") || command.contains("| kibitz ");
         match (line.strip_prefix("link="), steps.last_mut()) {
             (Some(flags), _) => link = flags.trim_matches('\''),
-            _ if ["kibitz test", "kibitz deb"].contains(&command.as_str()) => {}
+            _ if command.starts_with("kibitz test") || command == "kibitz deb" => {}
             _ if is_ours => steps.push((command, Vec::new())),
             (_, Some((_, shown))) if block.starts_with("console") => shown.push(line.into()),
             _ => {}
@@ -160,19 +160,4 @@ fn every_link_leads_to_a_file_and_a_heading() {
             );
         }
     }
-}
-
-#[test]
-fn the_architecture_names_every_crate() {
-    let text = fs::read_to_string(fixture("../docs/architecture.md")).unwrap();
-    let mut named =
-        Vec::from_iter(text.split("| `crates/").skip(1).filter_map(|rest| rest.split('`').next()));
-    let folders = fs::read_dir(fixture("../crates"))
-        .unwrap()
-        .filter(|entry| entry.as_ref().unwrap().path().is_dir());
-    let mut there =
-        Vec::from_iter(folders.map(|entry| entry.unwrap().file_name().into_string().unwrap()));
-    named.sort();
-    there.sort();
-    assert_eq!(named, there);
 }

@@ -18,6 +18,7 @@ fn the_package_declares_its_libraries_and_holds_a_binary_that_runs_and_completes
         run("root/usr/bin/kibitz --version"),
         concat!("kibitz ", env!("CARGO_PKG_VERSION"), "\n")
     );
+    run("root/usr/bin/kibitz credentials keys --host localhost && test -d keys/wannabe");
     let completed = run("source root/usr/share/bash-completion/completions/kibitz
         COMP_WORDS=(kibitz transcribe --ko) COMP_CWORD=2; _kibitz kibitz --ko transcribe; echo $COMPREPLY");
     assert_eq!(completed, "--komi\n");

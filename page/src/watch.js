@@ -65,13 +65,13 @@ function describe(about) {
 async function look() {
   if (document.hidden) return IDLE;
   try {
-    const { run, is_live, is_ours, failure } = await ask("watch/run");
+    const { run, is_live, is_ours, last_words } = await ask("watch/run");
     [byId("demo-start").hidden, byId("demo-stop").hidden] = [is_ours, !is_ours];
     if (run) show(run);
     let status = run ? ending(run) : NOTHING;
     if (is_live) status = run.plea ? `Please help. ${run.plea}` : doings(run);
-    else if (is_ours) status = "The demo is starting.";
-    else if (failure) status = `The demo has failed: ${failure}`;
+    else if (is_ours) status = `The demo is starting. ${last_words}`;
+    else if (last_words) status = `The demo has failed: ${last_words}`;
     say("watch-status", status);
     return is_live ? BUSY : IDLE;
   } catch (error) {

@@ -1,9 +1,9 @@
 //! The arm: MoveIt-style services, and moves for the agent whose turn it is.
 //!
-//! The desk answers calls at once and queues what takes time. The worker does those jobs in
+//! The dispatcher answers calls at once and queues what takes time. The worker does those jobs in
 //! order. Both reach the motors through the motor, whose last stage is the stop filter.
 
-mod desk;
+mod dispatcher;
 mod motor;
 mod permit;
 mod planning;
@@ -16,7 +16,7 @@ use kibitz_handling::check_reach;
 use kibitz_motion::{Arm, Grasper};
 use kibitz_table::Table;
 
-use self::desk::Desk;
+use self::dispatcher::Dispatcher;
 pub(crate) use self::motor::Motor;
 use self::worker::Worker;
 use crate::Journals;
@@ -34,8 +34,8 @@ pub async fn run(bus: &Bus, table: &Table, journals: &Journals) -> Result<()> {
     let grasper = grasper(table)?;
     let (motor, (jobs, queue)) =
         (Motor::new(bus, &grasper.arm, table)?, tokio::sync::mpsc::unbounded_channel());
-    let (desk, worker) = (
-        Desk::new(bus, table, &motor, jobs, journals)?,
+    let (dispatcher, worker) = (
+        Dispatcher::new(bus, table, &motor, jobs, journals)?,
         Worker::new(bus, table, &grasper, &motor, journals)?,
     );
     let serve = async {
@@ -44,5 +44,5 @@ pub async fn run(bus: &Bus, table: &Table, journals: &Journals) -> Result<()> {
         let _there = bus.announce()?;
         worker.run(queue).await
     };
-    tokio::try_join!(desk.run(), serve).map(drop)
+    tokio::try_join!(dispatcher.run(), serve).map(drop)
 }

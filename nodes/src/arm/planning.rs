@@ -5,7 +5,7 @@ use kibitz_bus::msg::{
     ComputeIkRequest, ComputeIkResponse, JointState, PlanKinematicPathRequest,
     PlanKinematicPathResponse,
 };
-use kibitz_motion::{Error, Goal, Trajectory};
+use kibitz_motion::{Error, Goal, Roll, Trajectory};
 
 use super::motor::Motor;
 use crate::convert::motion::{pose, pose_message, state_message, trajectory_message, with_code};
@@ -24,7 +24,8 @@ pub(super) fn forward(motor: &Motor, request: &ComputeFkRequest) -> ComputeFkRes
 
 pub(super) fn inverse(motor: &Motor, request: &ComputeIkRequest) -> ComputeIkResponse {
     let solve = || {
-        let goal = Goal { free_roll: request.free_roll, ..pose(&request.pose)?.into() };
+        let roll = if request.free_roll { Roll::Free } else { Roll::Fixed };
+        let goal = Goal { roll, ..pose(&request.pose)?.into() };
         let state = motor.arm.solve(&goal, &completed(motor, &request.seed)?)?;
         motor.scene.borrow().check(motor.arm, &Trajectory::hold(&state), None)?;
         Ok(state_message(motor.arm, &state, 0.0))
@@ -57,8 +58,12 @@ pub(super) fn straight_path(
         let poses = request.waypoints.iter().map(pose).collect::<Result<Vec<_>, _>>()?;
         let is_clear =
             |state: &[f64]| motor.scene.borrow().collision(motor.arm, state, None).is_none();
-        let (trajectory, fraction) =
-            motor.arm.plan_lines(&start, &poses, request.free_roll, is_clear);
+        let (trajectory, fraction) = motor.arm.plan_lines(
+            &start,
+            &poses,
+            if request.free_roll { Roll::Free } else { Roll::Fixed },
+            is_clear,
+        );
         motor.arm.check(&trajectory, &start)?;
         Ok((trajectory_message(motor.arm.names(), &trajectory, 0.0), fraction))
     };

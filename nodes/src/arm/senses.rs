@@ -9,7 +9,7 @@ use kibitz_bus::msg::{self, Glance, Help, Look, Moved, RequestId, WrenchStamped}
 use kibitz_bus::transport::Endpoint;
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
 use kibitz_handling::{Body, Feeling, Joints};
-use kibitz_motion::{Error, Trajectory};
+use kibitz_motion::{Error, Switch, Trajectory};
 use kibitz_table::{Sighting, Survey, Table, Viewer};
 use nalgebra::{Isometry3, Point2, Point3};
 use serde::{Deserialize, Serialize};
@@ -99,7 +99,7 @@ impl<'a> Senses<'a> {
         (self.id, self.plea) = (RequestId { sequence: self.id.sequence, ..when }, None);
         // The node may have died while it pointed.
         if self.table.hand.laser.is_some() {
-            self.shine(false)?;
+            self.set_laser(Switch::Off)?;
         }
         self.journal.turn_to(when.sequence).map(drop)
     }
@@ -169,8 +169,8 @@ impl Body for Senses<'_> {
         Ok(Feeling { touch: first.zip(second).filter(|_| hand.touch).map(Into::into), range })
     }
 
-    fn shine(&mut self, is_on: bool) -> Result<(), Error> {
-        self.laser.send(&msg::Bool { data: is_on }).map_err(not_sent)
+    fn set_laser(&mut self, switch: Switch) -> Result<(), Error> {
+        self.laser.send(&msg::Bool { data: switch.is_on() }).map_err(not_sent)
     }
 
     fn note_errand(&mut self, spot: Point3<f64>) -> Result<(), Error> {

@@ -94,7 +94,7 @@ pub fn view_status(error: &kibitz_vision::Error) -> u8 {
         kibitz_vision::Error::NoGrid => View::NO_GRID,
         kibitz_vision::Error::Indistinct => View::INDISTINCT,
         kibitz_vision::Error::NoBoard => View::NO_BOARD,
-        kibitz_vision::Error::OpenCv(_) | kibitz_vision::Error::Lesson(_) => View::BAD_PICTURE,
+        kibitz_vision::Error::OpenCv(_) | kibitz_vision::Error::Setup(_) => View::BAD_PICTURE,
     }
 }
 

@@ -1,23 +1,23 @@
 //! The simulated table, on the topics that a real robot's drivers would use.
 
 mod cameras;
+mod guard_camera;
 mod sensors;
-mod vigil;
 
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use kibitz_bus::msg::{self, FrameRequest, Help, JointTrajectory};
 use kibitz_bus::{Bus, Inbox, topics};
-use kibitz_motion::Trajectory;
+use kibitz_motion::{Switch, Trajectory};
 use kibitz_sim::World;
 use kibitz_table::{Eye, Stance, Table, Viewer};
 use tokio::time::{Instant, sleep, timeout_at};
 use tracing::warn;
 
 use self::cameras::Cameras;
+use self::guard_camera::{FRAME, GuardCamera};
 use self::sensors::Sensors;
-use self::vigil::{FRAME, Vigil};
 use crate::convert::game::board;
 use crate::convert::motion::trajectory;
 use crate::{Journals, conductor};
@@ -33,7 +33,7 @@ enum Event {
     Arm(JointTrajectory),
     Head(JointTrajectory),
     Frame(Eye, FrameRequest),
-    Laser(bool),
+    Laser(Switch),
     Help(Help),
     Hands(msg::Board),
 }
@@ -52,7 +52,7 @@ pub async fn run(
     let mut inbox = Inbox::default();
     inbox.listen(bus, topics::arm_command(), Event::Arm)?;
     inbox.listen(bus, topics::pendulum_command(), Event::Head)?;
-    inbox.listen(bus, topics::laser(), |switch| Event::Laser(switch.data))?;
+    inbox.listen(bus, topics::laser(), |switch| Event::Laser(switch.data.into()))?;
     inbox.listen(bus, topics::hands(), Event::Hands)?;
     for eye in table.eyes() {
         inbox.listen(bus, topics::frame_request(eye), move |request| Event::Frame(eye, request))?;
@@ -61,12 +61,12 @@ pub async fn run(
         inbox.listen(bus, topics::help(viewer), Event::Help)?;
     }
     let (sensors, mut cameras) = (Sensors::new(bus, table)?, Cameras::new(bus, table)?);
-    let mut vigil = table.guard().map(|_| Vigil::new(bus)).transpose()?;
+    let mut guard_camera = table.guard().map(|_| GuardCamera::new(bus)).transpose()?;
     let _there = bus.announce()?;
 
     // The simulated seconds that pass at one go, and the wall time between two goes: while something
     // moves, and while nothing does.
-    let (span, [busy, idle]) = match vigil {
+    let (span, [busy, idle]) = match guard_camera {
         Some(_) => (FRAME, [Duration::from_secs_f64(pace.map_or(0.0, |pace| FRAME / pace)), TICK]),
         None => (pace.map_or(f64::INFINITY, |pace| pace * TICK.as_secs_f64()), [TICK, IDLE]),
     };
@@ -81,7 +81,7 @@ pub async fn run(
         match timeout_at(due, inbox.next()).await {
             Ok(Event::Arm(command)) if last_command.as_ref() != Some(&command) => {
                 match trajectory(world.model(), last_command.insert(command), world.state()) {
-                    Ok(trajectory) if vigil.is_some() => motion = Some(trajectory),
+                    Ok(trajectory) if guard_camera.is_some() => motion = Some(trajectory),
                     Ok(trajectory) => motion = follow(&mut world, &trajectory)?,
                     Err(error) => {
                         warn!("the arm's controller refused a command: {error}")
@@ -104,17 +104,17 @@ pub async fn run(
             // A repeat is not carried out twice.
             Ok(Event::Arm(_) | Event::Head(_) | Event::Help(_)) => {}
             Ok(Event::Frame(eye, request)) => cameras.photograph(&mut world, eye, request)?,
-            Ok(Event::Laser(is_on)) => world.shine(is_on),
+            Ok(Event::Laser(switch)) => world.set_laser(switch),
             Err(_) => {
                 let (start, time) = (Instant::now(), world.time());
                 match motion.take() {
                     Some(rest) => motion = follow(&mut world, &rest)?,
                     None => cameras.describe(world.time())?,
                 }
-                if let Some(vigil) = &mut vigil {
+                if let Some(guard_camera) = &mut guard_camera {
                     world.wait((time + FRAME - world.time()).max(0.0));
                     sensors.report(&world)?;
-                    vigil.film(&mut world).await?;
+                    guard_camera.film(&mut world).await?;
                 }
                 due = start + if motion.is_some() || world.has_visitor() { busy } else { idle };
             }
@@ -146,6 +146,7 @@ fn lend_a_hand(world: &mut World, table: &Table, help: &Help) {
             let wanted = board(&help.target).filter(|board| board.size() == table.size());
             world.arrange(&wanted.unwrap_or(world.board()));
         }
-        chore => world.hold_card(chore == Help::GIVE_CARD),
+        Help::GIVE_CARD => world.give_card(),
+        _ => world.take_card(),
     }
 }

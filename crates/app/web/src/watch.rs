@@ -11,6 +11,7 @@ use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use kibitz_run::status::{self, Snapshot};
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use tokio::process::{Child, Command};
 use tokio::sync::Mutex;
@@ -28,21 +29,22 @@ impl OwnDemo {
     /// Ends it. Its files stay.
     pub async fn stop(&self) {
         if let Some((mut demo, _)) = self.0.lock().await.take() {
-            drop(demo.stdin.take());
+            // A demo that is still being built does not yet heed its lifeline.
+            let process = demo.id().and_then(|id| Pid::from_raw(id.try_into().ok()?));
+            let _ = process.map(|process| kill_process(process, Signal::TERM));
             drop(demo.wait().await);
         }
     }
 
-    /// Whether it is running, and why it has failed.
+    /// Whether it is running, and the last line of its log if it is or if it has failed.
     async fn status(&self) -> Result<(bool, Option<String>)> {
         let Some((demo, folder)) = &mut *self.0.lock().await else { return Ok((false, None)) };
-        Ok(match demo.try_wait()? {
-            Some(status) if !status.success() => {
-                let log = kibitz_files::text(&folder.join("log"))?;
-                (false, Some(log.lines().last().unwrap_or_default().to_owned()))
-            }
-            status => (status.is_none(), None),
-        })
+        let end = demo.try_wait()?;
+        if end.is_some_and(|status| status.success()) {
+            return Ok((false, None));
+        }
+        let log = kibitz_files::text(&folder.join("log"))?;
+        Ok((end.is_none(), Some(log.lines().last().unwrap_or_default().trim().to_owned())))
     }
 }
 
@@ -73,8 +75,8 @@ async fn snapshot() -> Result<Option<(Snapshot, bool)>> {
 async fn run(State(demo): State<OwnDemo>) -> Answer {
     let (snapshot, is_live) = snapshot().await?.unzip();
     let run = snapshot.and_then(|snapshot| serde_json::from_str::<Value>(&snapshot.state).ok());
-    let (is_ours, failure) = demo.status().await?;
-    Ok(Json(json!({"run": run, "is_live": is_live, "is_ours": is_ours, "failure": failure})))
+    let (is_ours, last_words) = demo.status().await?;
+    Ok(Json(json!({"run": run, "is_live": is_live, "is_ours": is_ours, "last_words": last_words})))
 }
 
 async fn picture() -> Result<impl IntoResponse, Refusal> {

@@ -38,11 +38,13 @@ impl Trials {
         trials
     }
 
-    /// As in `93+6?`: the exact results, and the inexact ones that list a question.
-    fn cell(&self) -> String {
-        let [[_, asked], exact] = self.counts;
-        let asked = if asked > 0 { format!("+{asked}?") } else { String::new() };
-        format!("{}{asked}", exact[0] + exact[1])
+    fn exact(&self) -> usize {
+        self.counts[1].iter().sum()
+    }
+
+    /// The exact results, and the inexact ones that list a question, as two cells.
+    fn cells(&self) -> String {
+        format!("{} | {}", self.exact(), self.counts[0][1])
     }
 
     fn median(&self) -> Duration {
@@ -53,7 +55,8 @@ impl Trials {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let names = Vec::from_iter(std::env::args().skip(1).filter(|arg| !arg.starts_with('-')));
     println!(
-        "| Game | Logs | 10 games | 100 games | Of those exact, asking | 30, misread | 30, like people | Time, 10 | Time, 100 |"
+        "| Game | Logs | 10 games: exact | wrong, but asks | 100 games: exact | wrong, but asks | exact, but asks \
+         | 30 misread: exact | wrong, but asks | 30 like people: exact | wrong, but asks | Time, 10 | Time, 100 |"
     );
     for game in kibitz_games::ALL
         .iter()
@@ -67,11 +70,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             "| {} | {} | {} | {} | {} | {} | {} | {:.1?} | {:.1?} |",
             game.name,
             few.times.len(),
-            few.cell(),
-            many.cell(),
+            few.cells(),
+            many.cells(),
             many.counts[1][1],
-            noisy.cell(),
-            biased.cell(),
+            noisy.cells(),
+            biased.cells(),
             few.median(),
             many.median()
         );

@@ -5,7 +5,7 @@ use std::time::Instant;
 use kibitz_board::{Game, Outcome, Position};
 
 use crate::Bits;
-use crate::endings::language::Standings;
+use crate::endings::language::Features;
 use crate::endings::{self, Labels, WRONG_LABEL};
 use crate::moves::{self, Example};
 use crate::restore::{MISREADING, Restored, SENSELESS, restore};
@@ -172,10 +172,10 @@ impl<'a> Task<'a> {
             {
                 *labels
                     .ongoing
-                    .entry(Standings::of(self.setting, &game.positions[turn], false))
+                    .entry(Features::of(self.setting, &game.positions[turn]))
                     .or_default() += 1;
             }
-            let lasts = || game.lasts.iter().map(|last| theory.standings(last)).collect();
+            let lasts = || game.lasts.iter().map(|last| theory.features(last)).collect();
             labels.ends.extend(watched.record.outcome.map(|outcome| (lasts(), outcome)));
         }
         labels

@@ -8,7 +8,7 @@ use kibitz_rules::BoardGame;
 use kibitz_rules::form::{Facing, Predicate};
 
 use crate::change::Change;
-use crate::endings::language::Standings;
+use crate::endings::language::Features;
 use crate::fit::{Fit, Task};
 use crate::setting::{Sequel, Setting};
 use crate::stretch::{Stretch, stretches};
@@ -154,6 +154,7 @@ impl Learner {
             let task = Task { setting, to_beat: best.bits - handicap, ..first };
             best = Some(task.fit()).filter(|fit| fit.bits < task.to_beat).unwrap_or(best);
         }
+        tracing::debug!(bits = best.bits, facing = best.theory.setting.facing.name(), "fitted");
         finish(&best, first.is_late())
     }
 
@@ -229,9 +230,7 @@ fn account(fit: &Fit, games: &[Stretch]) -> Result<Learned, Error> {
                     .and_then(|c| theory.clause_for(&position, c))
                 {
                     Some(_)
-                        if theory
-                            .ending(&Standings::of(theory.setting, &position, false))
-                            .is_some() =>
+                        if theory.ending(&Features::of(theory.setting, &position)).is_some() =>
                     {
                         cut_short.push(Unexplained::Ending { game, turn, position, outcome: None });
                     }
@@ -241,7 +240,7 @@ fn account(fit: &Fit, games: &[Stretch]) -> Result<Learned, Error> {
             } else if record.outcome.is_some() && agreeing.is_none() {
                 endings.push(Unexplained::Ending { game, turn, position, outcome: record.outcome });
             } else if let Some((clause, _)) =
-                record.outcome.and_then(|_| theory.ending(&theory.standings(&position)))
+                record.outcome.and_then(|_| theory.ending(&theory.features(&position)))
             {
                 support[rules.moves.len() + clause] += 1;
             }

@@ -11,7 +11,7 @@ use std::fmt::Write;
 use kibitz_board::{Game, Outcome, Player, Position};
 
 use crate::change::{Change, Play, Verb};
-use crate::endings::language::Feat;
+use crate::endings::language::Property;
 use crate::fit::Fit;
 use crate::moves::proposal;
 
@@ -79,16 +79,16 @@ fn moves(Fit { theory, examples, .. }: &Fit) -> Vec<Case> {
 }
 
 fn endings(Fit { theory, labels, games, .. }: &Fit, winner: fn(Player) -> Player) -> Vec<Case> {
-    let feats = Feat::all(theory.setting, labels.ends.iter().flat_map(|(lasts, _)| lasts));
+    let properties = Property::all(theory.setting, labels.ends.iter().flat_map(|(lasts, _)| lasts));
     let case = |position: &Position| {
-        let (standings, mover) = (theory.standings(position), position.to_move);
-        let mut facts = Vec::from_iter(standings.is_stuck.then(|| "has_no_move".to_owned()));
+        let (features, mover) = (theory.features(position), position.to_move);
+        let mut facts = Vec::from_iter(features.is_stuck.then(|| "has_no_move".to_owned()));
         for (whose, player) in [("own", mover), ("other", mover.opponent())] {
             facts.extend(
-                feats
+                properties
                     .iter()
-                    .filter(|feat| feat.holds(&standings, player))
-                    .map(|feat| name((whose, feat))),
+                    .filter(|property| property.holds(&features, player))
+                    .map(|property| name((whose, property))),
             );
         }
         (facts, theory.outcome(position) == Some(Outcome::Win(winner(mover))))

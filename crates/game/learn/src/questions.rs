@@ -8,9 +8,9 @@ use kibitz_play::{breadth_first, random_states};
 use kibitz_rules::form::{Axis, Direction};
 
 use crate::change::{Change, Play, Verb};
-use crate::endings::language::{Ending, Fate, Feat, Subject};
+use crate::endings::language::{Ending, Fate, Property, Subject};
 use crate::fit::Fit;
-use crate::moves::condition::{Condition, Hurdle, MoveRule};
+use crate::moves::condition::{Condition, Jumped, MoveRule};
 use crate::theory::Theory;
 use crate::{Bits, Question};
 
@@ -72,24 +72,31 @@ fn first_cases<T>(
     while !changes.is_empty()
         && let Some(position) = positions.next()
     {
-        changes.retain(|change| ask(change, &position).map(|q| questions.push(q)).is_none());
+        let mut unasked = Vec::new();
+        for change in changes {
+            match ask(&change, &position) {
+                Some(question) => questions.push(question),
+                None => unasked.push(change),
+            }
+        }
+        changes = unasked;
     }
     questions
 }
 
 /// The simplest endings, where no game has shown whether they end it.
 fn unseen_endings(Fit { theory, labels, .. }: &Fit) -> Vec<Ending> {
-    let (size, line) = (theory.setting.size, |length| Feat::Line(length, Axis::Any));
-    let feats =
-        [Feat::FarRow].into_iter().chain((3..=4.min(size.rows().max(size.cols()))).map(line));
-    let mut endings = Vec::from_iter(feats.map(|feat| Ending {
+    let (size, line) = (theory.setting.size, |length| Property::Line(length, Axis::Any));
+    let properties =
+        [Property::FarRow].into_iter().chain((3..=4.min(size.rows().max(size.cols()))).map(line));
+    let mut endings = Vec::from_iter(properties.map(|property| Ending {
         subject: Subject::Either,
-        feat: Some(feat),
+        property: Some(property),
         fate: Fate::Wins,
     }));
     // Where pieces can always be put down, only a full board stops play, and that is a draw.
     if !theory.moves.contains(&MoveRule { verb: Verb::Put, conditions: Vec::new() }) {
-        endings.insert(0, Ending { subject: Subject::Stuck, feat: None, fate: Fate::Loses });
+        endings.insert(0, Ending { subject: Subject::Stuck, property: None, fate: Fate::Loses });
     }
     let undecided = labels
         .ends
@@ -101,30 +108,31 @@ fn unseen_endings(Fit { theory, labels, .. }: &Fit) -> Vec<Ending> {
     };
     let is_learned = |ending: &Ending| {
         theory.endings.iter().any(|e| {
-            e.feat == ending.feat || e.subject == Subject::AtTheEnd && ending.feat.is_none()
+            e.property == ending.property
+                || e.subject == Subject::AtTheEnd && ending.property.is_none()
         })
     };
     endings.retain(|ending| {
         !is_shown(ending)
             && !is_learned(ending)
-            && theory.setting.permits(|| ending.clause(theory.setting, false).body)
+            && theory.setting.permits(|| ending.clause(theory.setting).body)
     });
     endings
 }
 
 fn about_ending(theory: &Theory, ending: Ending, position: &Position) -> Option<Question> {
-    if ending.feat.is_none() && !theory.is_stuck(position) {
+    if ending.property.is_none() && !theory.is_stuck(position) {
         return None;
     }
-    let standings = theory.standings(position);
-    let who = ending.subjects(&standings).next().filter(|_| theory.ending(&standings).is_none())?;
-    let text = match ending.feat {
+    let features = theory.features(position);
+    let who = ending.subjects(&features).next().filter(|_| theory.ending(&features).is_none())?;
+    let text = match ending.property {
         None => position
             .board
             .squares_with(None)
             .next()
             .map(|_| format!("{who} cannot move here: who wins?"))?,
-        Some(Feat::Line(length, _)) => {
+        Some(Property::Line(length, _)) => {
             format!("{who} has {length} in a line here: is the game over?")
         }
         Some(_) => format!("{who} has reached the far row here: is the game over?"),
@@ -142,11 +150,11 @@ fn rival_moves(theory: &Theory) -> Vec<MoveRule> {
             PLAIN_DIRECTIONS.into_iter().flat_map(|direction| both(Condition::Step(direction))),
         );
         match learned.conditions.first() {
-            Some(&Condition::Hop(_, hurdle)) => {
-                let hurdle = if learned.verb == Verb::Jump { Hurdle::Enemy } else { hurdle };
+            Some(&Condition::Hop(_, jumped)) => {
+                let jumped = if learned.verb == Verb::Jump { Jumped::Enemy } else { jumped };
                 rivals.extend(
                     PLAIN_DIRECTIONS
-                        .map(|direction| rule(learned.verb, Condition::Hop(direction, hurdle))),
+                        .map(|direction| rule(learned.verb, Condition::Hop(direction, jumped))),
                 );
             }
             Some(&Condition::Leap(ahead, aside)) => rivals

@@ -1,10 +1,10 @@
 //! Rules as the learner holds them: quick to try and to change, with no compiling.
 
 use kibitz_board::{Board, Game, Outcome, Player, Position};
-use kibitz_rules::form::{Literal, Predicate, Rules};
+use kibitz_rules::form::{Clause, Literal, Predicate, Rules};
 
 use crate::change::{Change, Play};
-use crate::endings::language::{Ending, Standings};
+use crate::endings::language::{Ending, Features};
 use crate::moves::condition::{MoveRule, move_clause};
 use crate::setting::Setting;
 use crate::vocabulary::{Arg, literal};
@@ -75,22 +75,22 @@ impl Theory<'_> {
     }
 
     /// The index and the outcome of the first ending that holds.
-    pub fn ending(&self, standings: &Standings) -> Option<(usize, Outcome)> {
-        self.endings
-            .iter()
-            .enumerate()
-            .find_map(|(i, ending)| Some((i, ending.verdict(standings)?)))
+    pub fn ending(&self, features: &Features) -> Option<(usize, Outcome)> {
+        self.endings.iter().enumerate().find_map(|(i, ending)| Some((i, ending.verdict(features)?)))
     }
 
-    pub fn standings(&self, position: &Position) -> Standings {
-        Standings::of(self.setting, position, self.is_stuck(position))
+    pub fn features(&self, position: &Position) -> Features {
+        let mut features = Features::of(self.setting, position);
+        features.is_stuck = self.is_stuck(position);
+        features
     }
 
     pub fn rules(&self) -> Rules {
         let moves = self.moves.iter().map(|rule| rule.clause(self.setting));
         let ending = |(i, ending): (usize, &Ending)| {
             let may_disagree = |later: &Ending| !ending.always_agrees_with(*later);
-            ending.clause(self.setting, self.endings[i + 1..].iter().any(may_disagree))
+            let overrules = self.endings[i + 1..].iter().any(may_disagree);
+            Clause { overrules, ..ending.clause(self.setting) }
         };
         Rules {
             initial: self.initial,
@@ -127,9 +127,9 @@ impl Game for Theory<'_> {
     }
 
     fn outcome(&self, position: &Position) -> Option<Outcome> {
-        let standings = self.standings(position);
-        self.ending(&standings)
+        let features = self.features(position);
+        self.ending(&features)
             .map(|(_, outcome)| outcome)
-            .or(standings.is_stuck.then_some(Outcome::Draw))
+            .or(features.is_stuck.then_some(Outcome::Draw))
     }
 }

@@ -1,25 +1,9 @@
-//! Boards as text, and game logs.
+//! Game logs.
 
-use kibitz_board::{Board, Outcome, Player, Size};
+use kibitz_board::{Outcome, Player};
 use kibitz_records::log;
-use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 const GAME: &str = r#"{"first":"x","boards":["x./.o",".x/.o"],"outcome":"x_wins"}"#;
-
-#[test]
-fn a_board_of_any_size_survives_its_text() {
-    let mut rng = ChaCha8Rng::seed_from_u64(1);
-    for _ in 0..200 {
-        let size = Size::new(rng.random_range(1..=20), rng.random_range(1..=20)).unwrap();
-        let pieces = [None, Some(Player::X), Some(Player::O)];
-        let board = Board::from_fn(size, |_| *pieces.choose(&mut rng).unwrap());
-        let text = board.to_string();
-        assert_eq!(text.parse(), Ok(board));
-        assert_eq!(board.count(Player::O), text.matches('o').count());
-    }
-}
 
 #[test]
 fn a_record_reads_and_writes_as_one_line() {

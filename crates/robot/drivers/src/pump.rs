@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::time::{Duration, Instant};
 
-use kibitz_motion::{Arm, Trajectory};
+use kibitz_motion::{Arm, Switch, Trajectory};
 use serialport::TTYPort;
 use tracing::warn;
 
@@ -50,7 +50,8 @@ impl Pump {
     }
 
     /// Takes hold, or lets go.
-    pub fn suck(&mut self, sucks: bool) -> Result<(), Fault> {
+    pub fn set(&mut self, switch: Switch) -> Result<(), Fault> {
+        let sucks = switch.is_on();
         if sucks == std::mem::replace(&mut self.sucks, sucks) {
             return Ok(());
         }
@@ -125,7 +126,7 @@ impl<M: Motors> Motors for WithPump<M> {
 
     fn follow(&mut self, trajectory: &Trajectory) -> Result<(), Fault> {
         self.motors.follow(trajectory)?;
-        self.pump.suck(self.arm.sucks(trajectory.end()))
+        self.pump.set(self.arm.sucks(trajectory.end()).into())
     }
 
     fn repeat(&mut self) -> Result<(), Fault> {

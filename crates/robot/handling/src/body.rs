@@ -5,7 +5,7 @@ use std::fmt;
 
 use image::RgbImage;
 use kibitz_board::Board;
-use kibitz_motion::{Error, Trajectory};
+use kibitz_motion::{Error, Switch, Trajectory};
 use kibitz_table::{Eye, Sighting, Stance, Survey};
 use nalgebra::{Isometry3, Point2, Point3};
 
@@ -43,7 +43,7 @@ pub trait Body: Joints {
     async fn feel(&mut self) -> Result<Feeling, Error>;
 
     /// Switches the laser.
-    fn shine(&mut self, is_on: bool) -> Result<(), Error>;
+    fn set_laser(&mut self, switch: Switch) -> Result<(), Error>;
 
     /// Notes that the next piece in the hand belongs on `spot`, in case the work is broken off.
     fn note_errand(&mut self, spot: Point3<f64>) -> Result<(), Error>;

@@ -13,7 +13,7 @@ use kibitz_footage::webcam::Webcam;
 use kibitz_options::{Setup, TableOptions};
 use kibitz_table::Table;
 use kibitz_terminal::signals::Input;
-use kibitz_vision::{Lesson, Pieces, Taught, hatch_changes, overlay, teach};
+use kibitz_vision::{Pieces, SetupPictures, Taught, hatch_changes, overlay, teach};
 use tracing::warn;
 
 use crate::provenance;
@@ -76,7 +76,7 @@ fn learn(
     let empty = &pictures[0].1;
     let given = given(options, base, empty.dimensions().into())?;
     let table = Table { calibration: base.calibration.clone(), ..parse(options, &given)? };
-    let taught = teach(&table, &Lesson { empty: shot(&table, empty)?, pieces })?;
+    let taught = teach(&table, &SetupPictures { empty: shot(&table, empty)?, pieces })?;
     ensure!(
         table.pendulum.is_none() || !taught.table.marks.places.is_empty(),
         "the marks are not in sight, and a camera on a pendulum needs them"

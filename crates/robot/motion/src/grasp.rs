@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, FRAC_PI_8, PI};
 use kibitz_table::Table;
 use nalgebra::{Isometry3, Point3, Translation3, UnitQuaternion, Vector3};
 
-use crate::{Arm, Error, Goal, Scene, Trajectory};
+use crate::{Arm, Error, Goal, Roll, Scene, Trajectory};
 
 /// Metres between each open finger and the piece: room for error that still clears its neighbours.
 const CLEARANCE: f64 = 0.004;
@@ -137,7 +137,7 @@ impl Grasper {
         spot: Point3<f64>,
         scene: &Scene,
     ) -> Result<Stage, Error> {
-        let goal = Goal { pose: pointing_down(spot, 0.0), point, free_roll: true };
+        let goal = Goal { pose: pointing_down(spot, 0.0), point, roll: Roll::Free };
         let above = self.arm.solve(&goal, &self.seed(from[self.arm.gripper()]))?;
         Ok(Stage { step: Step::Approach, trajectory: self.travel(from, &above, scene, None)? })
     }
@@ -181,7 +181,7 @@ impl Grasper {
 
     fn goal(&self, spot: Point3<f64>, height: f64, gripper: f64, yaw: f64) -> Goal {
         let pose = pointing_down(spot + Vector3::z() * height * self.piece_height, yaw);
-        Goal { pose, point: self.middle(gripper), free_roll: false }
+        Goal { pose, point: self.middle(gripper), roll: Roll::Fixed }
     }
 
     /// The bearing along which the fingers open.
@@ -206,7 +206,7 @@ impl Grasper {
             let grasp = self.arm.solve(&goal(self.heights[0], self.yaw(&parked)), &parked)?;
             return self.visit(from, &grasp, errand, scene);
         }
-        let free = Goal { free_roll: true, ..goal(self.heights[0], 0.0) };
+        let free = Goal { roll: Roll::Free, ..goal(self.heights[0], 0.0) };
         let any_roll = self.arm.solve(&free, &self.seed(gripper))?;
         let diagonal = (self.yaw(&any_roll) / FRAC_PI_2).floor() * FRAC_PI_2 + FRAC_PI_4;
 
@@ -281,7 +281,7 @@ impl Grasper {
     }
 
     fn line(&self, from: &[f64], to: Isometry3<f64>) -> Result<Trajectory, Error> {
-        match self.arm.plan_lines(from, &[to], false, |_| true) {
+        match self.arm.plan_lines(from, &[to], Roll::Fixed, |_| true) {
             (trajectory, 1.0) => Ok(trajectory),
             (_, share) => Err(Error::IncompletePath(share)),
         }

@@ -26,12 +26,21 @@ pub struct Goal {
     /// The point, in the tool's frame, that goes to the pose's position.
     pub point: Point3<f64>,
     /// Whether the tool may be turned any way about its z axis.
-    pub free_roll: bool,
+    pub roll: Roll,
+}
+
+/// Whether the tool's turn about its own axis is part of a goal.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Roll {
+    /// It must be as in the pose.
+    Fixed,
+    /// Any will do.
+    Free,
 }
 
 impl From<Isometry3<f64>> for Goal {
     fn from(pose: Isometry3<f64>) -> Self {
-        Self { pose, point: Point3::origin(), free_roll: false }
+        Self { pose, point: Point3::origin(), roll: Roll::Fixed }
     }
 }
 
@@ -106,7 +115,7 @@ impl Arm {
 
 /// The rotation that the tool still needs, and the projection onto the rotations that matter.
 fn turn_needed(tool: &UnitQuaternion<f64>, goal: &Goal) -> (Vector3<f64>, Matrix3<f64>) {
-    if !goal.free_roll {
+    if goal.roll == Roll::Fixed {
         return ((goal.pose.rotation / tool).scaled_axis(), Matrix3::identity());
     }
     let (actual, wanted) = (tool * Vector3::z(), goal.pose.rotation * Vector3::z());

@@ -11,15 +11,17 @@ mod path;
 mod rearrange;
 mod scene;
 mod stop;
+mod switch;
 mod trajectory;
 mod tree;
 
 pub use arm::{Arm, Sensor};
 pub use error::{Error, ModelError};
 pub use grasp::{Grasper, Stage, Step, Visit};
-pub use ik::Goal;
+pub use ik::{Goal, Roll};
 pub use rearrange::{Transfer, check_fit, next_transfer};
 pub use scene::Scene;
 pub use stop::StopFilter;
+pub use switch::Switch;
 pub use trajectory::{Trajectory, Waypoint};
 pub use tree::{Frame, Joint, Shape, Visual};

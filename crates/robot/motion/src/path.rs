@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use nalgebra::{Isometry3, Point3};
 
 use crate::trajectory::blend;
-use crate::{Arm, Error, Goal, Trajectory};
+use crate::{Arm, Error, Goal, Roll, Trajectory};
 
 /// Seconds between the waypoints of a joint move.
 const WAYPOINT_INTERVAL: f64 = 0.1;
@@ -42,7 +42,7 @@ impl Arm {
         &self,
         from: &[f64],
         poses: &[Isometry3<f64>],
-        free_roll: bool,
+        roll: Roll,
         allowed: impl Fn(&[f64]) -> bool,
     ) -> (Trajectory, f64) {
         let starts = std::iter::once(self.tool_pose(from)).chain(poses.iter().copied());
@@ -57,7 +57,7 @@ impl Arm {
         for (start, end, steps) in lines {
             for step in 1..=steps as usize {
                 let pose = start.lerp_slerp(end, step as f64 / steps);
-                let goal = Goal { pose, point: Point3::origin(), free_roll };
+                let goal = Goal { pose, point: Point3::origin(), roll };
                 let next = self.descend(&goal, trajectory.end().to_vec()).filter(|state| {
                     self.least_time(trajectory.end(), state) < JUMP
                         && self.link_below_table(state).is_none()

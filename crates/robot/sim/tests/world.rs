@@ -1,7 +1,7 @@
 //! The arm and the pieces, the faults, and the cameras' pictures.
 
 use kibitz_board::{Board, Player, Square};
-use kibitz_motion::{Grasper, Scene, Stage, Trajectory, Waypoint};
+use kibitz_motion::{Grasper, Scene, Stage, Switch, Trajectory, Waypoint};
 use kibitz_sim::{Fate, World};
 use kibitz_table::{Eye, Faults, Place, Stance, Table};
 use nalgebra::{Point3, Vector3};
@@ -102,7 +102,7 @@ fn the_hand_feels_a_grip_and_a_landing_and_hears_and_lights_the_top_of_a_piece()
         (bench.world.range().unwrap() - 0.0833).abs() < 1.5e-3 && bench.world.touch() == [0.0; 2]
     );
     assert_eq!(bench.world.laser_dot(), None);
-    bench.world.shine(true);
+    bench.world.set_laser(Switch::On);
     assert!((bench.world.laser_dot().unwrap() - bench.centre()).norm() < 0.025);
     bench.pick(Vector3::zeros(), 3);
     assert_eq!(bench.world.touch(), [3.0; 2]);

@@ -3,7 +3,7 @@
 use image::RgbImage;
 use kibitz_board::Board;
 use kibitz_handling::{Body, Chore, Feeling, Joints, Rig};
-use kibitz_motion::{Error, Trajectory};
+use kibitz_motion::{Error, Switch, Trajectory};
 use kibitz_sim::World;
 use kibitz_table::{Eye, Sighting, Stance, Survey, Table, Viewer};
 use kibitz_vision::{Scan, Scanner, Shot};
@@ -101,8 +101,8 @@ impl Body for Simulated {
         })
     }
 
-    fn shine(&mut self, is_on: bool) -> Result<(), Error> {
-        self.world.shine(is_on);
+    fn set_laser(&mut self, switch: Switch) -> Result<(), Error> {
+        self.world.set_laser(switch);
         Ok(())
     }
 
@@ -134,7 +134,10 @@ impl Rig for Simulated {
     }
 
     async fn have_done(&mut self, chore: Chore) -> Result<(), Error> {
-        self.world.hold_card(chore == Chore::GiveCard);
+        match chore {
+            Chore::GiveCard => self.world.give_card(),
+            Chore::TakeCard => self.world.take_card(),
+        }
         Ok(())
     }
 }

@@ -75,7 +75,7 @@ impl Appearance {
         let Vision { taught: Some(file), appearance: Some(text), .. } = &table.vision else {
             return Ok(None);
         };
-        let refuse = |cause| Error::Lesson(format!("vision.taught: {file}: {cause}"));
+        let refuse = |cause| Error::Setup(format!("vision.taught: {file}: {cause}"));
         Version::in_json(text).map_err(refuse)?;
         match serde_json::from_str::<Self>(text).map_err(|error| refuse(error.to_string()))? {
             other if other.landmarks.squares() != table.size().area() => {

@@ -37,7 +37,7 @@ pub use overlay::overlay;
 pub use scan::Scan;
 pub use scanner::Scanner;
 pub use stones::StoneReader;
-pub use teach::{Lesson, Pieces, Taught, teach};
+pub use teach::{Pieces, SetupPictures, Taught, teach};
 
 /// A picture, and what is known of how it was taken.
 #[derive(Debug, Clone, Copy)]
@@ -69,7 +69,7 @@ pub enum Error {
     Indistinct,
     /// A picture for [`teach`] is not as asked, or what it taught cannot be used.
     #[error("{0}")]
-    Lesson(String),
+    Setup(String),
     /// OpenCV failed.
     #[error("OpenCV: {0}")]
     OpenCv(#[from] opencv::Error),

@@ -22,7 +22,7 @@ const RADIUS: f64 = 0.42;
 
 /// The pictures, all from one camera that has not moved.
 #[derive(Debug, Clone, Copy)]
-pub struct Lesson<'a> {
+pub struct SetupPictures<'a> {
     /// The empty board, with no piece in sight.
     pub empty: Shot<'a>,
     /// The pictures with pieces.
@@ -52,13 +52,13 @@ pub struct Taught {
 }
 
 /// Measures the board and the pieces of `table`, whose size and heights are right.
-pub fn teach(table: &Table, lesson: &Lesson) -> Result<Taught, Error> {
+pub fn teach(table: &Table, lesson: &SetupPictures) -> Result<Taught, Error> {
     let pictures = match lesson.pieces {
         Pieces::Corners(pictures) => pictures,
         Pieces::Start(picture) => [picture; 2],
     };
     if pictures.iter().any(|picture| picture.dimensions() != lesson.empty.picture.dimensions()) {
-        return Err(Error::Lesson("the pictures are not all of one size".into()));
+        return Err(Error::Setup("the pictures are not all of one size".into()));
     }
     let start = match lesson.pieces {
         Pieces::Corners(_) => None,
@@ -71,7 +71,7 @@ pub fn teach(table: &Table, lesson: &Lesson) -> Result<Taught, Error> {
 }
 
 fn read_start(picture: &RgbImage, size: Size) -> Result<Sighted, Error> {
-    let refuse = |cause: String| Error::Lesson(format!("in the picture of the start, {cause}"));
+    let refuse = |cause: String| Error::Setup(format!("in the picture of the start, {cause}"));
     let hints = Hints { kind: Some(Kind::Cells), size: Some(size), corners: None };
     match kibitz_reader::look(picture, &hints).map_err(|unseen| refuse(unseen.to_string()))? {
         start if start.is_in_doubt() => Err(refuse("some squares are hidden or unclear, or there are not pieces of two sides".into())),
@@ -137,7 +137,7 @@ fn teach_at(
         (RADIUS * table.board.pitch).max(table.pieces.width / 2.0 + 0.02 * table.board.pitch);
     if !(0.25..0.9).contains(&(table.pieces.width / table.board.pitch)) {
         let share = 100.0 * table.pieces.width / table.board.pitch;
-        return Err(Error::Lesson(format!(
+        return Err(Error::Setup(format!(
             "the pieces seem {share:.0}% as wide as a square, and must be 25% to 90%: is the size right?"
         )));
     }
@@ -217,7 +217,7 @@ fn corner_pieces(
     outlines.retain(|outline| outline.len() >= least);
     match outlines.len() {
         4 => Ok(outlines),
-        count => Err(Error::Lesson(format!(
+        count => Err(Error::Setup(format!(
             "the picture with {side} differs from the empty one in {count} places, and must in 4: put a piece in each \
              corner square, and move nothing else"
         ))),
@@ -283,7 +283,7 @@ fn measure_board(table: &mut Table, points: &[Point2<f64>]) -> Result<BoardPose,
         }
         _ => return Ok(pose),
     };
-    Err(Error::Lesson(fault))
+    Err(Error::Setup(fault))
 }
 
 /// A piece's width across the line of sight, where its side adds nothing.

@@ -32,8 +32,7 @@ const RAGGED: f64 = 0.04;
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
     Empty,
-    /// Its side, and whether it fills its rim all round.
-    Stone(Player, bool),
+    Stone { side: Player, fills_rim: bool },
     Unclear,
 }
 
@@ -66,11 +65,11 @@ pub(crate) fn read(picture: &RgbImage, grid: &Grid) -> Option<Reading> {
     let is_flat = 4 * between.iter().filter(|colour| (*colour - paper).amax() < FLAT).count()
         > 3 * between.len();
     let is_neat = count(|sign| *sign == Sign::Unclear) + blotches <= RAGGED * size.area() as f64
-        && count(|sign| matches!(sign, Sign::Stone(_, false)))
-            <= RAGGED * count(|sign| matches!(sign, Sign::Stone(..)));
+        && count(|sign| matches!(sign, Sign::Stone { fills_rim: false, .. }))
+            <= RAGGED * count(|sign| matches!(sign, Sign::Stone { .. }));
     let belief = |sign: &Sign| match *sign {
         Sign::Empty => Belief::certain(None),
-        Sign::Stone(side, _) => Belief::certain(Some(side)),
+        Sign::Stone { side, .. } => Belief::certain(Some(side)),
         Sign::Unclear => Belief::UNKNOWN,
     };
     (is_flat || is_neat).then(|| Reading { size, beliefs: signs.iter().map(belief).collect() })
@@ -100,12 +99,16 @@ fn sign(paper: Rgb, colour: impl Fn(Vector2<f64>) -> Option<Rgb>) -> Sign {
         shade
             if is_grey && shade > SHADES[1] && is_most(ways.iter().filter(is_outlined).count()) =>
         {
-            Sign::Stone(Player::O, true)
+            Sign::Stone { side: Player::O, fills_rim: true }
         }
         _ if is_paper(&usual) && 3 * covered <= rim.len() => Sign::Empty,
         _ if is_paper(&usual) => Sign::Unclear,
-        shade if is_grey && shade < SHADES[0] => Sign::Stone(Player::X, covered + 1 >= rim.len()),
-        shade if is_grey && shade > SHADES[1] => Sign::Stone(Player::O, covered + 1 >= rim.len()),
+        shade if is_grey && shade < SHADES[0] => {
+            Sign::Stone { side: Player::X, fills_rim: covered + 1 >= rim.len() }
+        }
+        shade if is_grey && shade > SHADES[1] => {
+            Sign::Stone { side: Player::O, fills_rim: covered + 1 >= rim.len() }
+        }
         // The paper, darkened or paled, may be a stone that is marked as dead, or one that is only suggested.
         _ if is_grey || usual.normalize().dot(&paper.normalize()) > 0.99 => Sign::Unclear,
         _ => Sign::Empty,

@@ -7,7 +7,7 @@ use kibitz_records::Recordable;
 
 use crate::Cost;
 use crate::frame::cheapest;
-use crate::growth::{Branch, Growth, Present, Root};
+use crate::growth::{Branch, Effort, Growth, Present, Root};
 use crate::point::{LEFT_ASTRAY, MOVE, Point};
 use crate::pool::{CLOSE, Pool};
 use crate::trail::{Step, Trail};
@@ -119,7 +119,9 @@ impl<'a, G: Recordable> Beam<'a, G> {
         let stays = self.games.iter().enumerate().map(stay).collect();
         let mut layer = pool.admit(growth.as_told(stays).into_iter());
         while !layer.is_empty() {
-            let grow = |(rank, branch)| growth.of(branch, rank < THOROUGH);
+            let grow = |(rank, branch)| {
+                growth.of(branch, if rank < THOROUGH { Effort::Thorough } else { Effort::Quick })
+            };
             layer = pool.admit(layer.iter().enumerate().flat_map(grow));
         }
         let settle = |branch: Branch<G>| {

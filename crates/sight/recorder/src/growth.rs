@@ -75,9 +75,24 @@ pub(crate) struct Growth<'a, G> {
     pub roots: &'a [Root],
 }
 
+/// Which moves that no picture shows are tried before one that is seen.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Effort {
+    /// Only a pass.
+    Quick,
+    /// Also any nearby move that leaves no trace.
+    Thorough,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visibility {
+    Seen,
+    Unseen,
+}
+
 impl<G: Recordable> Growth<'_, G> {
-    /// Each move that the frames call for: alone, and if it `is_thorough`, after one that leaves no trace.
-    pub fn of(&self, branch: &Branch<G>, is_thorough: bool) -> Vec<Branch<G>> {
+    /// Each move that the frames call for: alone, and after one that leaves no trace.
+    pub fn of(&self, branch: &Branch<G>, effort: Effort) -> Vec<Branch<G>> {
         let (root, board) = (&self.roots[branch.root], &branch.trail.board);
         let squares = || board.size().squares();
         let wanted =
@@ -91,16 +106,18 @@ impl<G: Recordable> Growth<'_, G> {
             self.successors(&branch.state, &Vec::from_iter(squares().filter(is_near)))
         {
             if self.is_called_for(branch, &state, &changes) {
-                grown.push(self.extend(branch, state, &changes, false));
-            } else if changes.is_empty() || is_thorough && changes.iter().any(is_near) {
-                let unseen = self.extend(branch, state, &changes, true);
+                grown.push(self.extend(branch, state, &changes, Visibility::Seen));
+            } else if changes.is_empty()
+                || effort == Effort::Thorough && changes.iter().any(is_near)
+            {
+                let unseen = self.extend(branch, state, &changes, Visibility::Unseen);
                 for (state, later) in self.successors(&unseen.state, &wanted) {
                     let after = self.game.board(&state);
                     let is_trace = |&square: &Square| {
                         root.at(&after, square) > root.at(board, square) + CALLED_FOR
                     };
                     if self.is_called_for(branch, &state, &later) && !changes.iter().any(is_trace) {
-                        grown.push(self.extend(&unseen, state, &later, false));
+                        grown.push(self.extend(&unseen, state, &later, Visibility::Seen));
                     }
                 }
             }
@@ -117,18 +134,19 @@ impl<G: Recordable> Growth<'_, G> {
     }
 
     fn told(&self, branch: &Branch<G>, (player, square): Told) -> Vec<Branch<G>> {
-        let after = |branch: &Branch<G>, square: Option<Square>, is_unseen| {
+        let after = |branch: &Branch<G>, square: Option<Square>, visibility| {
             let successors = self.successors(&branch.state, square.as_slice()).into_iter();
             let grown =
-                successors.map(|(state, changes)| self.extend(branch, state, &changes, is_unseen));
+                successors.map(|(state, changes)| self.extend(branch, state, &changes, visibility));
             Vec::from_iter(grown.filter(|grown| grown.trail.square == square))
         };
         let on_turn = match branch.trail.to_move == player {
             true => vec![branch.clone()],
-            false => after(branch, None, true),
+            false => after(branch, None, Visibility::Unseen),
         };
-        let mut grown =
-            Vec::from_iter(on_turn.iter().flat_map(|branch| after(branch, square, false)));
+        let mut grown = Vec::from_iter(
+            on_turn.iter().flat_map(|branch| after(branch, square, Visibility::Seen)),
+        );
         grown.iter_mut().for_each(|branch| Rc::make_mut(&mut branch.trail).is_told = true);
         grown
     }
@@ -159,8 +177,9 @@ impl<G: Recordable> Growth<'_, G> {
         branch: &Branch<G>,
         state: G::State,
         changes: &[Square],
-        is_unseen: bool,
+        visibility: Visibility,
     ) -> Branch<G> {
+        let is_unseen = visibility == Visibility::Unseen;
         let (root, last, board) =
             (&self.roots[branch.root], &branch.trail, self.game.board(&state));
         let square = changes.iter().copied().find(|&square| board.at(square).is_some());

@@ -1,7 +1,7 @@
 //! The hidden Markov model of one square: what it shows, given what the game has on it.
 //!
-//! A glint, a finger or a stone that has not been taken off misleads frame after frame. So it is
-//! costly for a square to begin to differ from the game, and cheap to go on.
+//! A misreading tends to last: a glint, a finger or a stone that has not been taken off misleads frame
+//! after frame. So the model charges much for its first picture and little for the next.
 
 use kibitz_board::Piece;
 

@@ -103,7 +103,15 @@ impl Strategy {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Learn { source, misere, output } => {
-                learn_from(&source, misere, output.as_deref())
+                let game = source
+                    .to_str()
+                    .and_then(Kind::find)
+                    .map(|kind| HeapGame { kind, is_misere: misere });
+                ensure!(
+                    game.is_some() || !misere,
+                    "--misere is for a heap game; a file's labels already say who wins"
+                );
+                learn_from(&source, game, output.as_deref())
             }
             Self::Examples { game, count, seed, output } => {
                 let all = game.game().examples(count as usize, seed);
@@ -134,19 +142,15 @@ fn write(path: &Path, extension: &str, text: &str, command: &'static str) -> Res
     kibitz_files::write(path, text, Origin::Derived(command))
 }
 
-fn learn_from(source: &Path, is_misere: bool, output: Option<&Path>) -> Result<()> {
-    let (formula, length, names, proof) = match source.to_str().and_then(Kind::find) {
-        Some(kind) => {
-            let game = HeapGame { kind, is_misere };
+/// From the `game` that `source` names, or else from the examples in that file.
+fn learn_from(source: &Path, game: Option<HeapGame>, output: Option<&Path>) -> Result<()> {
+    let (formula, length, names, proof) = match game {
+        Some(game @ HeapGame { kind, .. }) => {
             let formula = game.learn(0).context(kind.name())?;
             let proof = check(game, &formula, kind.extent())?;
             (formula, kind.extent().length, Vec::new(), proof)
         }
         None => {
-            ensure!(
-                !is_misere,
-                "--misere is for a heap game; a file's labels already say who wins"
-            );
             output.map_or(Ok(()), |output| kibitz_files::check_not_input(source, output))?;
             let (ExampleFile { names, examples, .. }, formula, fit) =
                 formulas::from_examples(source)?;

@@ -1,4 +1,4 @@
-//! Games of the search against itself, as lessons for the model.
+//! Games of the search against itself, as examples for the model.
 
 use kibitz_board::{Board, Player, Position, Size, Square};
 use kibitz_play::Budget;
@@ -25,7 +25,7 @@ pub(super) struct Move {
     pub distances: [u8; 2],
 }
 
-pub(super) struct Lesson {
+pub(super) struct TrainingExample {
     /// The rows of the value's weights that the position uses, and how often.
     pub features: Vec<(u16, u16)>,
     /// The share of the points that the side to move can expect.
@@ -52,10 +52,10 @@ pub(super) fn play(
     games: usize,
     budget: Budget,
     dice: &mut impl Rng,
-) -> Vec<Lesson> {
+) -> Vec<TrainingExample> {
     let (tables, rule) = (Tables::new(model), Rule::FiveOrMore);
     let mut searcher = Searcher::new(model, rule, 1 << 20);
-    let mut lessons = Vec::new();
+    let mut examples = Vec::new();
     for _ in 0..games {
         let mut field = Field::new(&opening(dice), rule, &tables);
         let mut game = Vec::new();
@@ -65,24 +65,24 @@ pub(super) fn play(
             && let Some((point, found)) = searcher.think(&mut field, budget)
         {
             let is_forced = field.five(field.to_move().opponent()).is_some();
-            let lesson = (!is_forced).then(|| Lesson {
+            let example = (!is_forced).then(|| TrainingExample {
                 features: features(&field),
                 chance: 0.0,
                 moves: if found > -score::PROVEN { moves(&field, point) } else { Vec::new() },
             });
-            game.push((score::chance(found), lesson));
+            game.push((score::chance(found), example));
             field.play(point);
         }
         let mut later = None;
-        for (searched, lesson) in game.into_iter().rev() {
+        for (searched, example) in game.into_iter().rev() {
             let is_proven = !(1e-9..1.0).contains(&searched);
             let mixed = later.filter(|_| !is_proven).map(|later: f32| 1.0 - later);
             let chance = searched + LAMBDA * (mixed.unwrap_or(searched) - searched);
-            lessons.extend(lesson.map(|lesson| Lesson { chance, ..lesson }));
+            examples.extend(example.map(|example| TrainingExample { chance, ..example }));
             later = Some(chance);
         }
     }
-    lessons
+    examples
 }
 
 fn features(field: &Field) -> Vec<(u16, u16)> {

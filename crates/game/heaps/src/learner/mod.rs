@@ -98,7 +98,8 @@ pub fn learn(examples: &[Example]) -> Result<Learned, Unlearned> {
 }
 
 pub(crate) fn learn_within(examples: &[Example], most_work: usize) -> Result<Learned, Unlearned> {
-    let [p, n] = [true, false].map(|is_p| chosen(examples, is_p));
+    let p = chosen(examples.iter().filter(|example| example.is_p));
+    let n = chosen(examples.iter().filter(|example| !example.is_p));
     if p.is_empty() || n.is_empty() {
         return Err(Unlearned::OneSided);
     } else if examples.iter().any(|example| example.position.len() != p[0].len()) {
@@ -127,10 +128,8 @@ pub(crate) fn learn_within(examples: &[Example], most_work: usize) -> Result<Lea
 }
 
 /// The smallest positions are the likeliest exceptions; the rest are spread evenly.
-fn chosen(examples: &[Example], is_p: bool) -> Vec<&[u32]> {
-    let mut all = Vec::from_iter(
-        examples.iter().filter(|example| example.is_p == is_p).map(|example| &example.position[..]),
-    );
+fn chosen<'a>(examples: impl Iterator<Item = &'a Example>) -> Vec<&'a [u32]> {
+    let mut all = Vec::from_iter(examples.map(|example| &example.position[..]));
     all.sort_by_key(|position| position.iter().map(|&number| u64::from(number)).sum::<u64>());
     let larger = all.split_off(all.len().min(EXAMPLES_USED / 2));
     all.extend(larger.iter().step_by(larger.len().div_ceil(EXAMPLES_USED / 2).max(1)));

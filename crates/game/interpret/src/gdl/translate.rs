@@ -24,8 +24,7 @@ pub(super) fn program(sentences: &[(Sexp, usize)]) -> Result<String, Fault> {
         };
         let translate = || {
             let relation = relation(head).filter(|head| !INPUTS.contains(head))?;
-            let used =
-                body.iter().map(|literal| used(literal, false)).collect::<Option<Vec<_>>>()?;
+            let used = body.iter().map(used).collect::<Option<Vec<_>>>()?;
             let goals = ordered(body).into_iter().map(goal).collect::<Option<Vec<_>>>()?;
             Some((
                 relation,
@@ -86,14 +85,15 @@ fn relation(atom: &Sexp) -> Option<Relation<'_>> {
     atom.as_call().filter(|(name, _)| !name.starts_with('?')).map(|(name, args)| (name, args.len()))
 }
 
-fn used(literal: &Sexp, is_negated: bool) -> Option<Vec<(Relation<'_>, bool)>> {
+/// The relations in `literal`, each with whether it is negated.
+fn used(literal: &Sexp) -> Option<Vec<(Relation<'_>, bool)>> {
     match literal.as_call()? {
         ("distinct", [_, _]) => Some(Vec::new()),
-        ("not", [inner]) => used(inner, true),
-        ("or" | "and", all) => {
-            Some(all.iter().map(|one| used(one, is_negated)).collect::<Option<Vec<_>>>()?.concat())
+        ("not", [inner]) => {
+            Some(used(inner)?.into_iter().map(|(relation, _)| (relation, true)).collect())
         }
-        _ => Some(vec![(relation(literal)?, is_negated)]),
+        ("or" | "and", all) => Some(all.iter().map(used).collect::<Option<Vec<_>>>()?.concat()),
+        _ => Some(vec![(relation(literal)?, false)]),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::vocabulary::{helper_literal, literal};
 
 /// All that endings can ask of a position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Standings {
+pub(crate) struct Features {
     to_move: Player,
     pub is_stuck: bool,
     sides: [Side; 2],
@@ -28,11 +28,12 @@ struct Side {
     helpers: u64,
 }
 
-impl Standings {
-    pub fn of(setting: &Setting, position: &Position, is_stuck: bool) -> Self {
+impl Features {
+    /// Those of a position in which there is a move.
+    pub fn of(setting: &Setting, position: &Position) -> Self {
         Self {
             to_move: position.to_move,
-            is_stuck,
+            is_stuck: false,
             sides: Player::BOTH.map(|p| Side::of(setting, &position.board, p)),
         }
     }
@@ -75,7 +76,7 @@ impl Side {
 
 /// Something that is true of a player's pieces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Feat {
+pub(crate) enum Property {
     FarRow,
     HomeRow,
     Line(u8, Axis),
@@ -86,14 +87,14 @@ pub(crate) enum Feat {
     Helper(usize),
 }
 
-impl Feat {
-    /// Every feat, with the numbers of pieces that the sides had at the `ends` of games.
-    pub fn all<'a>(setting: &Setting, ends: impl Iterator<Item = &'a Standings>) -> Vec<Self> {
+impl Property {
+    /// Every property, with the numbers of pieces that the sides had at the `ends` of games.
+    pub fn all<'a>(setting: &Setting, ends: impl Iterator<Item = &'a Features>) -> Vec<Self> {
         let lines = |length| Axis::ALL.map(|axis| Self::Line(length, axis));
         let mut all = vec![Self::FarRow, Self::HomeRow, Self::More];
         all.extend((2..=setting.size.rows().max(setting.size.cols())).flat_map(lines));
         all.extend(
-            ends.map(Standings::pieces)
+            ends.map(Features::pieces)
                 .flat_map(|[x, o]| [Self::AtMost(x.min(o)), Self::AtLeast(x.max(o))]),
         );
         let helpers = setting.helpers.iter().take(u64::BITS as usize).enumerate();
@@ -105,13 +106,13 @@ impl Feat {
         all
     }
 
-    pub fn holds(self, standings: &Standings, player: Player) -> bool {
-        let side = &standings.sides[player.index()];
+    pub fn holds(self, features: &Features, player: Player) -> bool {
+        let side = &features.sides[player.index()];
         match self {
             Self::FarRow => side.in_far_row,
             Self::HomeRow => side.in_home_row,
             Self::Line(length, axis) => side.lines[axis as usize] >= length,
-            Self::More => side.pieces > standings.sides[player.opponent().index()].pieces,
+            Self::More => side.pieces > features.sides[player.opponent().index()].pieces,
             Self::AtMost(most) => side.pieces <= most,
             Self::AtLeast(least) => side.pieces >= least,
             Self::Helper(index) => side.helpers >> index & 1 == 1,
@@ -186,7 +187,7 @@ impl Fate {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Ending {
     pub subject: Subject,
-    pub feat: Option<Feat>,
+    pub property: Option<Property>,
     pub fate: Fate,
 }
 
@@ -198,30 +199,30 @@ impl Ending {
             Subject::ToMove => 5.0,
         };
         let fate = if self.fate == Fate::Draws { 2.0 } else { 0.0 };
-        CLAUSE + subject + self.feat.map_or(0.0, Feat::cost) + fate
+        CLAUSE + subject + self.property.map_or(0.0, Property::cost) + fate
     }
 
-    /// The players of whom the subject and the feat both hold.
-    pub fn subjects(self, standings: &Standings) -> impl Iterator<Item = Player> {
+    /// The players of whom the subject and the property both hold.
+    pub fn subjects(self, features: &Features) -> impl Iterator<Item = Player> {
         Player::BOTH.into_iter().filter(move |&player| {
             let is_subject = match self.subject {
                 Subject::Either => true,
-                Subject::ToMove => player == standings.to_move,
-                Subject::Stuck => player == standings.to_move && standings.is_stuck,
-                Subject::AtTheEnd => standings.is_stuck,
+                Subject::ToMove => player == features.to_move,
+                Subject::Stuck => player == features.to_move && features.is_stuck,
+                Subject::AtTheEnd => features.is_stuck,
             };
-            is_subject && self.feat.is_none_or(|feat| feat.holds(standings, player))
+            is_subject && self.property.is_none_or(|property| property.holds(features, player))
         })
     }
 
     /// Its outcome for each subject.
-    pub fn verdicts(self, standings: &Standings) -> impl Iterator<Item = Outcome> {
-        self.subjects(standings).map(move |subject| self.fate.outcome(subject))
+    pub fn verdicts(self, features: &Features) -> impl Iterator<Item = Outcome> {
+        self.subjects(features).map(move |subject| self.fate.outcome(subject))
     }
 
     /// Its outcome as the compiled rules give it: the least, if it holds of both players.
-    pub fn verdict(self, standings: &Standings) -> Option<Outcome> {
-        self.verdicts(standings).min()
+    pub fn verdict(self, features: &Features) -> Option<Outcome> {
+        self.verdicts(features).min()
     }
 
     /// Whether the two name one outcome whenever both first hold.
@@ -232,22 +233,21 @@ impl Ending {
     /// The outcome when the ending first holds, if x made the last move, and if that settles it.
     /// No move adds to the other side's pieces, or takes more of them than of its own.
     fn outcome_after_x(self) -> Option<Outcome> {
-        Some(self.fate.outcome(match (self.subject, self.feat) {
-            (Subject::ToMove | Subject::Stuck, _) | (Subject::Either, Some(Feat::AtMost(_))) => {
-                Player::O
-            }
-            (Subject::AtTheEnd, _) | (_, Some(Feat::Helper(_))) => return None,
+        Some(self.fate.outcome(match (self.subject, self.property) {
+            (Subject::ToMove | Subject::Stuck, _)
+            | (Subject::Either, Some(Property::AtMost(_))) => Player::O,
+            (Subject::AtTheEnd, _) | (_, Some(Property::Helper(_))) => return None,
             (Subject::Either, _) => Player::X,
         }))
     }
 
-    pub fn clause(self, setting: &Setting, overrules: bool) -> Clause {
+    pub fn clause(self, setting: &Setting) -> Clause {
         let to_move = if matches!(self.subject, Subject::Either | Subject::AtTheEnd) {
             Mover
         } else {
             Arg::Player
         };
-        let mut body = self.feat.map(|feat| feat.literals(setting)).unwrap_or_default();
+        let mut body = self.property.map(|property| property.literals(setting)).unwrap_or_default();
         if matches!(self.subject, Subject::Stuck | Subject::AtTheEnd) {
             body.push(literal(P::HasNoMove, &[to_move, Arg::Board]));
         }
@@ -259,6 +259,10 @@ impl Ending {
             ],
             Fate::Draws => vec![literal(P::Drawn, &[Arg::Outcome])],
         });
-        Clause { head: literal(P::Outcome, &[to_move, Arg::Board, Arg::Outcome]), body, overrules }
+        Clause {
+            head: literal(P::Outcome, &[to_move, Arg::Board, Arg::Outcome]),
+            body,
+            overrules: false,
+        }
     }
 }

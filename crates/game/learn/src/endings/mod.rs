@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use kibitz_board::Outcome;
 use kibitz_rules::form::Axis;
 
-use self::language::{Ending, Fate, Feat, Standings, Subject};
+use self::language::{Ending, Fate, Features, Property, Subject};
 use crate::Bits;
 use crate::setting::Setting;
 use crate::shortlist::shortlist;
@@ -24,9 +24,9 @@ const BRANCHES: usize = 8;
 #[derive(Default)]
 pub(crate) struct Labels {
     /// Those from which a game went on, and how often.
-    pub ongoing: BTreeMap<Standings, usize>,
+    pub ongoing: BTreeMap<Features, usize>,
     /// For each finished game, what its last position may have been, and its outcome.
-    pub ends: Vec<(Vec<Standings>, Outcome)>,
+    pub ends: Vec<(Vec<Features>, Outcome)>,
 }
 
 /// An ending, held against the end of a game.
@@ -54,7 +54,7 @@ struct Search<'a> {
 
 /// The cheapest endings, and their cost.
 pub(crate) fn learn(setting: &Setting, labels: &Labels) -> (Bits, Vec<Ending>) {
-    let needs_rule = |(lasts, outcome): &(Vec<Standings>, Outcome)| {
+    let needs_rule = |(lasts, outcome): &(Vec<Features>, Outcome)| {
         outcome.is_decisive() || !lasts.iter().any(|s| s.is_stuck)
     };
     let (candidates, best) = (&candidates(setting, labels), (Bits::INFINITY, Vec::new()));
@@ -62,12 +62,12 @@ pub(crate) fn learn(setting: &Setting, labels: &Labels) -> (Bits, Vec<Ending>) {
         Search { candidates, needs_rule: labels.ends.iter().map(needs_rule).collect(), best };
     search.extend(&mut Vec::new(), &Vec::from_iter(0..labels.ends.len()), 0.0);
 
-    // Where the games do not say which ending overrules which, a feat is done before the next
+    // Where the games do not say which ending overrules which, a property is done before the next
     // player turns out to be stuck.
     let (bits, mut list) = search.best.clone();
     let mut sorted = list.clone();
     sorted.sort_by_key(|candidate| {
-        (candidate.ending.subject != Subject::Either, candidate.ending.feat)
+        (candidate.ending.subject != Subject::Either, candidate.ending.property)
     });
     if mistakes(&sorted) <= mistakes(&list) {
         list = sorted;
@@ -76,20 +76,21 @@ pub(crate) fn learn(setting: &Setting, labels: &Labels) -> (Bits, Vec<Ending>) {
 }
 
 fn candidates(setting: &Setting, labels: &Labels) -> Vec<Candidate> {
-    let feats = Feat::all(setting, labels.ends.iter().flat_map(|(lasts, _)| lasts));
+    let properties = Property::all(setting, labels.ends.iter().flat_map(|(lasts, _)| lasts));
     let subjects = [Subject::Either, Subject::ToMove, Subject::AtTheEnd, Subject::Stuck];
-    let conditions =
-        feats.into_iter().flat_map(|feat| subjects.map(|subject| (subject, Some(feat))));
+    let conditions = properties
+        .into_iter()
+        .flat_map(|property| subjects.map(|subject| (subject, Some(property))));
     let mut candidates = Vec::new();
-    for (subject, feat) in conditions.chain([(Subject::Stuck, None)]) {
-        let endings = Fate::ALL.map(|fate| Ending { subject, feat, fate });
+    for (subject, property) in conditions.chain([(Subject::Stuck, None)]) {
+        let endings = Fate::ALL.map(|fate| Ending { subject, property, fate });
         let early =
-            labels.ongoing.iter().filter(|(standings, _)| endings[0].verdict(standings).is_some());
+            labels.ongoing.iter().filter(|(features, _)| endings[0].verdict(features).is_some());
         let early: usize = early.map(|(_, times)| times).sum();
         for ending in endings.into_iter().filter(|_| early < labels.ends.len()) {
-            let says_of = |standings: &Standings, outcome| {
+            let says_of = |features: &Features, outcome| {
                 let each = ending
-                    .verdicts(standings)
+                    .verdicts(features)
                     .map(|v| if v == outcome { Says::Right } else { Says::Wrong });
                 each.min().unwrap_or(Says::Nothing)
             };
@@ -98,7 +99,7 @@ fn candidates(setting: &Setting, labels: &Labels) -> Vec<Candidate> {
                 .iter()
                 .map(|(lasts, outcome)| lasts.iter().map(|last| says_of(last, *outcome)).max());
             let says = Vec::from_iter(says.map(|says| says.unwrap_or(Says::Nothing)));
-            if setting.permits(|| ending.clause(setting, false).body) {
+            if setting.permits(|| ending.clause(setting).body) {
                 candidates.push(Candidate {
                     ending,
                     cost: ending.cost() + WRONG_LABEL * early as Bits,
@@ -154,8 +155,8 @@ fn widen_lines<'a>(
     mut list: Vec<&'a Candidate>,
     candidates: &'a [Candidate],
 ) -> Vec<&'a Candidate> {
-    let undirected = |ending: Ending| match ending.feat {
-        Some(Feat::Line(length, axis)) if axis != Axis::Any => {
+    let undirected = |ending: Ending| match ending.property {
+        Some(Property::Line(length, axis)) if axis != Axis::Any => {
             Some((ending.subject, length, ending.fate))
         }
         _ => None,

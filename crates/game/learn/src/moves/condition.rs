@@ -16,8 +16,9 @@ const ANYWHERE: Bits = 5.0;
 /// Where the games cannot tell two directions apart, the earlier one is the narrower or plainer.
 const TIE_BREAK: Bits = 0.01;
 
+/// Whose piece a hop goes over.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Hurdle {
+pub(crate) enum Jumped {
     Enemy,
     Own,
     Any,
@@ -29,16 +30,23 @@ pub(crate) enum End {
     Target,
 }
 
+/// A row at the board's edge, as the player to move sees it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Rank {
+    Home,
+    Far,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Condition {
     Step(Direction),
     Slide(Direction),
-    Hop(Direction, Hurdle),
+    Hop(Direction, Jumped),
     /// So many ahead, and so many aside.
     Leap(i32, i32),
     Within(usize),
-    /// That end of the move is in the far row, or else in the home row.
-    Row(End, bool),
+    /// That end of the move is in that row.
+    Row(End, Rank),
     Supported(Facing),
     Encloses(Direction),
     AtLeast(usize),
@@ -67,7 +75,7 @@ impl Condition {
         match self {
             Self::Step(direction) => 3.0 + rank(direction),
             Self::Slide(direction) => 4.0 + rank(direction),
-            Self::Hop(direction, hurdle) => 6.0 + rank(direction) + 0.1 * Bits::from(hurdle as u8),
+            Self::Hop(direction, jumped) => 6.0 + rank(direction) + 0.1 * Bits::from(jumped as u8),
             Self::Leap(ahead, _) => 7.0 + if ahead < 0 { TIE_BREAK } else { 0.0 },
             Self::Within(_) | Self::Encloses(_) | Self::Helper(..) => 4.0,
             Self::Supported(_) => 6.0,
@@ -85,9 +93,12 @@ impl Condition {
             Self::Hop(direction, _) => steps(direction) == Some(2),
             Self::Leap(ahead, aside) => leap() == (ahead, aside),
             Self::Within(most) => play.from.distance(play.to) <= most,
-            Self::Row(end, is_far) => {
-                let outward =
-                    setting.facing.heading(if is_far { player } else { player.opponent() });
+            Self::Row(end, rank) => {
+                let outward = setting.facing.heading(if rank == Rank::Far {
+                    player
+                } else {
+                    player.opponent()
+                });
                 setting.size.shift([play.from, play.to][end as usize], outward).is_none()
             }
             _ => true,
@@ -109,11 +120,11 @@ impl Condition {
                     .take(steps - 1)
                     .all(|square| board.at(square).is_none())
             }),
-            Self::Hop(_, hurdle) => {
-                play.over().and_then(|over| board.at(over)).is_some_and(|owner| match hurdle {
-                    Hurdle::Enemy => owner != to_move,
-                    Hurdle::Own => owner == to_move,
-                    Hurdle::Any => true,
+            Self::Hop(_, jumped) => {
+                play.over().and_then(|over| board.at(over)).is_some_and(|owner| match jumped {
+                    Jumped::Enemy => owner != to_move,
+                    Jumped::Own => owner == to_move,
+                    Jumped::Any => true,
                 })
             }
             Self::Supported(way) => setting
@@ -143,11 +154,11 @@ impl Condition {
         vec![match self {
             Self::Step(direction) => literal(P::Step, &[player, Way(direction), From, To]),
             Self::Slide(direction) => literal(P::Slide, &[player, Way(direction), Board, From, To]),
-            Self::Hop(direction, hurdle) => {
-                let content = match hurdle {
-                    Hurdle::Enemy => literal(P::Enemy, &[player, Board, Over]),
-                    Hurdle::Own => literal(P::Own, &[player, Board, Over]),
-                    Hurdle::Any => literal(P::Occupied, &[Board, Over]),
+            Self::Hop(direction, jumped) => {
+                let content = match jumped {
+                    Jumped::Enemy => literal(P::Enemy, &[player, Board, Over]),
+                    Jumped::Own => literal(P::Own, &[player, Board, Over]),
+                    Jumped::Any => literal(P::Occupied, &[Board, Over]),
                 };
                 let step = literal(P::Step, &[player, Way(direction), From, Over]);
                 return vec![step, literal(P::Beyond, &[From, Over, To]), content];
@@ -156,8 +167,8 @@ impl Condition {
                 literal(P::Leap, &[player, Number(ahead), Number(aside), From, To])
             }
             Self::Within(most) => literal(P::Within, &[number(most), From, To]),
-            Self::Row(end, is_far) => literal(
-                if is_far { P::FarRow } else { P::HomeRow },
+            Self::Row(end, rank) => literal(
+                if rank == Rank::Far { P::FarRow } else { P::HomeRow },
                 &[player, [From, To][end as usize]],
             ),
             Self::Supported(way) => literal(P::Supported, &[Board, Toward(way), To]),

@@ -4,8 +4,8 @@
 //! `log2(n)` for each turn at which it allowed `n` moves. So rules that allow too much are dear,
 //! though no illegal move is ever shown.
 //!
-//! The logarithm ties all clauses together. Its tangent does not, and never lies below it. So the
-//! search takes the tangent at the present rules, solves that for each verb apart, and repeats.
+//! The cost is not a sum over clauses, so each round replaces it by its linear approximation at the
+//! present rules, which is. That never lies below the cost, and is minimised for each verb apart.
 
 pub(crate) mod condition;
 mod options;
@@ -48,7 +48,7 @@ pub(crate) fn learn<'a>(
     dead_ends: &[(Position, Bits)],
 ) -> (Bits, Theory<'a>) {
     let (verbs, weights) = options::survey(setting, examples, dead_ends);
-    // A tangent can hide a large gain, so the search comes from the narrow and from the broad side.
+    // The approximation can hide a large gain, so the search comes from the narrow and from the broad side.
     let start = |least: Bits| {
         verbs.iter().map(|v| v.kinds.iter().map(|k| k.worth > least).collect()).collect()
     };

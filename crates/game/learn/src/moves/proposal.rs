@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use kibitz_board::Position;
 use kibitz_rules::form::{Direction, Facing};
 
-use super::condition::{Condition, End, Hurdle};
+use super::condition::{Condition, End, Jumped, Rank};
 use crate::change::{Play, Verb};
 use crate::setting::Setting;
 
@@ -32,7 +32,7 @@ pub(crate) fn conditions(
     let ends = [(End::Origin, verb.has_origin()), (End::Target, verb.has_target())];
     let ends = Vec::from_iter(ends.into_iter().filter_map(|(end, has)| has.then_some(end)));
     all.extend(
-        ends.iter().flat_map(|&end| [false, true].map(|is_far| Condition::Row(end, is_far))),
+        ends.iter().flat_map(|&end| [Rank::Home, Rank::Far].map(|rank| Condition::Row(end, rank))),
     );
 
     let mut footings = Vec::from(Facing::ALL.map(Condition::Supported));
@@ -66,14 +66,14 @@ pub(crate) fn conditions(
 }
 
 fn ways(setting: &Setting, verb: Verb, seen: &[(&Position, Play)]) -> Vec<Condition> {
-    let hops = |hurdle| Direction::ALL.map(|direction| Condition::Hop(direction, hurdle));
+    let hops = |jumped| Direction::ALL.map(|direction| Condition::Hop(direction, jumped));
     if verb == Verb::Jump || !verb.travels() {
-        return hops(Hurdle::Enemy).into_iter().filter(|_| verb.travels()).collect();
+        return hops(Jumped::Enemy).into_iter().filter(|_| verb.travels()).collect();
     }
     let mut ways =
         [Direction::ALL.map(Condition::Step), Direction::ALL.map(Condition::Slide)].concat();
     if verb == Verb::Move {
-        ways.extend([Hurdle::Enemy, Hurdle::Own, Hurdle::Any].into_iter().flat_map(hops));
+        ways.extend([Jumped::Enemy, Jumped::Own, Jumped::Any].into_iter().flat_map(hops));
     }
     let mut leaps = BTreeMap::<_, usize>::new();
     for (at, play) in seen {

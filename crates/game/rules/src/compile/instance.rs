@@ -42,7 +42,8 @@ impl Test {
 /// A condition on which moves there are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Mobility {
-    CanMove(Player, bool),
+    Stuck(Player),
+    CanMove(Player),
     /// Only the player's opponent can change the board.
     MustPass(Player),
 }

@@ -165,8 +165,8 @@ fn on_boards(predicate: &Predicate, args: &[Value], size: Size, facing: Facing) 
                 ],
             )
         }
-        (P::HasMove, &[V::Player(p), _]) => only(Need::Mobility(Mobility::CanMove(p, true))),
-        (P::HasNoMove, &[V::Player(p), _]) => only(Need::Mobility(Mobility::CanMove(p, false))),
+        (P::HasMove, &[V::Player(p), _]) => only(Need::Mobility(Mobility::CanMove(p))),
+        (P::HasNoMove, &[V::Player(p), _]) => only(Need::Mobility(Mobility::Stuck(p))),
         _ => return None,
     })
 }

@@ -89,7 +89,8 @@ impl<const N: usize> PackedGame<N> {
 
     fn holds(&self, mobility: Mobility, planes: &Planes<N>) -> bool {
         match mobility {
-            Mobility::CanMove(player, can) => self.can_move(player, planes) == can,
+            Mobility::Stuck(player) => !self.can_move(player, planes),
+            Mobility::CanMove(player) => self.can_move(player, planes),
             Mobility::MustPass(player) => {
                 !self.can_change(player, planes) && self.can_change(player.opponent(), planes)
             }

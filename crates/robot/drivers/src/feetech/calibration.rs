@@ -52,9 +52,11 @@ pub(crate) fn read(config: &Feetech, arm: &Arm, maps: &[Mapping]) -> Result<Vec<
             Fault::new(&file, format!("it has no joint {name:?}"), mend)
         })?;
         let is_gripper = i == arm.gripper();
-        let flaw = entry.flaw(joint, is_gripper).or_else(|| {
-            servos.iter().any(|other| other.id == entry.id).then_some("has another joint's id")
-        });
+        let flaw = entry
+            .flaw(joint, if is_gripper { 0.0 } else { joint.upper - joint.lower })
+            .or_else(|| {
+                servos.iter().any(|other| other.id == entry.id).then_some("has another joint's id")
+            });
         if let Some(flaw) = flaw {
             return Err(Fault::new(&file, format!("{name} {flaw}"), CALIBRATE));
         }
@@ -73,7 +75,8 @@ pub(crate) fn read(config: &Feetech, arm: &Arm, maps: &[Mapping]) -> Result<Vec<
 }
 
 impl Entry {
-    fn flaw(&self, joint: &Joint, is_gripper: bool) -> Option<&'static str> {
+    /// Its sweep must cover about `needed` radians, for its zero to be known.
+    fn flaw(&self, joint: &Joint, needed: f64) -> Option<&'static str> {
         let Self { id, drive_mode, homing_offset, range_min, range_max } = *self;
         let is_sound = id <= LAST_ID
             && drive_mode <= 1
@@ -86,7 +89,7 @@ impl Entry {
         let (sweep, travel) = (range_max - range_min, joint.upper - joint.lower);
         if sweep > WHOLE_SWEEP && travel < NEARLY_A_TURN {
             Some("has the encoder's seam from 4095 to 0 inside its travel")
-        } else if !is_gripper && f64::from(sweep) * RADIANS_PER_STEP < travel - SHORTFALL {
+        } else if f64::from(sweep) * RADIANS_PER_STEP < needed - SHORTFALL {
             Some("was not moved through all of its travel, so its zero is unknown")
         } else {
             None

@@ -8,7 +8,7 @@ mod servo;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use kibitz_motion::{Arm, Trajectory};
+use kibitz_motion::{Arm, Switch, Trajectory};
 
 pub(crate) use self::line::Line;
 use self::line::TRIES;
@@ -146,10 +146,11 @@ impl Driven {
             line.reading(servo.id)
                 .is_some_and(|now| now.goal == goal && now.torque_limit == torque_limit)
         });
-        if is_set { self.switch(line, true) } else { Err(self.servo.silence()) }
+        if is_set { self.set_torque(line, Switch::On) } else { Err(self.servo.silence()) }
     }
 
-    fn switch(&self, line: &mut Line, on: bool) -> Result<(), Fault> {
+    fn set_torque(&self, line: &mut Line, switch: Switch) -> Result<(), Fault> {
+        let on = switch.is_on();
         for _ in 0..TRIES {
             line.write(&[self.servo.id], TORQUE_SWITCH, &[vec![on.into()]]);
             if line.reading(self.servo.id).ok_or_else(|| self.servo.silence())?.has_torque == on {
@@ -206,6 +207,6 @@ impl Motors for Servos {
         let sent = self.sense().map(drop);
         let mut idle =
             self.driven.iter().filter(|driven| arm == Left::Resting || driven.servo.is_gripper);
-        idle.try_for_each(|driven| driven.switch(&mut self.line, false)).and(sent)
+        idle.try_for_each(|driven| driven.set_torque(&mut self.line, Switch::Off)).and(sent)
     }
 }

@@ -1,7 +1,7 @@
 //! The way to the park from anywhere. Unlike the arm node's plans, it may start past a joint's
 //! limit or seem to start below the table top, as an arm that lies limp does.
 
-use kibitz_motion::{Arm, Waypoint};
+use kibitz_motion::{Arm, Roll, Waypoint};
 use nalgebra::Translation3;
 
 use crate::Fault;
@@ -26,7 +26,7 @@ pub(super) fn way_to_park(
     if height(arm, from) < clear_height - DIP {
         let rise = Translation3::new(0.0, 0.0, clear_height - height(arm, from));
         way = arm
-            .plan_lines(from, &[rise * arm.tool_pose(from)], true, |_| true)
+            .plan_lines(from, &[rise * arm.tool_pose(from)], Roll::Free, |_| true)
             .0
             .waypoints()
             .to_vec();

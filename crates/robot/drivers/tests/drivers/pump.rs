@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use kibitz_drivers::{Firmata, Pump};
+use kibitz_motion::Switch;
 use kibitz_stand_ins::arduino::Arduino;
 
 const PUMP: u8 = 7;
@@ -17,8 +18,8 @@ fn open(arduino: &Arduino) -> Pump {
 fn it_waits_for_the_bootloader_sucks_and_vents() {
     let arduino = Arduino::new([2, 6], Duration::from_millis(600));
     let mut pump = open(&arduino);
-    pump.suck(true).unwrap();
-    pump.suck(false).unwrap();
+    pump.set(Switch::On).unwrap();
+    pump.set(Switch::Off).unwrap();
     arduino.await_high(&[VALVE], || {});
     arduino.await_high(&[], || pump.tend().unwrap());
     assert_eq!(
@@ -34,7 +35,7 @@ fn both_are_switched_off_at_the_start_at_the_end_and_in_a_panic() {
     for panics in [false, true] {
         let mut pump = open(&arduino);
         arduino.await_high(&[], || {});
-        pump.suck(true).unwrap();
+        pump.set(Switch::On).unwrap();
         arduino.await_high(&[PUMP], || {});
         let ended = catch_unwind(AssertUnwindSafe(move || {
             let _held = pump;
@@ -49,7 +50,7 @@ fn both_are_switched_off_at_the_start_at_the_end_and_in_a_panic() {
 fn the_stone_is_held_again_after_the_arduino_resets() {
     let arduino = Arduino::new([2, 6], Duration::ZERO);
     let mut pump = open(&arduino);
-    pump.suck(true).unwrap();
+    pump.set(Switch::On).unwrap();
     arduino.await_high(&[PUMP], || {});
     arduino.pins().outputs.clear();
     arduino.await_high(&[PUMP], || pump.tend().unwrap());

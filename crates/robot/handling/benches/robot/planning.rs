@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 use std::hint::black_box;
 use std::ops::Range;
 
-use kibitz_motion::{Arm, Goal, Grasper, Scene};
+use kibitz_motion::{Arm, Goal, Grasper, Roll, Scene};
 use kibitz_table::{Eye, Table};
 use nalgebra::{Isometry3, Vector3};
 use rand::{Rng, SeedableRng};
@@ -29,7 +29,7 @@ pub fn run(table: &Table, seeds: Range<u64>) -> Result<()> {
                 Vector3::y() * PI,
             );
             black_box(timed(&mut over_table, || {
-                arm.solve(&Goal { free_roll: true, ..down.into() }, arm.park())
+                arm.solve(&Goal { roll: Roll::Free, ..down.into() }, arm.park())
             })?);
 
             let state = Vec::from_iter(

@@ -8,7 +8,7 @@ mod trouble;
 use std::mem;
 
 use kibitz_board::{Board, Player};
-use kibitz_motion::{Error, Grasper, Scene, Sensor, check_fit};
+use kibitz_motion::{Error, Grasper, Scene, Sensor, Switch, check_fit};
 use kibitz_table::{Handling, Place, Sighting, Table};
 use nalgebra::{Point3, Rotation3, Vector3};
 
@@ -299,11 +299,11 @@ impl<'a> Mover<'a> {
         );
         let Ok(hover) = hover else { return Ok(()) };
         body.follow(&hover.trajectory).await?;
-        body.shine(true)?;
+        body.set_laser(Switch::On)?;
         for _ in 0..POINTING_PAUSES {
             body.pause().await;
         }
-        body.shine(false)?;
+        body.set_laser(Switch::Off)?;
         body.follow(&self.grasper.park(&body.state()?, &self.scene)?.trajectory).await
     }
 }

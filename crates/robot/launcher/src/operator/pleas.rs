@@ -10,6 +10,7 @@ use futures::future::BoxFuture;
 use kibitz_bus::msg::{Help, RequestId, SetBoolRequest};
 use kibitz_bus::transport::Endpoint;
 use kibitz_bus::{Bus, topics};
+use kibitz_motion::Switch;
 use kibitz_terminal::signals;
 
 use super::progress::{say, warn};
@@ -48,7 +49,7 @@ impl<'a> Pleas<'a> {
         if !is_new && (!needs_stop || self.released.is_some_and(|time| time.elapsed() < ECHO)) {
             return;
         }
-        if needs_stop && let Err(error) = self.set_stop(true).await {
+        if needs_stop && let Err(error) = self.set_stop(Switch::On).await {
             return warn(&format!("keep clear of the arm, which cannot be stopped: {error}"));
         }
         let mut words = format!("Please help. {}", plea.words.replace(char::is_control, " "));
@@ -74,7 +75,7 @@ impl<'a> Pleas<'a> {
 
     /// Lets the arm move again, after that word.
     pub async fn release(&mut self) {
-        match self.set_stop(false).await {
+        match self.set_stop(Switch::Off).await {
             Ok(()) => (self.word, self.released) = (None, Some(Instant::now())),
             Err(error) => {
                 self.word = Some(signals::line_of_input().boxed());
@@ -83,8 +84,8 @@ impl<'a> Pleas<'a> {
         }
     }
 
-    async fn set_stop(&self, is_on: bool) -> Result<()> {
-        self.bus.call(topics::stop(), &SetBoolRequest { data: is_on }).await?;
+    async fn set_stop(&self, switch: Switch) -> Result<()> {
+        self.bus.call(topics::stop(), &SetBoolRequest { data: switch.is_on() }).await?;
         Ok(())
     }
 }

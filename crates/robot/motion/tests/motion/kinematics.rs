@@ -3,7 +3,7 @@
 use std::io;
 
 use kibitz_board::Player;
-use kibitz_motion::{Arm, Error, Goal, Grasper, Scene, StopFilter, Trajectory, Waypoint};
+use kibitz_motion::{Arm, Error, Goal, Grasper, Roll, Scene, StopFilter, Trajectory, Waypoint};
 use kibitz_table::{Sighting, Table};
 use nalgebra::{Isometry3, Point3, Translation3, Vector3};
 use rand::{Rng, SeedableRng};
@@ -39,14 +39,16 @@ fn at_all_zeros_the_tool_is_where_the_makers_model_has_it() {
 #[test]
 fn inverse_kinematics_finds_the_poses_of_random_states() {
     let arm = so101();
-    for (state, free_roll) in random_states(&arm).take(300).zip([false, true].into_iter().cycle()) {
+    for (state, roll) in
+        random_states(&arm).take(300).zip([Roll::Fixed, Roll::Free].into_iter().cycle())
+    {
         let pose = arm.tool_pose(&state);
         let seed = arm.with_gripper(arm.park(), state[arm.gripper()]);
-        let solution = arm.solve(&Goal { free_roll, ..pose.into() }, &seed).unwrap();
+        let solution = arm.solve(&Goal { roll, ..pose.into() }, &seed).unwrap();
         let reached = arm.tool_pose(&solution);
         assert!((reached.translation.vector - pose.translation.vector).norm() < 1e-4);
         assert!((reached * Vector3::z()).angle(&(pose * Vector3::z())) < 1e-3);
-        assert!(free_roll || reached.rotation.angle_to(&pose.rotation) < 1e-3);
+        assert!(roll == Roll::Free || reached.rotation.angle_to(&pose.rotation) < 1e-3);
         assert_eq!(arm.check_range(&solution), Ok(()));
     }
 }
@@ -56,7 +58,7 @@ fn failures_have_moveits_codes() {
     let arm = so101();
     let down = |x, z| Isometry3::new(Vector3::new(x, 0.0, z), Vector3::y() * std::f64::consts::PI);
     let solve =
-        |pose: Isometry3<f64>| arm.solve(&Goal { free_roll: true, ..pose.into() }, arm.park());
+        |pose: Isometry3<f64>| arm.solve(&Goal { roll: Roll::Free, ..pose.into() }, arm.park());
     assert_eq!(solve(down(0.9, 0.1)).unwrap_err().code(), -31);
     assert_eq!(solve(down(0.2, -0.02)).unwrap_err().code(), -12);
 
@@ -101,7 +103,7 @@ fn a_straight_path_is_straight_and_says_how_far_it_got() {
     let (arm, start) = (so101(), [0.0, 0.0, 0.0, 1.57, 0.0, 0.0]);
     let tool = arm.tool_pose(&start);
     let lower = |by: f64| {
-        arm.plan_lines(&start, &[Translation3::new(0.0, 0.0, -by) * tool], false, |_| true)
+        arm.plan_lines(&start, &[Translation3::new(0.0, 0.0, -by) * tool], Roll::Fixed, |_| true)
     };
     let (path, share) = lower(0.05);
     assert_eq!((share, arm.check(&path, &start)), (1.0, Ok(())));

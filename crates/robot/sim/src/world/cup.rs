@@ -16,7 +16,7 @@ impl World {
         if is_on && !was_on {
             self.held = self.seal(&self.with_lag(state));
         }
-        self.carry(state, is_on);
+        self.carry(state, is_on.into());
     }
 
     fn seal(&mut self, state: &[f64]) -> Option<Held> {

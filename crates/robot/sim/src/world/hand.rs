@@ -1,7 +1,7 @@
 //! The fingers and the sensors in the hand. To them every piece is an upright cylinder.
 
 use kibitz_dice::Dice;
-use kibitz_motion::Sensor;
+use kibitz_motion::{Sensor, Switch};
 use nalgebra::{Isometry3, Point3, Vector2, Vector3};
 
 use super::World;
@@ -60,8 +60,8 @@ impl World {
     }
 
     /// Switches the laser.
-    pub fn shine(&mut self, is_on: bool) {
-        self.is_laser_on = is_on;
+    pub fn set_laser(&mut self, switch: Switch) {
+        self.is_laser_on = switch.is_on();
     }
 
     /// Where the laser makes a dot.
@@ -99,18 +99,18 @@ impl World {
         if gap_before >= width + SLACK && gap < width + SLACK && self.held.is_none() {
             self.held = self.catch(&self.with_lag(&state));
         }
-        self.carry(&state, gap <= width + SLACK);
+        self.carry(&state, if gap <= width + SLACK { Switch::On } else { Switch::Off });
         state[gripper] = self.held.map_or(state[gripper], |held| held.gripper);
         state
     }
 
     /// Takes the piece in the hand along to `state`, unless it falls or is let go.
-    pub(super) fn carry(&mut self, state: &[f64], holds_on: bool) {
+    pub(super) fn carry(&mut self, state: &[f64], grip: Switch) {
         let Some(mut held) = self.held.take() else { return };
         let pose = self.arm.tool_pose(&self.with_lag(state)) * held.in_tool;
         let before = std::mem::replace(&mut self.pieces[held.piece].pose, pose);
         held.way_left -= (pose.translation.vector - before.translation.vector).norm();
-        if !holds_on {
+        if grip == Switch::Off {
             self.bumps += u32::from(self.overlaps(held.piece));
             self.land(held.piece, Vector2::zeros());
             if self.mishaps.chance(self.faults.nudge_rate) {

@@ -202,10 +202,13 @@ impl World {
         self.pieces.retain(|piece| self.trays.0[0].covers(piece.spot().xy(), 0.0));
     }
 
-    /// A person puts the calibration card into the gripper, or takes it out.
-    pub fn hold_card(&mut self, holds: bool) {
-        let [shift, turn] = CARD_MISFIT;
-        self.card =
-            holds.then(|| card::in_tool() * flaws::misfit(&mut self.mishaps, [shift, turn]));
+    /// A person puts the calibration card into the gripper.
+    pub fn give_card(&mut self) {
+        self.card = Some(card::in_tool() * flaws::misfit(&mut self.mishaps, CARD_MISFIT));
+    }
+
+    /// They take it out.
+    pub fn take_card(&mut self) {
+        self.card = None;
     }
 }

@@ -1,6 +1,6 @@
 use kibitz_board::{Board, Player, Square};
 use kibitz_table::{Faults, Table, Viewer};
-use kibitz_vision::{Error, Lesson, Pieces, Shot, Taught, teach};
+use kibitz_vision::{Error, Pieces, SetupPictures, Shot, Taught, teach};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -36,7 +36,10 @@ fn lesson(studio: &mut Studio) -> [Photo; 3] {
 }
 
 fn teach_from(studio: &Studio, known: &Table, [empty, x, o]: &[Photo; 3]) -> Result<Taught, Error> {
-    teach(known, &Lesson { empty: studio.shot(empty), pieces: Pieces::Corners([&x.0, &o.0]) })
+    teach(
+        known,
+        &SetupPictures { empty: studio.shot(empty), pieces: Pieces::Corners([&x.0, &o.0]) },
+    )
 }
 
 /// All that a person says of the board.
@@ -111,7 +114,7 @@ fn a_game_s_start_teaches_both_sides_and_x_is_the_one_in_the_first_row() {
         let from = |picture| {
             teach(
                 &told(&studio, "rows = 4"),
-                &Lesson { empty: studio.shot(&empty), pieces: Pieces::Start(picture) },
+                &SetupPictures { empty: studio.shot(&empty), pieces: Pieces::Start(picture) },
             )
         };
         let refusal = from(&corners.0).unwrap_err().to_string();

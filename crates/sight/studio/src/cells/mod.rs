@@ -70,7 +70,7 @@ impl Kit {
             let way = in_rows.map_or(V2::zeros(), |way| way * 2.5) + dice.direction();
             let place = slab.beside(way, dice.scale(0.95, 3.0));
             let owner = dice.pick(&Player::BOTH);
-            set.man(dice, owner, place, false)
+            set.man(dice, owner, place, &set::ANYWHERE)
         });
         let racks =
             dice.several(if size.area() <= 25 { 2 } else { 1 }, |dice| Rack::beside(dice, slab));
@@ -79,7 +79,7 @@ impl Kit {
                 let place =
                     rack.centre + dice.point(-1.0, 1.0).component_mul(&rack.half.add_scalar(-0.35));
                 let owner = dice.pick(&Player::BOTH);
-                set.man(dice, owner, place.push(-slab.thickness), false)
+                set.man(dice, owner, place.push(-slab.thickness), &set::ANYWHERE)
             }));
         }
         Self { face, set, spare, racks }
@@ -117,7 +117,7 @@ impl Kit {
 
     pub fn held(&self, hand: &Hand) -> Option<Man> {
         let (owner, place) = hand.holds?;
-        let man = self.set.man(&mut Dice::new(0), owner, place, false);
+        let man = self.set.man(&mut Dice::new(0), owner, place, &set::ANYWHERE);
         man.caster().is_some().then_some(man)
     }
 

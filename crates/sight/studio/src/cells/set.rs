@@ -24,7 +24,7 @@ const ROLES: [(Role, f32, f32); 6] = [
     (Role::King, 1.0, 1.0),
 ];
 /// How often each of them is on a board, and how often in a home row.
-const ANYWHERE: [usize; 14] = [0, 0, 0, 0, 0, 0, 0, 1, 2, 2, 3, 3, 4, 5];
+pub(super) const ANYWHERE: [usize; 14] = [0, 0, 0, 0, 0, 0, 0, 1, 2, 2, 3, 3, 4, 5];
 const AT_HOME: [usize; 9] = [1, 1, 1, 2, 2, 3, 3, 4, 5];
 
 #[derive(Debug, Clone)]
@@ -82,9 +82,9 @@ impl Set {
     }
 
     /// One man, standing at `place`. Those of a home row are the taller ones.
-    pub fn man(&self, dice: &mut Dice, owner: Player, place: V3, is_at_home: bool) -> Man {
+    pub fn man(&self, dice: &mut Dice, owner: Player, place: V3, roles: &[usize]) -> Man {
         let (shapes, finish) = (&self.shapes[owner.index()], self.finishes[owner.index()]);
-        let role = if is_at_home { dice.pick(&AT_HOME) } else { dice.pick(&ANYWHERE) };
+        let role = dice.pick(roles);
         let (shape, [radius, width, care]) =
             (shapes[role % shapes.len()].clone(), self.handwriting);
         let radius = radius * (1.0 + dice.bell(care));
@@ -123,8 +123,9 @@ impl Set {
             let slip = V2::from_fn(|_, _| play * (dice.bell(spread) / play).tanh());
             let place = face.slab.point(square) + face.astray(square) + slip;
             let is_at_home = [0, size.rows() - 1].contains(&square.row);
+            let roles = if is_at_home { &AT_HOME[..] } else { &ANYWHERE };
             let level = if matches!(self.men, Men::Drawn | Men::Printed) { 0.0 } else { level };
-            Some(self.man(&mut dice, owner, place.push(level), is_at_home))
+            Some(self.man(&mut dice, owner, place.push(level), roles))
         });
         men.collect()
     }

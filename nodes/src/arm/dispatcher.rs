@@ -38,7 +38,7 @@ enum Event {
     Stop(Call<msg::SetBool>),
 }
 
-pub(super) struct Desk<'a> {
+pub(super) struct Dispatcher<'a> {
     inbox: Inbox<Event>,
     motor: &'a Motor<'a>,
     jobs: UnboundedSender<Job>,
@@ -55,7 +55,7 @@ pub(super) struct Desk<'a> {
     motions: u32,
 }
 
-impl<'a> Desk<'a> {
+impl<'a> Dispatcher<'a> {
     pub fn new(
         bus: &Bus,
         table: &Table,
@@ -132,7 +132,7 @@ impl<'a> Desk<'a> {
                     call.answer(|_| GraspResponse { motion });
                 }
                 Event::Stop(call) => {
-                    let response = stop_or_release(motor, call.request.data);
+                    let response = if call.request.data { stop(motor) } else { release(motor) };
                     self.stopped.note(call.request.data)?;
                     call.answer(|_| response);
                 }
@@ -192,11 +192,13 @@ impl<'a> Desk<'a> {
     }
 }
 
-fn stop_or_release(motor: &Motor, stop: bool) -> SetBoolResponse {
-    if !stop {
-        motor.release(Hold::Person);
-    }
-    let failure = stop.then(|| motor.stop(Hold::Person).err()).flatten();
+fn release(motor: &Motor) -> SetBoolResponse {
+    motor.release(Hold::Person);
+    SetBoolResponse { success: true, message: String::new() }
+}
+
+fn stop(motor: &Motor) -> SetBoolResponse {
+    let failure = motor.stop(Hold::Person).err();
     SetBoolResponse {
         success: failure.is_none(),
         message: failure.map(|f| f.to_string()).unwrap_or_default(),

@@ -16,12 +16,12 @@ pub(super) const FRAME: f64 = 1.0 / 30.0;
 /// Time waits this long for the guard, so that a busy computer does not look like a slow guard.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-pub(super) struct Vigil {
+pub(super) struct GuardCamera {
     frames: Publisher<Image>,
     verdicts: Inbox<Clearance>,
 }
 
-impl Vigil {
+impl GuardCamera {
     pub fn new(bus: &Bus) -> Result<Self> {
         let frames = bus.publisher(topics::guard_frame())?;
         Ok(Self { frames, verdicts: Inbox::of(bus, topics::clearance())? })
