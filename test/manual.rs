@@ -62,7 +62,8 @@ fn help_examples(command: &clap::Command) -> Vec<Vec<Step>> {
     let own = steps(&command.get_after_help().map(ToString::to_string).unwrap_or_default());
     let name = command.get_name();
     assert!(own.iter().any(|(line, _)| line.contains(name)), "{name} has no example");
-    [own].into_iter().chain(command.get_subcommands().flat_map(help_examples)).collect()
+    let others = command.get_subcommands().filter(|other| other.get_name() != "help");
+    [own].into_iter().chain(others.flat_map(help_examples)).collect()
 }
 
 /// The files that the examples take a reader to have.
@@ -120,7 +121,9 @@ fn run(scratch: &Scratch, (line, shown): &Step) {
 
 #[test]
 fn every_help_has_an_example_and_every_command_that_is_shown_runs() {
-    let mut blocks = help_examples(&Arguments::command());
+    let mut command = Arguments::command();
+    command.build();
+    let mut blocks = help_examples(&command);
     for (_, text) in pages() {
         blocks.extend(text.split("```").skip(1).step_by(2).map(steps));
     }
@@ -132,6 +135,16 @@ fn every_help_has_an_example_and_every_command_that_is_shown_runs() {
         stdout(scratch.shell("cp -r \"$0\"/. .").arg(files.path("")).output().unwrap());
         symlink(&SHORT.out, scratch.path("run")).unwrap();
         steps.iter().for_each(|step| run(&scratch, step));
+    }
+}
+
+/// A doc comment on a group of flags would take its place.
+#[test]
+fn each_command_s_own_help_begins_with_its_line_in_the_list() {
+    let (listed, mut built) = (Arguments::command(), Arguments::command());
+    built.build();
+    for (line, own) in listed.get_subcommands().zip(built.get_subcommands()) {
+        assert_eq!(line.get_about(), own.get_about());
     }
 }
 

@@ -66,7 +66,6 @@ test_crate() {
     [[ $needed != *kibitz-stand-ins* ]] || need ffmpeg ffmpeg
     case ${1##*/} in
         games | heaps) need swipl swi-prolog-nox ;;
-        recorder) install_packages gnugo ;;
         interpret) install_packages guile-3.0 swi-prolog-nox && set_up_python ;;
         cli) set_up_for_all_tests ;;
     esac

@@ -1,6 +1,12 @@
 //! The nodes: thin loops that join the bus to the other crates.
 //!
 //! Each `run` declares what it hears, announces itself, and then serves until it is dropped.
+//!
+//! ```
+//! let (games, _) = kibitz_nodes::replay::games_in_bag("../test/stored/bag".as_ref(), None)?;
+//! assert!(games[0].record.boards.len() > 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod agent;
 pub mod arm;

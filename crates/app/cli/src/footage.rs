@@ -20,7 +20,7 @@ pub const LIVE_BAR: &str = "{spinner} {elapsed_precise}  {msg}  (Ctrl-C ends the
 /// A webcam's pictures, unless the person or the table says otherwise.
 pub const WEBCAM_SIZE: [u32; 2] = [1280, 720];
 
-/// Which pictures to read.
+// Which pictures to read.
 #[derive(Debug, Default, clap::Args)]
 pub struct Sampling {
     /// Begin at this time in the videos, such as 1:30, or at this photo's name or number

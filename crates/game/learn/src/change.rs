@@ -125,6 +125,7 @@ impl Play {
     }
 
     /// Whether it goes in a line, in `direction` for `player`, and then how many steps.
+    #[inline]
     pub fn steps(self, facing: Facing, player: Player, direction: Direction) -> Option<usize> {
         let (stride, steps) = self.from.stride_to(self.to)?;
         facing.is_step(player, direction, stride).then_some(steps)

@@ -89,6 +89,16 @@ impl<'a> Task<'a> {
         for price in [CAUTIOUS[0], CAUTIOUS[1], sound, sound] {
             examples = self.examples(&games, &seen, price);
             (move_bits, theory) = moves::learn(self.setting, self.initial, &examples, dead_ends);
+            if move_bits >= self.to_beat {
+                return Fit {
+                    bits: move_bits,
+                    move_bits,
+                    theory,
+                    games,
+                    examples,
+                    labels: Labels::default(),
+                };
+            }
             let earlier = std::mem::replace(&mut games, self.restore_all(&theory, &seen));
             let is_settled = || {
                 games == earlier
@@ -96,7 +106,7 @@ impl<'a> Task<'a> {
                         .iter()
                         .all(|e| e.price <= SUSPECT || theory.allows(&e.position, e.change))
             };
-            if self.is_late() || move_bits >= self.to_beat || is_settled() {
+            if self.is_late() || is_settled() {
                 break;
             }
         }

@@ -37,11 +37,11 @@ pub(crate) fn open(fit: &Fit) -> Vec<Question> {
     }
     let is_small = theory.setting.size.area() <= SMALL_AREA;
     let sampled = random_states(theory, Seed(0), if is_small { 0 } else { POSITIONS_SAMPLED });
-    let positions = |most| {
-        let searched = breadth_first(theory).take(if is_small { most } else { 0 });
-        let watched = fit.examples.iter().map(|example| example.position);
-        searched.chain(sampled.iter().copied()).chain(watched)
-    };
+    let watched = fit.examples.iter().map(|example| example.position);
+    let others = sampled.iter().copied().chain(watched);
+    let mut search = breadth_first(theory).take(if is_small { POSITIONS_SEARCHED } else { 0 });
+    // The questions about moves go through the same positions first, so they are found only once.
+    let mut found = Vec::new();
     // On a large board random play hardly ever leaves a side without a move, but captures can.
     let has_captures =
         theory.moves.iter().any(|rule| matches!(rule.verb, Verb::Capture | Verb::Jump));
@@ -53,12 +53,14 @@ pub(crate) fn open(fit: &Fit) -> Vec<Question> {
                 .fold(board, |board, square| board.with(square, None));
             Position { board, to_move }
         });
-    let about_endings =
-        first_cases(endings, positions(POSITIONS_SEARCHED).chain(wiped_out), |e, at| {
-            about_ending(theory, *e, at)
-        });
-    let about_moves =
-        first_cases(moves, positions(POSITIONS_FOR_MOVES), |rule, at| about_move(theory, rule, at));
+    let all = search
+        .by_ref()
+        .inspect(|&position| found.push(position))
+        .chain(others.clone())
+        .chain(wiped_out);
+    let about_endings = first_cases(endings, all, |ending, at| about_ending(theory, *ending, at));
+    let near = found.into_iter().chain(search).take(POSITIONS_FOR_MOVES).chain(others);
+    let about_moves = first_cases(moves, near, |rule, at| about_move(theory, rule, at));
     [about_endings, about_moves].concat()
 }
 

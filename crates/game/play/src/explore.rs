@@ -1,9 +1,10 @@
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::hash::Hash;
 
 use kibitz_board::{Game, Position};
 use kibitz_dice::Seed;
 use kibitz_rules::BoardGame;
+use rustc_hash::FxHashSet;
 
 use crate::random_states;
 
@@ -23,7 +24,7 @@ pub fn nexts<G: Game>(game: &G, state: &G::State) -> Vec<G::State> {
 
 /// Every state that play can reach, the nearest first, found only as it is asked for.
 pub fn breadth_first<G: Game<State: Eq + Hash>>(game: &G) -> impl Iterator<Item = G::State> {
-    let mut seen = HashSet::from([game.initial()]);
+    let mut seen = FxHashSet::from_iter([game.initial()]);
     let (mut to_give, mut to_expand) = (VecDeque::from([game.initial()]), VecDeque::new());
     std::iter::from_fn(move || {
         while to_give.is_empty() {

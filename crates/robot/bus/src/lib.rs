@@ -2,6 +2,21 @@
 //!
 //! The built-in transport is zenoh, with rmw_zenoh's keys, CDR payloads, attachments and graph
 //! tokens.
+//!
+//! ```
+//! use kibitz_bus::{Bus, Enforcement, Inbox, Policy, Router, msg, topics};
+//!
+//! tokio::runtime::Runtime::new()?.block_on(async {
+//!     let router = Router::start(&Policy::built_in(), Enforcement::On).await?;
+//!     let conductor = Bus::connect(&router.address("conductor")).await?;
+//!     let wannabe = Bus::connect(&router.address("wannabe")).await?;
+//!     let mut heard = Inbox::of(&wannabe, topics::turn())?;
+//!     let turn = msg::Turn { phase: msg::Turn::TRAINING, ..Default::default() };
+//!     assert_eq!(heard.ask(&conductor.publisher(topics::turn())?, &turn, Some).await?, turn);
+//!     Ok::<(), kibitz_bus::Error>(())
+//! })?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod bag;
 mod client;

@@ -2,6 +2,18 @@
 //!
 //! A [`Pilot`] does what is the same for every arm: it wakes it, slows its first moves, halts it
 //! and parks it. [`Motors`] are what differs. States are as in `kibitz_motion`.
+//!
+//! ```
+//! use kibitz_drivers::{Robot, check};
+//! use kibitz_motion::Arm;
+//! use kibitz_table::Table;
+//!
+//! # let bench = kibitz_stand_ins::Bench::new([0.0; 6], [640, 480]);
+//! # let robot_toml = bench.robot_file("");
+//! let arm = Arm::nominal(&Table::built_in("so101-webcam").unwrap())?;
+//! assert!(check::arm(&Robot::read(&robot_toml)?, &arm).iter().all(check::Finding::is_ok));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod check;
 mod fault;

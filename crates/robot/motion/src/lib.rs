@@ -2,6 +2,16 @@
 //!
 //! A *state* is a position for each of [`Arm::joints`], in radians or metres. Poses are in the
 //! table's frame, which is that of the URDF's root link unless the arm is calibrated.
+//!
+//! ```
+//! use kibitz_motion::Arm;
+//! use kibitz_table::Table;
+//!
+//! let arm = Arm::new(&Table::built_in("so101").unwrap())?;
+//! let plan = arm.plan(arm.park(), &[0.0; 6])?;
+//! assert!(arm.tool_pose(plan.end()).translation.x > 0.39);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod arm;
 mod error;

@@ -25,6 +25,7 @@ pub use running::{Credentials, Demo, Host, Job, OPERATOR, Router};
 pub use table::{Faults, Hardware, PLAIN_TABLE, Pace, Seating, TableOptions};
 
 #[derive(Debug, clap::Subcommand)]
+#[command(defer = true)]
 pub enum RobotCommand {
     /// Measure a robot's cameras and arm with its own eyes
     Calibrate(Calibrate),

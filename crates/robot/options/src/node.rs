@@ -7,7 +7,6 @@ use kibitz_run::{GUARD, NODES};
 
 use crate::{Hardware, Pace, TableOptions};
 
-/// Run one node
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:
   kibitz node vision --router quic/hub.local:7447 --credentials keys
@@ -23,7 +22,7 @@ pub struct Node {
     pub part: Part,
 }
 
-/// The way to a zenoh router.
+// The way to a zenoh router.
 #[derive(Debug, clap::Args)]
 pub struct Link {
     /// The zenoh router; with credentials, quic/HOST:PORT
@@ -34,7 +33,7 @@ pub struct Link {
     pub credentials: Option<PathBuf>,
 }
 
-/// A node and its settings, whatever the transport.
+// A node and its settings, whatever the transport.
 #[derive(Debug, clap::Args)]
 pub struct Part {
     /// The folder for the node's journal, from which it goes on after a restart

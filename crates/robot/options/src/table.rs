@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 /// The built-in table for an arm and a webcam as they come.
 pub const PLAIN_TABLE: &str = "so101-webcam";
 
-/// A table, as a person names it.
+// A table, as a person names it.
 #[derive(Debug, Clone, clap::Args)]
 pub struct TableOptions {
     /// A built-in table, or a table's file
@@ -38,7 +38,7 @@ impl fmt::Display for Faults {
     }
 }
 
-/// The simulator, or a real robot.
+// The simulator, or a real robot.
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct Hardware {
     /// What goes wrong on the simulated table

@@ -2,6 +2,15 @@
 //!
 //! Lengths are metres and angles radians. The table's frame is that of the arm's base: x ahead of
 //! the arm, y to its left, z up from the table top.
+//!
+//! ```
+//! use kibitz_board::Player;
+//! use kibitz_table::Table;
+//!
+//! let table = Table::built_in("so101").unwrap();
+//! assert_eq!(table.size().area(), 9);
+//! assert!(table.cache(Player::X).len() >= 5);
+//! ```
 
 mod calibration;
 mod camera_info;

@@ -4,6 +4,20 @@
 //! picture of the known position, with the board empty and the caches full, gives an
 //! [`Appearance`]: what the board, an empty square, an X and an O look like. [`teach`] gives one for
 //! a board of any other design. [`kibitz_reader`] needs neither: it reads photos of any board.
+//!
+//! ```
+//! use kibitz_sim::World;
+//! use kibitz_table::{Table, Viewer};
+//! use kibitz_vision::{Scanner, Shot};
+//!
+//! let table = Table::built_in("so101").unwrap();
+//! let (mut world, (eye, stance)) = (World::new(table.clone(), Default::default(), 1)?, table.stance(Viewer::Wannabe, 0));
+//! world.swing(stance);
+//! let (picture, lens) = (&world.photograph(eye).unwrap(), table.lens(eye).unwrap());
+//! let shot = Shot { picture, lens, nominal_pose: table.camera_pose(eye, &stance) };
+//! assert_eq!(Scanner::default().read(&table, &shot)?.reading.to_string(), ".../.../...");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod appearance;
 mod blobs;

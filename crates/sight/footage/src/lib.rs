@@ -2,6 +2,16 @@
 //!
 //! JPEG, PNG and WebP are decoded here. Videos go through `ffmpeg` and HEIC through `heif-convert`, so
 //! that neither is loaded by commands that have no use for it.
+//!
+//! ```
+//! let folder = tempfile::tempdir()?;
+//! for name in ["IMG_10.png", "IMG_9.png"] {
+//!     kibitz_footage::write_picture(&folder.path().join(name), &image::RgbImage::new(64, 48), "example")?;
+//! }
+//! let mut stills = kibitz_footage::open(&[folder.path().into()], &Default::default())?;
+//! assert!(stills.next().unwrap()?.name.ends_with("IMG_9.png"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod clock;
 mod folder;

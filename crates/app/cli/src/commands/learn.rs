@@ -56,7 +56,7 @@ impl Replay {
     }
 }
 
-/// What to learn from, and with which predicates.
+// What to learn from, and with which predicates.
 #[derive(Debug, clap::Args)]
 pub struct LearningInput {
     /// A game log (JSON lines), a bag's folder, or an .mcap or .db3 file

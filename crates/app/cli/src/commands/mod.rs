@@ -44,6 +44,9 @@ pub struct Arguments {
 
 /// What to do.
 #[derive(Debug, clap::Subcommand)]
+// Setting up every command's flags would take a tenth of the time of a small `learn`. A doc comment on
+// a group of flags would become its command's help, so those have plain comments.
+#[command(defer = true)]
 pub enum Command {
     /// Watch two robots play, on a simulated table or a real one, learn the rules, and then play
     Demo(Demo),

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result, anyhow};
+use image::codecs::jpeg::JpegEncoder;
 use image::{RgbImage, imageops};
 use indicatif::ProgressBar;
 use kibitz_recorder::{Frame, Review};
@@ -124,7 +125,7 @@ fn read(viewing: &mut Viewing, folder: &Folder) -> Result<Evidence> {
                     .map(|at| [at.x as f32 / width as f32, at.y as f32 / height as f32])
                     .collect(),
             );
-            smaller(&seen.picture).save(picture_path(folder, number))?;
+            fs::write(picture_path(folder, number), small_jpeg(&seen.picture)?)?;
         }
     }
     let review = review.filter(|_| !viewing.is_interrupted()).context("interrupted")?;
@@ -132,9 +133,11 @@ fn read(viewing: &mut Viewing, folder: &Folder) -> Result<Evidence> {
     Ok(Evidence { size, frames: review.frames().to_vec(), places, warnings: Vec::new() })
 }
 
-fn smaller(picture: &RgbImage) -> RgbImage {
+fn small_jpeg(picture: &RgbImage) -> Result<Vec<u8>> {
     let size = [picture.width(), picture.height()];
     let [width, height] =
         size.map(|side| (side * PICTURE_SIDE).div_ceil(PICTURE_SIDE.max(size[0]).max(size[1])));
-    imageops::thumbnail(picture, width, height)
+    let mut bytes = Vec::new();
+    JpegEncoder::new(&mut bytes).encode_image(&imageops::thumbnail(picture, width, height))?;
+    Ok(bytes)
 }

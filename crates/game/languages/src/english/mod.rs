@@ -62,8 +62,10 @@ fn setting(rules: &Rules) -> Vec<String> {
         (counted(board.size().rows(), "row"), counted(board.size().cols(), "column"));
     let mut sentences = vec![format!("The board has {rows} and {cols}.")];
 
-    let has_facing =
-        prolog::uses_facing(rules) && rules.clauses().flat_map(|c| &c.body).any(is_directed);
+    let has_facing = rules.clauses().flat_map(|c| &c.body).any(|literal| match literal.predicate {
+        Predicate::Helper(_) => prolog::uses_facing(rules),
+        _ => is_directed(literal),
+    });
     if has_facing {
         let [x, o] = [rules.facing, rules.facing.opposite()].map(grammar::edge);
         sentences.push(format!(
@@ -95,8 +97,6 @@ fn on_home_rows(size: Size, facing: Facing) -> Board {
 fn is_directed(literal: &Literal) -> bool {
     use Direction::{AnyWay, Diagonally, Straight};
     let is_one_way = |arg: &Term| matches!(arg, Term::Constant(Value::Direction(d)) if ![Straight, Diagonally, AnyWay].contains(d));
-    matches!(
-        literal.predicate,
-        Predicate::Leap | Predicate::FarRow | Predicate::HomeRow | Predicate::Helper(_)
-    ) || literal.args.iter().any(is_one_way)
+    matches!(literal.predicate, Predicate::Leap | Predicate::FarRow | Predicate::HomeRow)
+        || literal.args.iter().any(is_one_way)
 }

@@ -84,6 +84,7 @@ impl Condition {
     }
 
     /// The part of its meaning that is the same on every board.
+    #[inline(always)]
     pub fn fits(self, setting: &Setting, player: Player, play: Play) -> bool {
         let steps = |direction| play.steps(setting.facing, player, direction);
         let leap = || setting.facing.leap(player, play.from, play.to);

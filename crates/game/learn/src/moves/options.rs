@@ -3,9 +3,10 @@
 //! Two moves are of one kind when the same conditions hold of them. No clause can tell them
 //! apart, so the search needs only to know how many of each kind a position offered.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use kibitz_board::Position;
+use rustc_hash::FxHashMap;
 
 use super::condition::Condition;
 use super::{Example, proposal};
@@ -38,7 +39,7 @@ pub(super) struct Options {
     pub kinds: Vec<Kind>,
     /// For each sampled turn, the kind that was played, if it was of this verb.
     pub played: Vec<Option<usize>>,
-    index: HashMap<u128, usize>,
+    index: FxHashMap<u128, usize>,
     /// Which conditions fit, by player and pair of squares, once that is known.
     fitting: Vec<Option<u128>>,
     /// The conditions that depend on the board.
@@ -96,7 +97,7 @@ impl Options {
             conditions,
             kinds: Vec::new(),
             played: Vec::new(),
-            index: HashMap::new(),
+            index: FxHashMap::default(),
         }
     }
 
@@ -127,26 +128,19 @@ impl Options {
 
     fn kinds_of(&mut self, setting: &Setting, position: &Position, plays: &[Play]) -> Vec<usize> {
         let Self { conditions, kinds, index, fitting, .. } = self;
-        let failing = |mut among: u128, holds: &dyn Fn(Condition) -> bool| {
-            let mut failing = 0;
-            while among != 0 {
-                let bit = among.trailing_zeros();
-                failing |= u128::from(!holds(conditions[bit as usize])) << bit;
-                among &= among - 1;
-            }
-            failing
-        };
         let Some(&any) = plays.first() else { return Vec::new() };
         let all = u128::MAX.checked_shr(u128::BITS - conditions.len() as u32).unwrap_or(0);
-        let in_phase = !failing(self.by_position, &|c| c.holds(setting, position, any));
+        let in_phase = !failing(conditions, self.by_position, |c| c.holds(setting, position, any));
         let kind = |&play: &Play| {
             let (size, player) = (setting.size, position.to_move);
             let origin = if play.verb.travels() { size.index(play.from) * size.area() } else { 0 };
             let fits = *fitting[2 * (origin + size.index(play.to)) + player.index()]
-                .get_or_insert_with(|| all & !failing(all, &|c| c.fits(setting, player, play)));
+                .get_or_insert_with(|| {
+                    all & !failing(conditions, all, |c| c.fits(setting, player, play))
+                });
             let signature = fits
                 & in_phase
-                & !failing(fits & self.by_play, &|c| c.holds(setting, position, play));
+                & !failing(conditions, fits & self.by_play, |c| c.holds(setting, position, play));
             *index.entry(signature).or_insert_with(|| {
                 kinds.push(Kind { signature, ..Kind::default() });
                 kinds.len() - 1
@@ -154,4 +148,15 @@ impl Options {
         };
         plays.iter().map(kind).collect()
     }
+}
+
+/// The bits of those `conditions` that are `among` the ones asked for, and do not hold.
+fn failing(conditions: &[Condition], mut among: u128, holds: impl Fn(Condition) -> bool) -> u128 {
+    let mut failing = 0;
+    while among != 0 {
+        let bit = among.trailing_zeros();
+        failing |= u128::from(!holds(conditions[bit as usize])) << bit;
+        among &= among - 1;
+    }
+    failing
 }

@@ -34,10 +34,8 @@ impl Candidate {
 
 /// The sum of the gains above zero, and the size of the sum of the others.
 fn good_and_bad(gains: impl Iterator<Item = Bits>) -> (Bits, Bits) {
-    gains.fold(
-        (0.0, 0.0),
-        |(good, bad), gain| if gain > 0.0 { (good + gain, bad) } else { (good, bad - gain) },
-    )
+    // With no branch, which would be mispredicted half the time.
+    gains.fold((0.0, 0.0), |(good, bad), gain| (good + gain.max(0.0), bad - gain.min(0.0)))
 }
 
 /// The clauses that gain the most, net of their cost.
@@ -45,7 +43,14 @@ pub(super) fn best_clauses(options: &Options, gains: &[Bits]) -> Vec<Candidate> 
     let candidates = candidates(options, gains);
     let mut by_gain = Vec::from_iter((0..gains.len()).filter(|&kind| gains[kind] > 0.0));
     by_gain.sort_by(|&a, &b| gains[b].total_cmp(&gains[a]));
+    let mut allowing = vec![Vec::new(); gains.len()];
+    for (index, candidate) in candidates.iter().enumerate() {
+        for &kind in &candidate.kinds {
+            allowing[kind].push(index);
+        }
+    }
     let mut search = Search {
+        allowing,
         candidates: &candidates,
         gains,
         by_gain,
@@ -80,25 +85,33 @@ fn candidates(options: &Options, gains: &[Bits]) -> Vec<Candidate> {
 }
 
 fn refinements(parent: &Candidate, options: &Options, gains: &[Bits]) -> Vec<Candidate> {
-    let refine = |(bit, &condition): (usize, &Condition)| {
-        // A way replaces "anywhere", which has a cost too.
-        let is_way = condition.slot() == 0;
-        if !may_follow(&parent.rule, condition) || !is_way && parent.bad <= condition.cost() {
-            return None;
-        }
-        let kinds = parent
-            .kinds
-            .iter()
-            .copied()
-            .filter(|&kind| options.kinds[kind].signature >> bit & 1 == 1);
-        let (good, bad) = good_and_bad(kinds.clone().map(|kind| gains[kind]));
-        let pays =
-            is_way || parent.bad - bad > condition.cost() && good > parent.cost + condition.cost();
-        let conditions = pays.then(|| [&parent.rule.conditions[..], &[condition]].concat())?;
-        let rule = MoveRule { verb: options.verb, conditions };
-        Some(Candidate { cost: rule.cost(), rule, kinds: kinds.collect(), good, bad })
+    // A way replaces "anywhere", which has a cost too.
+    let is_way = |condition: Condition| condition.slot() == 0;
+    let pays = |condition: Condition, good: Bits, bad: Bits| {
+        let cost = condition.cost();
+        is_way(condition) || parent.bad - bad > cost && good > parent.cost + cost
     };
-    options.conditions.iter().enumerate().filter_map(refine).collect()
+    let own = Vec::from_iter(
+        parent.kinds.iter().map(|&kind| (options.kinds[kind].signature, gains[kind])),
+    );
+    let mut longer = Vec::new();
+    for (bit, &condition) in options.conditions.iter().enumerate() {
+        // At best it would keep all that the parent gains, and nothing that it loses.
+        if !may_follow(&parent.rule, condition) || !pays(condition, parent.good, 0.0) {
+            continue;
+        }
+        let meets = |signature: u128| signature & 1 << bit != 0;
+        let kept = own.iter().map(|&(signature, gain)| if meets(signature) { gain } else { 0.0 });
+        let (good, bad) = good_and_bad(kept);
+        if pays(condition, good, bad) {
+            let conditions = [&parent.rule.conditions[..], &[condition]].concat();
+            let rule = MoveRule { verb: options.verb, conditions };
+            let mut kinds = parent.kinds.clone();
+            kinds.retain(|&kind| meets(options.kinds[kind].signature));
+            longer.push(Candidate { cost: rule.cost(), rule, kinds, good, bad });
+        }
+    }
+    longer
 }
 
 fn keep_cheapest(candidates: &mut Vec<Candidate>) {
@@ -118,6 +131,8 @@ fn may_follow(rule: &MoveRule, condition: Condition) -> bool {
 struct Search<'a> {
     /// The least harmful first.
     candidates: &'a [Candidate],
+    /// For each kind, the indices of the candidates that allow it.
+    allowing: Vec<Vec<usize>>,
     gains: &'a [Bits],
     by_gain: Vec<usize>,
     steps: usize,
@@ -154,14 +169,19 @@ impl Search<'_> {
 
     /// The clauses that allow `kind` and would pay: each one's net gain, its harm and its index.
     fn helpful(&self, kind: usize, allowed: &[bool], budget: Bits) -> Vec<(Bits, Bits, usize)> {
-        let weigh = |(index, candidate): (usize, &Candidate)| {
+        let mut helpful = Vec::new();
+        for &index in &self.allowing[kind] {
+            let candidate = &self.candidates[index];
+            if candidate.harm() >= self.best.0 {
+                break;
+            }
             let new = candidate.kinds.iter().filter(|&&kind| !allowed[kind]);
             let (good, bad) = good_and_bad(new.map(|&kind| self.gains[kind]));
             let harm = candidate.cost + bad;
-            (good > harm && harm < budget).then_some((good - harm, harm, index))
-        };
-        let affordable = self.candidates.iter().take_while(|c| c.harm() < self.best.0);
-        let allowing = affordable.enumerate().filter(|(_, c)| c.kinds.binary_search(&kind).is_ok());
-        shortlist(Vec::from_iter(allowing.filter_map(weigh)), BRANCHES)
+            if good > harm && harm < budget {
+                helpful.push((good - harm, harm, index));
+            }
+        }
+        shortlist(helpful, BRANCHES)
     }
 }
