@@ -157,7 +157,12 @@ pub fn python() -> Command {
 
 /// A file in `test/`.
 pub fn fixture(name: &str) -> String {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test").join(name).to_str().unwrap().to_owned()
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../../test")
+        .join(name)
+        .to_str()
+        .unwrap()
+        .to_owned()
 }
 
 pub fn game(prolog: &str) -> BoardGame {

@@ -88,32 +88,22 @@ pub async fn run_on(part: &Part, bus: &Bus, end: impl Future<Output = ()>) -> Re
         Role::Table { table, hardware, seed, pace } => {
             let config = tables::read(table)?;
             if hardware.robot.is_some() {
+                // A node has no one to ask.
                 provenance::check_table(table, Input::Lifeline)?;
             }
             let (table, pace) = (config, Some(pace.pace).filter(|&pace| pace > 0.0));
             match hardware::robot(hardware)? {
                 Some(robot) => drivers::run(bus, &table, &robot, end).await,
                 None => {
-                    until(
-                        end,
-                        table::run(
-                            bus,
-                            &table,
-                            hardware::world(hardware, &table, seed.seed)?,
-                            pace,
-                            journals,
-                        ),
-                    )
-                    .await
+                    let world = hardware::world(hardware, &table, seed.seed)?;
+                    until(end, table::run(bus, &table, world, pace, journals)).await
                 }
             }
         }
         Role::Calibrate { table, out } => {
             let work = async {
-                calibrate::keep(
-                    &calibrate::on_bus([bus; 2], &tables::read(table)?).await?,
-                    &out.out,
-                )
+                let calibration = calibrate::on_bus([bus; 2], &tables::read(table)?).await?;
+                calibrate::keep(&calibration, &out.out)
             };
             until(end, work).await
         }
