@@ -67,7 +67,7 @@ fn clingo_plays_the_printed_gdl_as_kibitz_plays_the_rules() {
         let positions = positions(&game, 9);
         let mut python =
             Command::new(std::env::var_os("KIBITZ_PYTHON").unwrap_or("python3".into()));
-        python.arg("tests/languages/reasoner.py").arg(description.path());
+        python.arg("tests/interpret/reasoner.py").arg(description.path());
         let run = python
             .args(positions.iter().map(|at| format!("{} {}", at.to_move, at.board)))
             .output()
