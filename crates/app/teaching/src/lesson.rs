@@ -142,7 +142,7 @@ impl Lesson {
         let Some((question, study)) = self.open_question().zip(self.study.as_ref()) else {
             return Ok(("kibitz has no question.".into(), None));
         };
-        let way = study.way_to(&question)?;
+        let way = study.way_finder()?(&question);
         let words = match way {
             Some(_) => format!(
                 "{} Play on from there with {} to move, or type who has won.",

@@ -24,9 +24,10 @@ impl Study {
         Ok(Self { learned, openings: openings.map(|(_, record)| record).collect() })
     }
 
-    /// An unfinished game that ends in the position of `question`, if one is found.
-    pub fn way_to(&self, question: &Question) -> Result<Option<Record>> {
-        Ok(way_to(&BoardGame::compile(&self.learned.rules)?, &self.openings, &question.position))
+    /// Compiles the rules into a search for an unfinished game that ends in a question's position.
+    pub fn way_finder(&self) -> Result<impl Fn(&Question) -> Option<Record>> {
+        let game = BoardGame::compile(&self.learned.rules)?;
+        Ok(move |question: &Question| way_to(&game, &self.openings, &question.position))
     }
 
     /// A sentence for each board in doubt, and for each turn that the rules do not explain.

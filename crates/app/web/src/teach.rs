@@ -40,9 +40,10 @@ pub fn routes() -> Router {
 fn learn(games: Vec<Record>) -> Result<Value> {
     let study =
         Study::of(&Vec::from_iter(games.into_iter().map(Watched::from)), Some(LEARNING_TIME))?;
+    let way_to = study.way_finder()?;
     let mut questions = Vec::new();
     for question @ Question { position, text } in study.learned.questions.iter().take(MOST_SHOWN) {
-        let way = study.way_to(question)?;
+        let way = way_to(question);
         questions.push(
             json!({"board": position.board, "to_move": position.to_move, "text": text, "way": way}),
         );

@@ -62,8 +62,8 @@ pub(crate) fn learn(setting: &Setting, labels: &Labels) -> (Bits, Vec<Ending>) {
         Search { candidates, needs_rule: labels.ends.iter().map(needs_rule).collect(), best };
     search.extend(&mut Vec::new(), &Vec::from_iter(0..labels.ends.len()), 0.0);
 
-    // Where the games do not say which ending overrules which, a property is done before the next
-    // player turns out to be stuck.
+    // Where the games do not say which ending overrules which, what a move achieves counts before
+    // the next player turns out to be stuck.
     let (bits, mut list) = search.best.clone();
     let mut sorted = list.clone();
     sorted.sort_by_key(|candidate| {

@@ -13,6 +13,7 @@ use kibitz_nodes::conductor::WANNABES_GAMES;
 use kibitz_nodes::convert::game::{is_sound, outcome, seen_board};
 use kibitz_nodes::{name_nodes, output};
 use kibitz_table::Viewer;
+use kibitz_terminal::logging::WARNING;
 use tokio::time::{sleep, timeout_at};
 
 use super::commentary::{Commentary, Moment, Remark, moment};
@@ -198,7 +199,7 @@ pub(super) fn say(text: &str) {
 }
 
 pub fn warn(text: &str) {
-    say(&format!("warning: {text}"));
+    say(&format!("{WARNING}{text}"));
 }
 
 /// Takes the progress line away.
