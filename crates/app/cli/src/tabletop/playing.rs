@@ -28,7 +28,7 @@ pub async fn play(
 ) -> Result<()> {
     let person = session.person;
     say(format!("You are {person}. After each move, take your hand away. {COMMANDS}"))?;
-    if table.is_simulated {
+    if table.is_simulated() {
         say(format!("{HANDS} A square alone gets your own piece."))?;
     }
     let (mut positions, mut games, mut is_new) = (vec![start], 0, true);
@@ -82,7 +82,7 @@ pub async fn play(
                     None => say("You have not moved yet.")?,
                 },
                 "hint" if outcome.is_none() => say(session.hint(contest, &position, seed)?)?,
-                _ if table.is_simulated => {
+                _ if table.is_simulated() => {
                     let is_due = table.board == position.board && outcome.is_none();
                     let legal = contest.typed(&position, &line).filter(|_| is_due);
                     let done = legal.map(|next| next.board);

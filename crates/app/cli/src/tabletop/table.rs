@@ -45,7 +45,6 @@ pub enum Event {
 
 pub struct Tabletop<S> {
     station: S,
-    pub is_simulated: bool,
     steadiness: Steadiness,
     lines: mpsc::Receiver<String>,
     /// The last board that came to rest.
@@ -71,8 +70,12 @@ impl<S: Station> Tabletop<S> {
         let (lines, mut steadiness) = (typed::lines(), Steadiness::default());
         let board = settle(&mut station, &mut steadiness).await?;
         station.begin(&board).await?;
-        let is_simulated = station.is_simulated();
-        Ok(Self { station, is_simulated, steadiness, lines, board, is_settled: true })
+        Ok(Self { station, steadiness, lines, board, is_settled: true })
+    }
+
+    /// Whether the person's hand is a simulated one.
+    pub fn is_simulated(&self) -> bool {
+        self.station.is_simulated()
     }
 
     async fn settle(&mut self) -> Result<Board> {
@@ -82,7 +85,7 @@ impl<S: Station> Tabletop<S> {
     }
 
     pub async fn next(&mut self) -> Result<Event> {
-        if self.is_simulated {
+        if self.is_simulated() {
             // Only what is typed can move the simulated hand.
             return Ok(match self.is_settled {
                 true => self.lines.recv().await.map_or(Event::End, Event::Line),
@@ -107,7 +110,7 @@ impl<S: Station> Tabletop<S> {
 
     /// In simulation, has the hand make the board `board`.
     pub async fn play_by_hand(&mut self, board: &Board) -> Result<()> {
-        if self.is_simulated && *board != self.board {
+        if self.is_simulated() && *board != self.board {
             (self.steadiness, self.is_settled) = (Steadiness::default(), false);
             self.station.play_by_hand(board).await?;
         }

@@ -29,7 +29,7 @@ pub async fn teach(
     seed: u64,
 ) -> Result<()> {
     lesson.recall()?.iter().try_for_each(say)?;
-    if table.is_simulated {
+    if table.is_simulated() {
         say(HANDS)?;
     }
     let mut stage = next_game(lesson.start(), table).await?;
@@ -86,7 +86,8 @@ pub async fn teach(
                 Some(rules) => return as_taught(rules, table, seed).await,
                 None => say("kibitz has no rules yet. Play a game first.")?,
             },
-            (_, stage) => match by_hand(&line, &table.board, None).filter(|_| table.is_simulated) {
+            (_, stage) => match by_hand(&line, &table.board, None).filter(|_| table.is_simulated())
+            {
                 Some(board) => table.play_by_hand(&board).await?,
                 None => say(match stage {
                     Stage::Arranging => "Lay out your game's start, and press Enter.".into(),
@@ -119,7 +120,7 @@ async fn next_game(start: Option<Board>, table: &mut Tabletop<impl Station>) -> 
         Some(board) if board == table.board => set_up(Turns::new(board), table).await,
         Some(board) => {
             say("Lay out the start again for another game, or type ask or play.")?;
-            if table.is_simulated {
+            if table.is_simulated() {
                 table.play_by_hand(&board).await?;
             }
             Ok(Stage::Awaiting(Turns::new(board)))
