@@ -120,9 +120,7 @@ async fn next_game(start: Option<Board>, table: &mut Tabletop<impl Station>) -> 
         Some(board) if board == table.board => set_up(Turns::new(board), table).await,
         Some(board) => {
             say("Lay out the start again for another game, or type ask or play.")?;
-            if table.is_simulated() {
-                table.play_by_hand(&board).await?;
-            }
+            table.play_by_hand(&board).await?;
             Ok(Stage::Awaiting(Turns::new(board)))
         }
         None => say("Lay out your game's start, and press Enter.").map(|()| Stage::Arranging),
