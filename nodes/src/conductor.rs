@@ -7,7 +7,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use kibitz_board::{Piece, Player};
+use kibitz_board::{Owner, Player};
 use kibitz_bus::msg::{Label, RequestId, Turn};
 use kibitz_bus::{Bus, Inbox, Publisher, Roster, topics};
 use kibitz_play::PLY_LIMIT;
@@ -197,7 +197,7 @@ impl<'a> Conductor<'a> {
     }
 
     /// Only the agent whose turn it is can end it.
-    async fn ask(&mut self, agent: Viewer, task: u8, side: Piece) -> Result<Reply> {
+    async fn ask(&mut self, agent: Viewer, task: u8, side: Owner) -> Result<Reply> {
         let turn = self.turn(agent, task, side);
         if let Some(&reply) = self.journal.entries().get((turn.id.sequence - self.run - 1) as usize)
         {
@@ -216,7 +216,7 @@ impl<'a> Conductor<'a> {
         self.journal.note(reply).map(|()| reply)
     }
 
-    fn turn(&mut self, agent: Viewer, task: u8, side: Piece) -> Turn {
+    fn turn(&mut self, agent: Viewer, task: u8, side: Owner) -> Turn {
         self.id.sequence += 1;
         Turn {
             run: self.run,

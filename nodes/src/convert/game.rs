@@ -1,13 +1,13 @@
 //! Boards, sides, outcomes and views.
 
 use anyhow::{Context, Result, bail, ensure};
-use kibitz_board::{Board, Outcome, Piece, Player, Size};
+use kibitz_board::{Board, Outcome, Owner, Player, Size};
 use kibitz_bus::msg::{self, Label, View};
 use kibitz_reader::{Belief, Reading};
 use kibitz_table::{BoardPose, Viewer};
 
 /// A piece's number, which is also its side's.
-pub fn piece_code(piece: Piece) -> u8 {
+pub fn piece_code(piece: Owner) -> u8 {
     match piece {
         None => msg::Board::EMPTY,
         Some(Player::X) => msg::Board::X,

@@ -4,28 +4,37 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Player, Size, Square};
+use crate::{Content, Legend, Owner, Piece, Player, Size, Square};
 
-/// What a square holds: a player's piece, or none.
-pub type Piece = Option<Player>;
+const AREA: usize = (Size::MAX_SIDE as usize).pow(2);
+const WORDS: usize = AREA.div_ceil(64);
 
-const WORDS: usize = (Size::MAX_SIDE as usize).pow(2).div_ceil(64);
-
-/// The pieces on a grid. As text it is its rows joined by `/`, with `x`, `o` and `.`.
+/// The pieces on a grid. As text it is its rows joined by `/`, with `.` for an empty cell, `#` for a hole,
+/// and a letter for each piece. `parse` and serde know the letters `x` and `o`; a [`Legend`] reads others.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Board {
     size: Size,
     /// For each 64 squares, a bit mask per player.
     words: [[u64; 2]; WORDS],
+    /// The holes and the neutral pieces.
+    others: [u64; WORDS],
+    /// By square. That of an empty cell or a plain piece is 0.
+    letters: [u8; AREA],
 }
 
 /// Why some rows are not a board.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum BoardError {
-    /// A character that stands for no piece.
-    #[error("unknown piece {0:?}: expected x, o or .")]
-    UnknownPiece(char),
+    /// A character that stands for no piece, and those that do.
+    #[error("unknown piece {0:?}: expected {1} or .")]
+    UnknownPiece(char, String),
+    /// A character that no piece may have.
+    #[error("{0:?} cannot stand for a piece: use A to Z, a to z, a digit or one of {marks}", marks = Piece::MARKS)]
+    NoLetter(char),
+    /// A character that two pieces have.
+    #[error("{0:?} stands for two pieces")]
+    RepeatedLetter(char),
     /// Rows of different lengths.
     #[error("ragged board: row {row} has {found} squares, but the first row has {expected}")]
     Ragged {
@@ -47,28 +56,34 @@ impl Board {
 
     /// A board with no pieces.
     pub fn empty(size: Size) -> Self {
-        Self { size, words: [[0; 2]; WORDS] }
+        Self { size, words: [[0; 2]; WORDS], others: [0; WORDS], letters: [0; AREA] }
     }
 
     /// The board whose squares hold `piece(square)`.
-    pub fn from_fn(size: Size, mut piece: impl FnMut(Square) -> Piece) -> Self {
-        size.squares().fold(Self::empty(size), |board, square| board.with(square, piece(square)))
+    pub fn from_fn(size: Size, mut piece: impl FnMut(Square) -> Owner) -> Self {
+        let mut board = Self::empty(size);
+        size.squares().for_each(|square| board.set(square, piece(square).into()));
+        board
     }
 
     /// The board with these rows.
-    pub fn from_rows(rows: &[Vec<Piece>]) -> Result<Self, BoardError> {
+    pub fn from_rows<T: Copy + Into<Content>>(rows: &[Vec<T>]) -> Result<Self, BoardError> {
         let expected = rows.first().map_or(0, Vec::len);
         if let Some(i) = rows.iter().position(|row| row.len() != expected) {
             return Err(BoardError::Ragged { row: i + 1, found: rows[i].len(), expected });
         }
         let size = Size::new(rows.len(), expected).ok_or(BoardError::Size(rows.len(), expected))?;
-        Ok(Self::from_fn(size, |square| rows[usize::from(square.row)][usize::from(square.col)]))
+        let mut board = Self::empty(size);
+        for (square, &content) in size.squares().zip(rows.iter().flatten()) {
+            board.set(square, content.into());
+        }
+        Ok(board)
     }
 
-    /// The pieces, row by row.
-    pub fn rows(&self) -> Vec<Vec<Piece>> {
-        let pieces: Vec<Piece> = self.size.squares().map(|square| self.at(square)).collect();
-        pieces.chunks(self.size.cols().into()).map(<[Piece]>::to_vec).collect()
+    /// The owners of the pieces, row by row.
+    pub fn rows(&self) -> Vec<Vec<Owner>> {
+        let pieces: Vec<Owner> = self.size.squares().map(|square| self.at(square)).collect();
+        pieces.chunks(self.size.cols().into()).map(<[Owner]>::to_vec).collect()
     }
 
     /// The numbers of rows and columns.
@@ -76,23 +91,71 @@ impl Board {
         self.size
     }
 
-    /// What `square` holds.
+    /// Whose piece `square` holds.
     #[inline]
-    pub fn at(&self, square: Square) -> Piece {
+    pub fn at(&self, square: Square) -> Owner {
         let (word, bit) = Self::locate(self.size, square);
         Player::BOTH.into_iter().find(|player| self.words[word][player.index()] & bit != 0)
     }
 
-    /// This board, but with `piece` on `square`.
+    /// What there is at `square`.
+    #[inline]
+    pub fn content(&self, square: Square) -> Content {
+        match self.letters[self.size.index(square)] {
+            0 => self.at(square).into(),
+            b'#' => Content::Hole,
+            letter => Content::Piece(Piece::of_byte(self.at(square), letter)),
+        }
+    }
+
+    /// Puts `content` at `square`.
+    #[inline]
+    pub fn set(&mut self, square: Square, content: Content) {
+        let (word, bit) = Self::locate(self.size, square);
+        let owner = content.piece().and_then(Piece::owner);
+        let is_plain = content == owner.into();
+        self.words[word] = self.words[word].map(|mask| mask & !bit);
+        self.others[word] &= !bit;
+        match owner {
+            Some(player) => self.words[word][player.index()] |= bit,
+            None if !is_plain => self.others[word] |= bit,
+            None => {}
+        }
+        self.letters[self.size.index(square)] = if is_plain { 0 } else { content.letter() as u8 };
+    }
+
+    /// This board, but with a plain piece, or none, on `square`.
     #[must_use]
     #[inline]
-    pub fn with(mut self, square: Square, piece: Piece) -> Self {
-        let (word, bit) = Self::locate(self.size, square);
-        self.words[word] = self.words[word].map(|mask| mask & !bit);
-        if let Some(player) = piece {
-            self.words[word][player.index()] |= bit;
+    pub fn with(mut self, square: Square, piece: Owner) -> Self {
+        self.set(square, piece.into());
+        self
+    }
+
+    /// Whether it has no holes, and no pieces but `x` and `o`.
+    pub fn is_plain(&self) -> bool {
+        self.letters().iter().all(|&letter| letter == 0)
+    }
+
+    /// The squares that are no holes, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = Square> + Clone {
+        self.size.squares().filter(|&square| self.content(square) != Content::Hole)
+    }
+
+    /// This board with its holes, and no pieces.
+    #[must_use]
+    pub fn cleared(mut self) -> Self {
+        for square in self.size.squares() {
+            if self.content(square) != Content::Hole {
+                self.set(square, Content::Empty);
+            }
         }
         self
+    }
+
+    #[inline]
+    fn letters(&self) -> &[u8] {
+        &self.letters[..self.size.area()]
     }
 
     /// How many pieces `player` has on the board.
@@ -101,13 +164,14 @@ impl Board {
         self.words.iter().map(|word| word[player.index()].count_ones() as usize).sum()
     }
 
-    /// The squares that hold `piece`, row by row.
+    /// The squares of one side's pieces, or the empty cells, row by row.
     #[inline]
-    pub fn squares_with(&self, piece: Piece) -> impl Iterator<Item = Square> + Clone + use<> {
-        squares_in(
-            self.size,
-            self.words.map(|[x, o]| piece.map_or(!(x | o), |p| [x, o][p.index()])),
-        )
+    pub fn squares_with(&self, piece: Owner) -> impl Iterator<Item = Square> + Clone + use<> {
+        let mask = |i: usize| {
+            let [x, o] = self.words[i];
+            piece.map_or(!(x | o | self.others[i]), |player| [x, o][player.index()])
+        };
+        squares_in(self.size, std::array::from_fn(mask))
     }
 
     /// The squares on which `other`, a board of the same size, differs.
@@ -115,7 +179,13 @@ impl Board {
         let differ = |i: usize| {
             (self.words[i][0] ^ other.words[i][0]) | (self.words[i][1] ^ other.words[i][1])
         };
-        squares_in(self.size, std::array::from_fn(differ)).collect()
+        let mut masks: [u64; WORDS] = std::array::from_fn(differ);
+        if self.letters() != other.letters() {
+            for (index, (ours, theirs)) in self.letters().iter().zip(other.letters()).enumerate() {
+                masks[index / 64] |= u64::from(ours != theirs) << (index % 64);
+            }
+        }
+        squares_in(self.size, masks).collect()
     }
 
     /// The opponent's pieces that run from beside `square`, by one of `strides`, up to a piece of
@@ -173,6 +243,7 @@ impl Hash for Board {
     /// Leaves out the words past the last square, which are always zero.
     fn hash<H: Hasher>(&self, state: &mut H) {
         u64::hash_slice(self.words[..self.size.area().div_ceil(64)].as_flattened(), state);
+        state.write(self.letters());
     }
 }
 
@@ -180,14 +251,7 @@ impl FromStr for Board {
     type Err = BoardError;
 
     fn from_str(text: &str) -> Result<Self, BoardError> {
-        let piece = |c: char| match c {
-            'x' | 'X' => Ok(Some(Player::X)),
-            'o' | 'O' => Ok(Some(Player::O)),
-            '.' => Ok(None),
-            other => Err(BoardError::UnknownPiece(other)),
-        };
-        let rows = text.split('/').map(|row| row.chars().map(piece).collect());
-        Self::from_rows(&rows.collect::<Result<Vec<_>, _>>()?)
+        Legend::default().read(text)
     }
 }
 
@@ -211,10 +275,7 @@ impl fmt::Display for Board {
             if square.col == 0 && square.row > 0 {
                 f.write_char('/')?;
             }
-            match self.at(square) {
-                Some(player) => write!(f, "{player}")?,
-                None => f.write_char('.')?,
-            }
+            f.write_char(self.content(square).letter())?;
         }
         Ok(())
     }

@@ -13,14 +13,18 @@
 
 mod board;
 mod game;
+mod legend;
 mod outcome;
+mod piece;
 mod player;
 mod position;
 mod square;
 
-pub use board::{Board, BoardError, Piece};
+pub use board::{Board, BoardError};
 pub use game::{Game, pick};
+pub use legend::Legend;
 pub use outcome::Outcome;
+pub use piece::{Content, Owner, Piece};
 pub use player::Player;
 pub use position::Position;
 pub use square::{Size, Square};

@@ -1,6 +1,6 @@
 //! What a turn can do to the board, whatever the game.
 
-use kibitz_board::{Board, Piece, Player, Position, Square};
+use kibitz_board::{Board, Owner, Player, Position, Square};
 use kibitz_rules::form::{Direction, Facing, Literal, Predicate as P};
 
 use crate::setting::Setting;
@@ -50,7 +50,7 @@ impl Verb {
     }
 
     /// What the square `to` holds beforehand.
-    fn lands_on(self, player: Player) -> Piece {
+    fn lands_on(self, player: Player) -> Owner {
         match self {
             Self::Put | Self::Move | Self::Jump => None,
             Self::Replace | Self::Capture | Self::TakeEnemy => Some(player.opponent()),

@@ -3,7 +3,7 @@
 //! A wrong square spoils the two turns beside it, and setting it right mends both. A rare but true
 //! move spoils one turn, and no square mends it. The cheapest path through a game tells them apart.
 
-use kibitz_board::{Board, Piece, Player, Position};
+use kibitz_board::{Board, Owner, Player, Position};
 use kibitz_records::log::Unsure;
 
 use crate::Bits;
@@ -26,7 +26,7 @@ const AS_GOOD: Bits = 0.5;
 const LEAST_DOUBT: Bits = 0.01;
 /// The squares of one board that are tried in every combination.
 const MAX_UNSURE: usize = 4;
-const PIECES: [Piece; 3] = [None, Some(Player::X), Some(Player::O)];
+const PIECES: [Owner; 3] = [None, Some(Player::X), Some(Player::O)];
 
 /// A game as it probably was.
 #[derive(Debug, Clone, PartialEq)]
@@ -142,7 +142,7 @@ fn readings(
         let most = belief.iter().copied().fold(0.0, f64::max);
         let others =
             PIECES.into_iter().zip(belief).filter(|(piece, _)| *piece != read.board.at(*square));
-        let vary = |(piece, p): (Piece, &f64)| {
+        let vary = |(piece, p): (Owner, &f64)| {
             let bits = (most / p).log2();
             let cost = if bits < MISREADING { bits.max(LEAST_DOUBT) } else { MISREADING };
             readings

@@ -1,6 +1,6 @@
 //! What vision tells the arm.
 
-use kibitz_board::{Piece, Player};
+use kibitz_board::{Owner, Player};
 use nalgebra::Point3;
 
 use crate::BoardPose;
@@ -20,7 +20,7 @@ pub struct Survey {
     /// Where the board lies.
     pub board_pose: BoardPose,
     /// What each of [`Table::places`](crate::Table::places) holds, unless that is in doubt.
-    pub contents: Vec<Option<Piece>>,
+    pub contents: Vec<Option<Owner>>,
     /// The pieces in sight: in their places, and astray.
     pub pieces: Vec<Sighting>,
 }

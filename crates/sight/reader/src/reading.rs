@@ -1,6 +1,6 @@
 use std::fmt;
 
-use kibitz_board::{Board, Piece, Player, Size, Square};
+use kibitz_board::{Board, Owner, Player, Size, Square};
 
 /// A square is taken to hold something once that is this probable.
 const SURE: f64 = 0.99;
@@ -13,18 +13,18 @@ pub struct Belief(pub [f64; 3]);
 
 impl Belief {
     /// What a square can hold.
-    pub const STATES: [Piece; 3] = [None, Some(Player::X), Some(Player::O)];
+    pub const STATES: [Owner; 3] = [None, Some(Player::X), Some(Player::O)];
 
     /// Nothing is known.
     pub const UNKNOWN: Self = Self([1.0 / 3.0; 3]);
 
     /// There is no doubt that the square holds `piece`.
-    pub fn certain(piece: Piece) -> Self {
+    pub fn certain(piece: Owner) -> Self {
         Self(Self::STATES.map(|state| f64::from(state == piece)))
     }
 
     /// What the square most probably holds; of equals, nothing.
-    pub fn most_probable(&self) -> Piece {
+    pub fn most_probable(&self) -> Owner {
         (0..3).rev().max_by(|&a, &b| self.0[a].total_cmp(&self.0[b])).and_then(|i| Self::STATES[i])
     }
 
@@ -39,7 +39,7 @@ impl Belief {
     }
 
     /// What the square holds, if that is beyond doubt.
-    pub fn sure(&self) -> Option<Piece> {
+    pub fn sure(&self) -> Option<Owner> {
         self.0.iter().position(|&probability| probability >= SURE).map(|i| Self::STATES[i])
     }
 }

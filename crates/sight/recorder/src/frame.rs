@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kibitz_board::{Board, Piece, Player, Square};
+use kibitz_board::{Board, Owner, Player, Square};
 use serde::{Deserialize, Serialize};
 
 use crate::Cost;
@@ -13,9 +13,9 @@ const LEAST_PROBABILITY: f64 = 0.001;
 const PLAIN: Cost = 2.0;
 
 /// What a square can hold, in the order of beliefs.
-pub(crate) const PIECES: [Piece; 3] = [None, Some(Player::X), Some(Player::O)];
+pub(crate) const PIECES: [Owner; 3] = [None, Some(Player::X), Some(Player::O)];
 
-pub(crate) fn index(piece: Piece) -> usize {
+pub(crate) fn index(piece: Owner) -> usize {
     piece.map_or(0, |player| 1 + player.index())
 }
 
@@ -51,7 +51,7 @@ impl Frame {
     }
 
     /// What each square plainly shows, if anything.
-    pub(crate) fn plain(&self) -> impl Iterator<Item = Option<Piece>> {
+    pub(crate) fn plain(&self) -> impl Iterator<Item = Option<Owner>> {
         self.costs.iter().copied().map(plain)
     }
 
@@ -60,7 +60,7 @@ impl Frame {
     }
 }
 
-pub(crate) fn plain(costs: [Cost; 3]) -> Option<Piece> {
+pub(crate) fn plain(costs: [Cost; 3]) -> Option<Owner> {
     (costs.iter().filter(|&&cost| cost < PLAIN).count() == 1).then(|| cheapest(costs))
 }
 
@@ -73,6 +73,6 @@ pub(crate) fn from_least(costs: [Cost; 3]) -> [Cost; 3] {
 }
 
 /// Of equals, no piece.
-pub(crate) fn cheapest(costs: [Cost; 3]) -> Piece {
+pub(crate) fn cheapest(costs: [Cost; 3]) -> Owner {
     costs.iter().position(|&cost| cost == least(costs)).and_then(|index| PIECES[index])
 }

@@ -3,7 +3,7 @@
 //! A misreading tends to last: a glint, a finger or a stone that has not been taken off misleads frame
 //! after frame. So the model charges much for its first picture and little for the next.
 
-use kibitz_board::Piece;
+use kibitz_board::Owner;
 
 use crate::Cost;
 use crate::frame::{Frame, PIECES, cheapest, from_least, index, least};
@@ -24,13 +24,13 @@ pub(crate) struct Point {
     /// Of the cheapest past in which it now shows each piece.
     costs: [Cost; 3],
     /// What the game has there.
-    piece: Piece,
+    piece: Owner,
     /// What the game had before that.
-    former: Piece,
+    former: Owner,
 }
 
 impl Point {
-    pub fn holding(piece: Piece) -> Self {
+    pub fn holding(piece: Owner) -> Self {
         Self {
             costs: PIECES.map(|shown| if shown == piece { 0.0 } else { STRAY }),
             piece,
@@ -39,7 +39,7 @@ impl Point {
     }
 
     /// After a frame with this `evidence`, in which the game has `piece` there; and what that costs.
-    pub fn next(&self, piece: Piece, evidence: [Cost; 3]) -> (Self, Cost) {
+    pub fn next(&self, piece: Owner, evidence: [Cost; 3]) -> (Self, Cost) {
         let former = if piece == self.piece { self.former } else { self.piece };
         let costs = PIECES.map(|shown| {
             let staying = match shown {

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use kibitz_board::{Piece, Position, Size, Square};
+use kibitz_board::{Owner, Position, Size, Square};
 use kibitz_records::{Recordable, Transcript, Turn};
 use serde::{Deserialize, Serialize};
 
@@ -248,7 +248,7 @@ impl Review {
         Ok(Edit { frame, told, hidden })
     }
 
-    fn shown(&self, frame: usize, square: Square) -> Option<Piece> {
+    fn shown(&self, frame: usize, square: Square) -> Option<Owner> {
         plain(self.frames[frame].costs[self.size.index(square)])
     }
 }

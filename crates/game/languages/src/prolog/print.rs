@@ -1,4 +1,4 @@
-use kibitz_board::{Piece, Position};
+use kibitz_board::{Owner, Position};
 use kibitz_rules::form::{Clause, Literal, Predicate, Rules, Term, Value};
 
 use super::{X_FACES, background, ties};
@@ -46,7 +46,7 @@ pub(crate) fn helpers(rules: &Rules) -> Vec<String> {
 }
 
 fn initial_board(Position { board, to_move }: &Position) -> String {
-    let row = |row: &Vec<Piece>| {
+    let row = |row: &Vec<Owner>| {
         let pieces: Vec<String> = row.iter().map(|&p| Value::Piece(p).to_string()).collect();
         format!("[{}]", pieces.join(", "))
     };

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use kibitz_board::{Board, Piece, Player, Position, Size};
+use kibitz_board::{Board, Owner, Player, Position, Size};
 use kibitz_files::{Fault, rules_text};
 use kibitz_rules::form::{Clause, Facing, Predicate, Rules, Value};
 
@@ -164,7 +164,7 @@ fn initial(board: &Tree, player: &Tree) -> Result<Position, Fault> {
             _ => Err(Fault::new(tree.line, "the initial board must be a list of lists of pieces")),
         }
     }
-    let piece = |tree: &Tree| -> Result<Piece, Fault> {
+    let piece = |tree: &Tree| -> Result<Owner, Fault> {
         match tree.to_string().as_str() {
             // To Prolog `X` is a variable, but here it can only mean the piece.
             "x" | "X" => Ok(Some(Player::X)),

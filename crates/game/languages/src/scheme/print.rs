@@ -1,4 +1,4 @@
-use kibitz_board::Piece;
+use kibitz_board::Owner;
 use kibitz_files::Fault;
 use kibitz_rules::form::{Rules, Type, Value};
 
@@ -14,7 +14,7 @@ pub fn print(rules: &Rules) -> Result<String, Fault> {
     let (forced, ordinary): (Vec<_>, Vec<_>) = moves.iter().partition(|plain| plain.is_forced());
     let each = |all: Vec<&Plain>| String::from_iter(all.into_iter().map(cases));
 
-    let row = |row: Vec<Piece>| {
+    let row = |row: Vec<Owner>| {
         Sexp::List(row.into_iter().map(|piece| Sexp::word(Value::Piece(piece))).collect())
             .to_string()
     };

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kibitz_board::{Board, Piece, Player, Square};
+use kibitz_board::{Board, Owner, Player, Square};
 
 use super::meaning::Need;
 use crate::form::When;
@@ -51,11 +51,11 @@ pub(super) enum Mobility {
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Instance {
     /// What some squares must hold.
-    pub holds: Vec<(Square, Piece)>,
+    pub holds: Vec<(Square, Owner)>,
     pub tests: Vec<Test>,
     /// What a move leaves on the squares that it changes.
-    pub writes: Vec<(Square, Piece)>,
-    pub sequel: Option<(Enclosure, Piece)>,
+    pub writes: Vec<(Square, Owner)>,
+    pub sequel: Option<(Enclosure, Owner)>,
     pub mobility: Vec<Mobility>,
 }
 
@@ -94,7 +94,7 @@ impl Instance {
         instances
     }
 
-    fn writing(mut self, square: Square, piece: Piece) -> Self {
+    fn writing(mut self, square: Square, piece: Owner) -> Self {
         self.writes.push((square, piece));
         self
     }
@@ -108,7 +108,7 @@ impl Instance {
 
     /// Whether its writes are exactly the difference between the boards before and after it.
     pub fn shows_in_full(&self) -> bool {
-        let changes = |&(square, piece): &(Square, Piece)| {
+        let changes = |&(square, piece): &(Square, Owner)| {
             self.holds.iter().any(|&(known, before)| known == square && before != piece)
         };
         // A pass with conditions may hold at several anchors.

@@ -1,6 +1,6 @@
 //! What each predicate means once all its arguments are known.
 
-use kibitz_board::{Outcome, Piece, Player, Size, Square};
+use kibitz_board::{Outcome, Owner, Player, Size, Square};
 
 use super::instance::{Enclosure, Mobility, Test};
 use crate::form::{Facing, Predicate, Value, When};
@@ -8,13 +8,13 @@ use crate::form::{Facing, Predicate, Value, When};
 /// Something that a literal needs of the boards, which are not known until the game is played.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Need {
-    Holds(When, Square, Piece),
+    Holds(When, Square, Owner),
     /// The move may change this square. It changes no square that is not named so.
     Changes(Square),
     Passes(Test),
     Mobility(Mobility),
     /// After the move, the enclosed squares get this piece.
-    Sequel(Enclosure, Piece),
+    Sequel(Enclosure, Owner),
 }
 
 /// The ways in which a literal can hold: none if it is false whatever the boards are.
@@ -175,7 +175,7 @@ fn square(row: u8, col: u8) -> Square {
     Square { row, col }
 }
 
-fn placement(parts: &[Value]) -> Option<(Square, Piece)> {
+fn placement(parts: &[Value]) -> Option<(Square, Owner)> {
     match *parts {
         [Value::Row(row), Value::Col(col), Value::Piece(piece)] => Some((square(row, col), piece)),
         _ => None,

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use kibitz_board::{Piece, Player, Size};
+use kibitz_board::{Owner, Player, Size};
 
 use super::bits::Bits;
 use super::instance::{Enclosure, Instance, Mobility, Test};
@@ -12,7 +12,7 @@ use super::instance::{Enclosure, Instance, Mobility, Test};
 /// The squares of x, of o, and of neither.
 pub(super) type Planes<const N: usize> = [Bits<N>; 3];
 
-pub(super) fn plane(piece: Piece) -> usize {
+pub(super) fn plane(piece: Owner) -> usize {
     piece.map_or(2, Player::index)
 }
 
@@ -30,8 +30,8 @@ pub(super) struct Pattern<const N: usize> {
 /// What a move does.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Effect<const N: usize> {
-    writes: Vec<(i32, Piece)>,
-    sequel: Option<(Pincer<N>, Piece)>,
+    writes: Vec<(i32, Owner)>,
+    sequel: Option<(Pincer<N>, Owner)>,
 }
 
 /// An [`Enclosure`] from an offset.
@@ -107,7 +107,7 @@ impl<const N: usize> Effect<N> {
 }
 
 #[inline]
-fn fill<const N: usize>(sides: [Bits<N>; 2], squares: Bits<N>, piece: Piece) -> [Bits<N>; 2] {
+fn fill<const N: usize>(sides: [Bits<N>; 2], squares: Bits<N>, piece: Owner) -> [Bits<N>; 2] {
     Player::BOTH.map(|side| match piece == Some(side) {
         true => sides[side.index()] | squares,
         false => sides[side.index()] & !squares,

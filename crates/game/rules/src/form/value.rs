@@ -1,6 +1,6 @@
 use std::fmt;
 
-use kibitz_board::{Outcome, Piece, Player, Size, Square};
+use kibitz_board::{Outcome, Owner, Player, Size, Square};
 
 use super::{Axis, Direction, Facing};
 
@@ -94,7 +94,7 @@ pub enum When {
 #[expect(missing_docs, reason = "the cases are described on Type")]
 pub enum Value {
     Player(Player),
-    Piece(Piece),
+    Piece(Owner),
     Outcome(Outcome),
     Row(u8),
     Col(u8),

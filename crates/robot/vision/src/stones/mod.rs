@@ -6,7 +6,7 @@
 mod lines;
 mod rims;
 
-use kibitz_board::{Piece, Square};
+use kibitz_board::{Owner, Square};
 use kibitz_reader::pixels::Rgb;
 use kibitz_reader::{Belief, Reading};
 use kibitz_table::{BoardPose, Place, Sighting, Survey, Table};
@@ -25,7 +25,7 @@ const UNCHANGED: f32 = 0.15;
 pub struct StoneReader {
     board_pose: Option<BoardPose>,
     /// For each point, what it held when it was last read, and its colour then.
-    known: Vec<Option<(Piece, Rgb)>>,
+    known: Vec<Option<(Owner, Rgb)>>,
 }
 
 impl StoneReader {
@@ -52,7 +52,7 @@ impl StoneReader {
             let belief = seen.reading.beliefs[index];
             let colour = colour_of(table, &sight, square, &board_pose);
             // The reader may take a thin shadow for something in the way. A hand hides more points.
-            let is_read = |piece: &Piece| match belief.is_doubtful() {
+            let is_read = |piece: &Owner| match belief.is_doubtful() {
                 true => doubts == 1 && piece.is_none() && rims::is_wood(colour),
                 false => belief.most_probable() == *piece,
             };
@@ -61,7 +61,7 @@ impl StoneReader {
                 before.is_none_or(|(was, then)| was == piece || (colour - then).amax() > UNCHANGED)
             });
         }
-        let belief = |content: &Option<Piece>| content.map_or(Belief::UNKNOWN, Belief::certain);
+        let belief = |content: &Option<Owner>| content.map_or(Belief::UNKNOWN, Belief::certain);
         let beliefs = contents[..table.size().area()].iter().map(belief).collect();
         Ok(Scan {
             reading: Reading { size: table.size(), beliefs },
@@ -72,7 +72,7 @@ impl StoneReader {
     }
 }
 
-fn content(table: &Table, pieces: &[Sighting], place: Place, board: &BoardPose) -> Option<Piece> {
+fn content(table: &Table, pieces: &[Sighting], place: Place, board: &BoardPose) -> Option<Owner> {
     let centre = table.locate(place, board);
     let [on, clear] = ASTRIDE.map(|radii| (radii * table.squares.radius).powi(2));
     let apart = |piece: &&Sighting| (piece.spot - centre).xy().norm_squared();

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Sub};
 
-use kibitz_board::{Board, Piece, Player};
+use kibitz_board::{Board, Owner, Player};
 
 use crate::Cost;
 
@@ -30,8 +30,8 @@ const USUAL_FLIP: Cost = 1.2;
 pub(super) struct Step([[i32; 2]; 3]);
 
 impl Step {
-    pub fn on_square(before: Piece, after: Piece) -> Self {
-        let only = |piece: Piece| {
+    pub fn on_square(before: Owner, after: Owner) -> Self {
+        let only = |piece: Owner| {
             Player::BOTH.map(|side| i32::from(before != after && piece == Some(side)))
         };
         Self([only(after), only(before), only(after.filter(|_| before.is_some()))])
