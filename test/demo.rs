@@ -19,11 +19,11 @@ fn assert_good_run(
     let (truth, games) =
         (game(truth), log::read(&scratch.read(&format!("{out}/games.jsonl"))).unwrap());
     for record in &games {
-        let mut before = None;
-        for position in record.positions() {
-            assert!(is_legal(&truth, before.replace(position).as_ref(), &position), "{record:?}");
+        let (states, mut before) = (record.states(&truth), None);
+        for state in &states {
+            assert!(is_legal(&truth, before.replace(state), state), "{record:?}");
         }
-        assert_eq!(record.outcome, truth.outcome(&before.unwrap()));
+        assert_eq!(record.outcome, truth.outcome(before.unwrap()));
     }
     assert_eq!(
         games.iter().filter(|game| game.outcome.is_some_and(Outcome::is_decisive)).count(),

@@ -3,10 +3,13 @@
 //! An agent journals what it saw before it moves. Asked for the same turn after a restart, it
 //! starts from that board and not from what the arm has made of it, and so makes the same move.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, ensure};
-use kibitz_board::{Board, Player, Position, Size};
+use kibitz_board::{Board, Game, Player, Position, Size};
 use kibitz_bus::msg::{ErrorCode, Label, Move, Moved, Readiness, RequestId, Turn, TurnEnd};
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
+use kibitz_rules::{BoardGame, State};
 use kibitz_table::Viewer;
 use serde::{Deserialize, Serialize};
 use tracing::warn;
@@ -19,6 +22,8 @@ use crate::journal::{Journal, Journals};
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum Answer {
     Done,
+    /// It has moved, and left this board.
+    Moved(Board),
     /// The board is set up, and this side starts.
     Starts(Player),
     /// One of [`Label`]'s outcomes.
@@ -80,6 +85,29 @@ impl Agent {
             Entry::Saw(turn, board) if wanted(turn) => Some(*board),
             _ => None,
         })
+    }
+
+    /// The state of `game` at the turn `id`, which starts from `position`. An agent that looks only on
+    /// its own turns still knows every board: it has left the others itself.
+    pub fn state(&self, game: &BoardGame, id: RequestId, position: Position) -> State {
+        let mut boards = BTreeMap::from([(0, game.initial().board)]);
+        for entry in self.memory() {
+            match entry {
+                Entry::Saw(turn, board) if turn.id.game == id.game => {
+                    boards.insert(turn.id.turn, *board);
+                }
+                Entry::Said(turn, Answer::Moved(board)) if turn.id.game == id.game => {
+                    boards.insert(turn.id.turn.saturating_add(1), *board);
+                }
+                _ => {}
+            }
+        }
+        let known = |turn| boards.get(&turn).copied().filter(|board| board.size() == game.size());
+        match (0..id.turn).map(known).collect::<Option<Vec<Board>>>() {
+            Some(history) => game.replay(&history, position),
+            // It was started again with no journal.
+            None => game.state(position),
+        }
     }
 
     /// The turns at which it had to move in `position`, up to the present one.

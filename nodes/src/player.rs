@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use kibitz_board::{Game, Position};
 use kibitz_bus::Bus;
-use kibitz_bus::msg::{Label, Turn};
+use kibitz_bus::msg::{Label, RequestId, Turn};
 use kibitz_dice::Seed;
 use kibitz_play::{fresh_move, is_legal};
 use kibitz_rules::BoardGame;
@@ -36,29 +36,31 @@ pub async fn run(
                 }
                 Answer::Done
             }
-            Turn::SET_UP => agent.set_up(&turn, game.initial()).await?,
+            Turn::SET_UP => agent.set_up(&turn, game.initial().position()).await?,
             Turn::MOVE => {
                 let position = agent.position(&turn, game.size()).await?;
                 // A game that is shown twice takes the arm's time and teaches nothing.
                 let rolls =
                     agent.visits(&position).into_iter().map(|id| seed.dice(id.game, id.turn));
-                match (game.outcome(&position), fresh_move(game, &position, rolls)) {
+                let state = agent.state(game, turn.id, position);
+                match (game.outcome(&state), fresh_move(game, &state, rolls)) {
                     (None, Some(next)) => {
-                        agent.lay_out(&turn, &next).await.map(|()| Answer::Done)?
+                        agent.lay_out(&turn, &next).await.map(|()| Answer::Moved(next))?
                     }
                     (outcome, _) => Answer::Label(label_code(outcome)),
                 }
             }
             Turn::JUDGE => {
                 let position = agent.position(&turn, game.size()).await?;
-                // A player keeps no board between turns, but a judge must know what came before.
                 let is_earlier =
                     |then: &Turn| (then.id.game, then.id.turn) < (turn.id.game, turn.id.turn);
                 let before = agent.seen(is_earlier).filter(|_| turn.id.turn > 0);
-                let before =
-                    before.map(|board| Position { board, to_move: position.to_move.opponent() });
+                let before = before.map(|board| {
+                    let id = RequestId { turn: turn.id.turn - 1, ..turn.id };
+                    agent.state(game, id, Position { board, to_move: position.to_move.opponent() })
+                });
                 Answer::Label(match is_legal(game, before.as_ref(), &position) {
-                    true => label_code(game.outcome(&position)),
+                    true => label_code(game.outcome(&agent.state(game, turn.id, position))),
                     false => Label::ILLEGAL,
                 })
             }

@@ -7,7 +7,7 @@ use kibitz_board::{Board, Game, Position};
 use kibitz_bus::msg::{RequestId, Time, Truth, Verdict, View};
 use kibitz_bus::{Bus, Inbox, topics};
 use kibitz_play::is_legal;
-use kibitz_rules::BoardGame;
+use kibitz_rules::{BoardGame, State};
 use kibitz_table::Viewer;
 
 use crate::convert::game::{board, seen_board, viewer_code};
@@ -45,7 +45,7 @@ struct Referee<'a> {
     /// Those whose truth has not come.
     views: Vec<(Viewer, View)>,
     /// The last game and turn that was seen to start, and from where.
-    last: Option<((u32, u32), Position)>,
+    last: Option<((u32, u32), State)>,
 }
 
 impl<'a> Referee<'a> {
@@ -77,7 +77,7 @@ impl<'a> Referee<'a> {
         // An agent looks before anything moves, so its first look shows where a turn starts.
         let starts_turn = viewer != Viewer::Arm
             && id.game > 0
-            && self.last.is_none_or(|(when, _)| when < (id.game, id.turn));
+            && self.last.as_ref().is_none_or(|(when, _)| *when < (id.game, id.turn));
         let illegal = starts_turn && board.size() == self.game.size() && !self.follows(id, board);
         Verdict { id, viewer: viewer_code(viewer), misread, illegal }
     }
@@ -86,14 +86,17 @@ impl<'a> Referee<'a> {
     fn follows(&mut self, id: RequestId, board: Board) -> bool {
         let to_move = self.game.initial().to_move.after(id.turn as usize);
         let position = Position { board, to_move };
-        match (id.turn.checked_sub(1), self.last.replace(((id.game, id.turn), position))) {
-            (None, _) => is_legal(self.game, None, &position),
+        let (game, last) = (self.game, self.last.take());
+        let (state, is_allowed) = match (id.turn.checked_sub(1), last) {
+            (None, _) => (game.state(position), is_legal(game, None, &position)),
             (Some(turn), Some((when, before))) if when == (id.game, turn) => {
-                is_legal(self.game, Some(&before), &position)
+                (game.play(&before, &board), is_legal(game, Some(&before), &position))
             }
             // It was away, and did not see where the move began.
-            _ => true,
-        }
+            _ => (game.state(position), true),
+        };
+        self.last = Some(((id.game, id.turn), state));
+        is_allowed
     }
 }
 

@@ -8,7 +8,7 @@ use kibitz_bus::msg::{Label, Turn};
 use kibitz_bus::{Bus, Inbox, topics};
 use kibitz_dice::Seed;
 use kibitz_learn::{Learned, Learner, folder};
-use kibitz_play::{Budget, Method, thinker};
+use kibitz_play::{Advice, Budget, Method, thinker};
 use kibitz_records::log::Watched;
 use kibitz_rules::BoardGame;
 use kibitz_table::Viewer;
@@ -63,15 +63,18 @@ pub async fn run(bus: &Bus, seed: Seed, out: &Path, journals: &Journals) -> Resu
 
 async fn play(agent: &mut Agent, turn: &Turn, rules: &BoardGame, seed: Seed) -> Result<Answer> {
     if turn.task == Turn::SET_UP {
-        return agent.set_up(turn, rules.initial()).await;
+        return agent.set_up(turn, rules.initial().position()).await;
     }
     let position = agent.position(turn, rules.size()).await?;
     // If by its rules the game is over, it leaves the board alone, and the judge will object.
     let seed = seed.for_turn(turn.id.game, turn.id.turn);
-    if let Some(advice) = thinker(rules).advise(&position, Method::Best, THOUGHT, seed) {
-        agent.lay_out(turn, &advice.board).await?;
+    let state = agent.state(rules, turn.id, position);
+    match thinker(rules).advise(&state, Method::Best, THOUGHT, seed) {
+        Some(Advice { board, .. }) => {
+            agent.lay_out(turn, &board).await.map(|()| Answer::Moved(board))
+        }
+        None => Ok(Answer::Done),
     }
-    Ok(Answer::Done)
 }
 
 /// The label that answered the turn before this one.

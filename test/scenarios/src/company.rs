@@ -106,7 +106,8 @@ impl Company {
                 self.robot.world.play_by_hand(&next.board);
                 tally.moves += 1;
                 match self.settle() {
-                    Look::Board(seen) if judge(&game, &position, &seen) == Ruling::Moved(next) => {}
+                    Look::Board(seen)
+                        if judge(&game, &position, &seen) == Ruling::Moved(next.clone()) => {}
                     Look::Board(_) => tally.misread += 1,
                     _ => tally.doubted += 1,
                 }

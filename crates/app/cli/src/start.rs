@@ -7,6 +7,7 @@ use kibitz_board::{Board, Game, Player, Position};
 use kibitz_games::NamedGame;
 use kibitz_heaps::{HeapGame, Kind, Strategy};
 use kibitz_playing::numbers;
+use kibitz_rules::State;
 use tracing::warn;
 
 use crate::formulas;
@@ -31,7 +32,7 @@ pub struct Start {
 }
 
 pub enum Started {
-    Board(Box<NamedGame>, Position),
+    Board(Box<NamedGame>, State),
     Heaps(HeapGame, Strategy, Vec<u32>, Player),
 }
 
@@ -49,7 +50,7 @@ impl Start {
             !self.misere && self.strategy.is_none(),
             "--misere and --strategy are for heap games, such as nim"
         );
-        let Position { board: usual, to_move } = named.game.initial();
+        let Position { board: usual, to_move } = named.game.initial().position();
         let board = self
             .from
             .as_ref()
@@ -61,10 +62,8 @@ impl Start {
             board.size(),
             usual.size()
         );
-        Ok(Started::Board(
-            named.into(),
-            Position { board, to_move: self.to_move.unwrap_or(to_move) },
-        ))
+        let state = named.game.state(Position { board, to_move: self.to_move.unwrap_or(to_move) });
+        Ok(Started::Board(named.into(), state))
     }
 
     fn heaps(&self, game: HeapGame) -> Result<Started> {

@@ -1,7 +1,7 @@
 //! What the rules say of a position.
 
-use kibitz_board::{Board, Game, Outcome, Player, Position};
-use kibitz_rules::BoardGame;
+use kibitz_board::{Board, Game, Outcome, Player};
+use kibitz_rules::{BoardGame, State};
 use serde::Serialize;
 
 /// A position, with its moves or its outcome.
@@ -17,9 +17,9 @@ pub struct Answer {
 
 impl Answer {
     /// By the rules of `game`.
-    pub fn new(game: &BoardGame, position: Position) -> Self {
-        let outcome = game.outcome(&position);
-        let moves = if outcome.is_none() { game.moves(&position) } else { Vec::new() };
-        Self { board: position.board, to_move: position.to_move, moves, outcome }
+    pub fn new(game: &BoardGame, state: &State) -> Self {
+        let outcome = game.outcome(state);
+        let moves = if outcome.is_none() { game.moves(state) } else { Vec::new() };
+        Self { board: state.board, to_move: state.to_move, moves, outcome }
     }
 }

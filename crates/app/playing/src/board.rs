@@ -9,7 +9,7 @@ use kibitz_games::NamedGame;
 use kibitz_gomoku::{Model, Rule, Searcher, heaviest};
 use kibitz_languages::english;
 use kibitz_play::{Budget, Method, Thinker, move_names, random_move, thinker};
-use kibitz_rules::BoardGame;
+use kibitz_rules::{BoardGame, State};
 
 use crate::Contest;
 use crate::contest::bare;
@@ -62,26 +62,18 @@ impl BoardContest {
     }
 
     /// The board after the move of a `level`, and how the game will end if that is proved.
-    fn think(
-        &mut self,
-        position: &Position,
-        level: u8,
-        seed: u64,
-    ) -> Option<(Board, Option<Outcome>)> {
-        let (&Position { board, to_move }, time) = (position, self.time);
+    fn think(&mut self, state: &State, level: u8, seed: u64) -> Option<(Board, Option<Outcome>)> {
+        let (Position { board, to_move }, time) = (state.position(), self.time);
         let Some(index) = usize::from(level).checked_sub(2) else {
-            return Some((random_move(self.game(), position, &mut Seed(seed).dice(0, 0))?, None));
+            return Some((random_move(self.game(), state, &mut Seed(seed).dice(0, 0))?, None));
         };
         let (method, steps) = match (LEVELS.get(index), self.search, &mut self.searcher) {
             (Some(&level), ..) => level,
             (_, Search::Weights, _) => {
-                return Some((
-                    board.with(heaviest(position, Rule::FiveOrMore)?, Some(to_move)),
-                    None,
-                ));
+                return Some((board.with(heaviest(state, Rule::FiveOrMore)?, Some(to_move)), None));
             }
             (_, Search::Best, Some(searcher)) => {
-                let choice = searcher.choose(position, Budget::time(time))?;
+                let choice = searcher.choose(state, Budget::time(time))?;
                 let winner = choice.forced_end.map(|turns| to_move.after(usize::from(turns < 0)));
                 return Some((board.with(choice.square, Some(to_move)), winner.map(Outcome::Win)));
             }
@@ -89,7 +81,7 @@ impl BoardContest {
             (_, Search::AlphaBeta, _) => (Method::AlphaBeta(u32::MAX), u64::MAX),
             (_, Search::Mcts, _) => (Method::Mcts, u64::MAX),
         };
-        let advice = self.thinker.advise(position, method, Budget { steps, time }, seed)?;
+        let advice = self.thinker.advise(state, method, Budget { steps, time }, seed)?;
         Some((advice.board, advice.value.map(|value| value.outcome())))
     }
 }
@@ -111,9 +103,9 @@ pub fn picture(board: &Board, marked: &[Square]) -> String {
 }
 
 impl Contest for BoardContest {
-    type State = Position;
+    type State = State;
 
-    fn help(&self, start: &Position) -> String {
+    fn help(&self, start: &State) -> String {
         let rules = self.named.rules.as_ref().and_then(|rules| english::print(rules).ok());
         let example = self.moves(start).next().map_or("b2".into(), |(_, name)| name);
         format!(
@@ -123,48 +115,45 @@ impl Contest for BoardContest {
     }
 
     /// The squares that the last move changed are in brackets.
-    fn show(&self, Position { board, .. }: &Position, before: &Position) -> String {
-        picture(board, &board.differences(&before.board))
+    fn show(&self, state: &State, before: &State) -> String {
+        picture(&state.board, &state.board.differences(&before.board))
     }
 
-    fn outcome(&self, position: &Position) -> Result<Option<Outcome>> {
-        let outcome = self.named.game.outcome(position);
+    fn outcome(&self, state: &State) -> Result<Option<Outcome>> {
+        let outcome = self.named.game.outcome(state);
         self.named.check().map(|()| outcome)
     }
 
-    fn moves(&self, position: &Position) -> impl Iterator<Item = (Position, String)> {
-        let (game, boards) = (&self.named.game, self.named.game.moves(position));
+    fn moves(&self, state: &State) -> impl Iterator<Item = (State, String)> {
+        let (game, boards) = (&self.named.game, self.named.game.moves(state));
         let mut all = Vec::from_iter(
-            boards
-                .iter()
-                .map(|board| game.play(position, board))
-                .zip(move_names(position, &boards)),
+            boards.iter().map(|board| game.play(state, board)).zip(move_names(state, &boards)),
         );
         all.sort_by(|a, b| a.1.cmp(&b.1));
         all.into_iter()
     }
 
     /// A column's letter, or the square moved to, does if only one move has it.
-    fn guess(&self, position: &Position, typed: &str) -> Option<Position> {
+    fn guess(&self, state: &State, typed: &str) -> Option<State> {
         let fits = |name: &str| {
             let last = name.rsplit('-').next().unwrap_or(name);
             last == bare(typed) || last.trim_end_matches(|c: char| c.is_ascii_digit()) == typed
         };
-        match Vec::from_iter(self.moves(position).filter(|(_, name)| fits(name)))[..] {
-            [(next, _)] => Some(next),
+        match &Vec::from_iter(self.moves(state).filter(|(_, name)| fits(name)))[..] {
+            [(next, _)] => Some(next.clone()),
             _ => None,
         }
     }
 
     fn choose(
         &mut self,
-        position: &Position,
+        state: &State,
         level: u8,
         seed: u64,
-    ) -> Result<(Position, String, Option<Outcome>)> {
-        let choice = self.think(position, level, seed);
+    ) -> Result<(State, String, Option<Outcome>)> {
+        let choice = self.think(state, level, seed);
         let named = |(board, end)| {
-            self.moves(position)
+            self.moves(state)
                 .find(|(next, _)| next.board == board)
                 .map(|(next, name)| (next, name, end))
         };

@@ -9,7 +9,8 @@
 //! let game = kibitz_games::open("tictactoe".as_ref())?;
 //! let mut contest = BoardContest::new(game, Search::Best, Duration::from_secs(1))?;
 //! let position = Position { board: "xx./oo./...".parse()?, to_move: Player::X };
-//! let (_, name, _) = contest.choose(&position, TOP_LEVEL, 0)?;
+//! let state = contest.game().state(position);
+//! let (_, name, _) = contest.choose(&state, TOP_LEVEL, 0)?;
 //! assert_eq!(name, "c1");
 //! # anyhow::Ok(())
 //! ```

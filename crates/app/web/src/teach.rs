@@ -14,6 +14,7 @@ use kibitz_learn::Question;
 use kibitz_play::move_names;
 use kibitz_playing::{BoardContest, Contest, Search, TOP_LEVEL};
 use kibitz_records::log::{self, Record, Watched};
+use kibitz_rules::State;
 use kibitz_teaching::Study;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -79,20 +80,21 @@ struct Situation {
 }
 
 impl Situation {
-    fn read(&self) -> Result<(NamedGame, Position)> {
+    fn read(&self) -> Result<(NamedGame, State)> {
         let named = NamedGame::new("the rules", &english::read(&self.english)?)?;
         let (ours, theirs) = (self.board.size(), named.game.size());
         ensure!(ours == theirs, "the board is {ours}, but the game's is {theirs}");
-        Ok((named, Position { board: self.board, to_move: self.to_move }))
+        let state = named.game.state(Position { board: self.board, to_move: self.to_move });
+        Ok((named, state))
     }
 }
 
 async fn moves(Json(situation): Json<Situation>) -> Answer {
     aside(move || {
-        let (NamedGame { game, .. }, position) = situation.read()?;
+        let (NamedGame { game, .. }, state) = situation.read()?;
         let kibitz_playing::Answer { moves: boards, outcome, .. } =
-            kibitz_playing::Answer::new(&game, position);
-        let named = move_names(&position, &boards).into_iter().zip(boards);
+            kibitz_playing::Answer::new(&game, &state);
+        let named = move_names(&state, &boards).into_iter().zip(boards);
         let moves = named.map(|(name, board)| json!({"name": name, "board": board}));
         Ok(json!({"outcome": outcome, "moves": Vec::from_iter(moves)}))
     })
@@ -101,9 +103,9 @@ async fn moves(Json(situation): Json<Situation>) -> Answer {
 
 async fn reply(Json(situation): Json<Situation>) -> Answer {
     aside(move || {
-        let ((named, position), level) = (situation.read()?, situation.level.clamp(1, TOP_LEVEL));
+        let ((named, state), level) = (situation.read()?, situation.level.clamp(1, TOP_LEVEL));
         let mut contest = BoardContest::new(named, Search::Best, THINKING_TIME)?;
-        Ok(json!(contest.choose(&position, level, rand::random())?.0.board))
+        Ok(json!(contest.choose(&state, level, rand::random())?.0.board))
     })
     .await
 }

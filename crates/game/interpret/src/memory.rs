@@ -9,7 +9,7 @@ use kibitz_files::Fault;
 use kibitz_rules::{BoardGame, Interpreter};
 
 /// When the answers hold so many boards, about 120 MB, they are forgotten.
-const MAX_BOARDS: usize = 1_000_000;
+const MAX_BOARDS: usize = 200_000;
 
 /// A finished game has no moves.
 #[derive(Debug, Default)]
@@ -26,7 +26,7 @@ pub(crate) trait Oracle: Debug + Send + 'static {
 pub(crate) fn game(initial: Position, oracle: impl Oracle) -> Result<BoardGame, Fault> {
     let memory = Memory { oracle, answers: HashMap::new(), boards: 0, fault: None };
     let game = BoardGame::interpreted(initial, Shared(Mutex::new(memory)));
-    game.outcome(&initial);
+    game.outcome(&game.initial());
     game.check().map(|()| game)
 }
 

@@ -31,8 +31,10 @@ impl Ties {
 
     /// The file as SWI-Prolog runs it, if `position` is a tie.
     pub fn judge(&mut self, position: &Position) -> Result<Option<&BoardGame>, Fault> {
-        let is_tied =
-            |ending: &BoardGame| ending.verdicts(position).min() != ending.verdicts(position).max();
+        let is_tied = |ending: &BoardGame| {
+            let state = ending.state(*position);
+            ending.verdicts(&state).min() != ending.verdicts(&state).max()
+        };
         if !self.endings.iter().any(is_tied) {
             return Ok(None);
         }
@@ -48,8 +50,8 @@ impl Ties {
             let Some(end) = random_game(compiled, Seed(0), number, TURNS).positions().last() else {
                 continue;
             };
-            if self.judge(&end)?.is_some_and(|judge| judge.outcome(&end) != compiled.outcome(&end))
-            {
+            let outcome = |game: &BoardGame| game.outcome(&game.state(end));
+            if self.judge(&end)?.is_some_and(|judge| outcome(judge) != outcome(compiled)) {
                 return Ok(Some(end));
             }
         }

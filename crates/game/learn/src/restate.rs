@@ -1,10 +1,10 @@
 //! Puts any game into the learner's words, by watching it play itself.
 
-use kibitz_board::{Game, Position};
+use kibitz_board::Game;
 use kibitz_dice::Seed;
-use kibitz_play::{Comparison, PLY_LIMIT, compare, random_game};
+use kibitz_play::{Comparison, PLY_LIMIT, StatePair, compare, random_game};
 use kibitz_rules::form::Rules;
-use kibitz_rules::{BoardGame, Engine};
+use kibitz_rules::{BoardGame, Engine, State};
 
 use crate::learn;
 
@@ -45,10 +45,15 @@ pub fn restate(game: &BoardGame) -> Result<Restated, String> {
         };
         let ours = BoardGame::compile(&learned.rules).map_err(|fault| fault.cause)?;
         // The learner knows best where it may be wrong.
-        let says = |game: &BoardGame, at: &Position| game.outcome(at).ok_or_else(|| game.moves(at));
+        let says = |game: &BoardGame, at: &State| game.outcome(at).ok_or_else(|| game.moves(at));
         let doubted = learned.questions.iter().map(|question| question.position);
-        let watched = games.iter().flat_map(|game| game.positions());
-        let wrong = doubted.chain(watched).find(|at| says(game, at) != says(&ours, at));
+        let doubted = doubted.map(|position| (game.state(position), ours.state(position)));
+        let watched = games
+            .iter()
+            .flat_map(|record| record.states(game).into_iter().zip(record.states(&ours)));
+        let wrong =
+            doubted.chain(watched).find(|(one, other)| says(game, one) != says(&ours, other));
+        let wrong = wrong.map(|(one, other)| Box::new(StatePair { one, other }));
         match wrong.map_or_else(|| compare(game, &ours, positions), Comparison::Differ) {
             Comparison::Differ(at) => {
                 cause = format!("the nearest rules that it finds differ at {at}")

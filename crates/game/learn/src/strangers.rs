@@ -25,9 +25,8 @@ pub(crate) fn suspects(initial: &Position, stretches: &[Stretch]) -> Vec<usize> 
 pub(crate) fn is_other_game(rules: &BoardGame, stretches: &[Stretch], number: usize) -> bool {
     let (mut moves, mut forbidden) = (0, 0);
     for Stretch { record, .. } in stretches.iter().filter(|stretch| stretch.game == number) {
-        for (position, next) in record.positions().zip(record.boards.iter().skip(1)) {
-            let is_legal =
-                rules.outcome(&position).is_none() && rules.moves(&position).contains(next);
+        for (state, next) in record.states(rules).iter().zip(record.boards.iter().skip(1)) {
+            let is_legal = rules.outcome(state).is_none() && rules.moves(state).contains(next);
             moves += 1;
             forbidden += usize::from(!is_legal);
         }

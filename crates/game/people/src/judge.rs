@@ -1,8 +1,8 @@
 //! What a person has done on their turn.
 
-use kibitz_board::{Board, Game, Player, Position, Square};
+use kibitz_board::{Board, Game, Player, Square};
 use kibitz_play::square_name;
-use kibitz_rules::BoardGame;
+use kibitz_rules::{BoardGame, State};
 
 /// A board that is further than so many steps from the right one is not described step by step.
 const MOST_STEPS: usize = 6;
@@ -13,19 +13,19 @@ pub enum Ruling {
     /// They have not moved yet.
     Unchanged,
     /// They have made the legal move that leads here.
-    Moved(Position),
+    Moved(State),
     /// They are to do this.
     Request(String),
 }
 
-/// What has happened, if the board of `position` has become `seen`.
-pub fn judge(game: &BoardGame, position: &Position, seen: &Board) -> Ruling {
-    let (before, moves) = (&position.board, game.moves(position));
+/// What has happened, if the board of `state` has become `seen`.
+pub fn judge(game: &BoardGame, state: &State, seen: &Board) -> Ruling {
+    let (before, moves) = (&state.board, game.moves(state));
     let changed = before.differences(seen);
     if changed.is_empty() {
         return Ruling::Unchanged;
     } else if moves.contains(seen) {
-        return Ruling::Moved(game.play(position, seen));
+        return Ruling::Moved(game.play(state, seen));
     }
     // The legal moves that have been made, among other things.
     let is_made = |next: &&Board| {

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use kibitz_board::{Game, Position};
+use kibitz_play::nexts;
 use kibitz_records::log::Record;
 use kibitz_rules::BoardGame;
 
@@ -21,14 +22,19 @@ pub fn way_to(game: &BoardGame, shown: &[Record], goal: &Position) -> Option<Rec
 
 fn shortest(game: &BoardGame, goal: &Position) -> Option<Record> {
     let start = game.initial();
-    let (mut parents, mut queue) = (HashMap::from([(start, None)]), VecDeque::from([start]));
+    let first = start.to_move;
+    // Each position is reached by the first way that is found to it.
+    let mut parents = HashMap::from([(start.position(), None)]);
+    let mut queue = VecDeque::from([start]);
     while !parents.contains_key(goal) && parents.len() < MOST_POSITIONS {
-        let position = queue.pop_front()?;
-        for board in game.moves(&position).iter().filter(|_| game.outcome(&position).is_none()) {
-            let next = game.play(&position, board);
-            parents.entry(next).or_insert_with(|| {
+        let state = queue.pop_front()?;
+        if game.outcome(&state).is_some() {
+            continue;
+        }
+        for next in nexts(game, &state) {
+            parents.entry(next.position()).or_insert_with(|| {
                 queue.push_back(next);
-                Some(position)
+                Some(state.position())
             });
         }
     }
@@ -36,5 +42,5 @@ fn shortest(game: &BoardGame, goal: &Position) -> Option<Record> {
     let back = std::iter::successors(Some(*goal), |position| parents[position]);
     let mut boards = Vec::from_iter(back.map(|position| position.board));
     boards.reverse();
-    Some(Record { first: start.to_move, boards, outcome: None })
+    Some(Record { first, boards, outcome: None })
 }

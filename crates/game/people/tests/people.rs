@@ -44,8 +44,9 @@ fn each_slip_gets_a_plain_request() {
         ("hexapawn", "xxx/.../ooo", ".xx/.x./ooo", not_legal("move the x from b2 to a1")),
         ("hexapawn", ".xx/xo./o.o", ".xx/x../o.o", "Finish your move, or put an o on b2.".into()),
     ] {
-        let position = Position { board: board(before), to_move: Player::X };
-        assert_eq!(judge(&game(name), &position, &board(seen)), Ruling::Request(words), "{seen}");
+        let game = game(name);
+        let state = game.state(Position { board: board(before), to_move: Player::X });
+        assert_eq!(judge(&game, &state, &board(seen)), Ruling::Request(words), "{seen}");
     }
 }
 
@@ -55,12 +56,11 @@ fn every_legal_move_is_taken_and_every_game_is_split_as_it_was_played() {
         let game = game(name);
         for number in 0..10 {
             let record = random_game(&game, Seed(1), number, 60);
-            let (positions, mut turns) =
-                (Vec::from_iter(record.positions()), Turns::new(record.boards[0]));
+            let (positions, mut turns) = (record.states(&game), Turns::new(record.boards[0]));
             for pair in positions.windows(2) {
                 let (before, after) = (pair[0].board, pair[1].board);
                 assert_eq!(judge(&game, &pair[0], &before), Ruling::Unchanged);
-                assert_eq!(judge(&game, &pair[0], &after), Ruling::Moved(pair[1]));
+                assert_eq!(judge(&game, &pair[0], &after), Ruling::Moved(pair[1].clone()));
                 // In every other game the hand leaves after it lifts each piece.
                 let mut lifted = before;
                 for square in before.differences(&after).into_iter().filter(|_| number % 2 == 1) {
@@ -129,8 +129,8 @@ fn a_board_counts_once_and_only_when_it_has_lasted() {
 fn the_way_to_a_position_is_a_legal_game() {
     let (game, goal) =
         (game("hexapawn"), Position { board: board(".x./xox/o.o"), to_move: Player::O });
-    let way = Vec::from_iter(way_to(&game, &[], &goal).unwrap().positions());
-    assert_eq!((way[0], way[3]), (game.initial(), goal));
+    let way = way_to(&game, &[], &goal).unwrap().states(&game);
+    assert_eq!((&way[0], way[3].position()), (&game.initial(), goal));
     assert!(way.windows(2).all(|pair| game.moves(&pair[0]).contains(&pair[1].board)));
     assert_eq!(way_to(&game, &[], &Position { board: board("ooo/.../xxx"), ..goal }), None);
 }

@@ -13,6 +13,7 @@
 
 mod alpha_beta;
 mod budget;
+mod compare;
 mod explore;
 mod guess;
 mod mcts;
@@ -25,9 +26,8 @@ mod value;
 
 pub use alpha_beta::{AlphaBeta, Findings};
 pub use budget::{Budget, Meter};
-pub use explore::{
-    Comparison, Reachable, breadth_first, compare, disagreement, is_legal, nexts, reachable,
-};
+pub use compare::{Comparison, StatePair, compare, disagreement};
+pub use explore::{Reachable, breadth_first, is_legal, nexts, reachable};
 pub use mcts::mcts;
 pub use notation::{move_names, square_name};
 pub use random::{PLY_LIMIT, fresh_move, playout, random_move, random_states};

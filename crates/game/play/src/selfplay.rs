@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use kibitz_board::{Board, Game, Outcome, Player, Position};
+use kibitz_board::{Board, Game, Outcome, Player};
 use kibitz_dice::Seed;
 use kibitz_records::log::Record;
-use kibitz_rules::BoardGame;
+use kibitz_rules::{BoardGame, State};
 use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
@@ -55,18 +55,18 @@ impl Selfplay {
     }
 
     fn game(self, game: &BoardGame, number: u32, ply_limit: u32) -> Record {
-        let mut position = game.initial();
-        let (first, mut boards) = (position.to_move, vec![position.board]);
+        let mut state = game.initial();
+        let (first, mut boards) = (state.to_move, vec![state.board]);
         let (mut visits, mut most_visits) = (HashMap::new(), 0);
         for turn in 0..ply_limit {
-            let count = visits.entry(position).and_modify(|count| *count += 1).or_insert(1);
+            let count = visits.entry(state.position()).and_modify(|count| *count += 1).or_insert(1);
             most_visits = most_visits.max(*count);
             if turn >= PLY_LIMIT && most_visits >= REPETITIONS {
                 break;
             }
-            let chosen = self.choose(game, &position, &mut self.seed.dice(number, turn));
-            let Some(board) = chosen.filter(|_| game.outcome(&position).is_none()) else { break };
-            position = game.play(&position, &board);
+            let chosen = self.choose(game, &state, &mut self.seed.dice(number, turn));
+            let Some(board) = chosen.filter(|_| game.outcome(&state).is_none()) else { break };
+            state = game.play(&state, &board);
             boards.push(board);
         }
         let mut rng = self.seed.for_part("misreadings").dice(number, 0);
@@ -74,25 +74,25 @@ impl Selfplay {
             .into_iter()
             .map(|board| self.misread(board, &mut rng).unwrap_or(board))
             .collect();
-        Record { first, boards, outcome: game.outcome(&position) }
+        Record { first, boards, outcome: game.outcome(&state) }
     }
 
-    fn choose(self, game: &BoardGame, position: &Position, rng: &mut impl Rng) -> Option<Board> {
+    fn choose(self, game: &BoardGame, state: &State, rng: &mut impl Rng) -> Option<Board> {
         if !self.like_people {
-            return random_move(game, position, rng);
+            return random_move(game, state, rng);
         }
-        let (mover, size) = (position.to_move, game.size());
+        let (mover, size) = (state.to_move, game.size());
         let off_centre = |i: u8, side: u8| (f64::from(i) - f64::from(side - 1) / 2.0).abs();
         let appeal = |next: &Board| {
-            let wins = game.outcome(&game.play(position, next)) == Some(Outcome::Win(mover));
+            let wins = game.outcome(&game.play(state, next)) == Some(Outcome::Win(mover));
             let target =
-                position.board.differences(next).into_iter().find(|&s| next.at(s) == Some(mover));
+                state.board.differences(next).into_iter().find(|&s| next.at(s) == Some(mover));
             let distance = target.map_or(0.0, |s| {
                 off_centre(s.row, size.rows()).hypot(off_centre(s.col, size.cols()))
             });
             if wins { WIN_APPEAL } else { APPEAL_A_SQUARE.powf(distance) }
         };
-        game.moves(position).choose_weighted(rng, appeal).ok().copied()
+        game.moves(state).choose_weighted(rng, appeal).ok().copied()
     }
 
     fn misread(self, board: Board, rng: &mut impl Rng) -> Option<Board> {

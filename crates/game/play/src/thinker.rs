@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
-use kibitz_board::{Board, Game, Player, Position};
-use kibitz_rules::{BoardGame, Engine, PackedGame};
+use kibitz_board::{Board, Game, Player};
+use kibitz_rules::{BoardGame, Engine, PackedGame, State};
 use rand::rngs::SmallRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
@@ -62,14 +62,14 @@ pub trait Thinker: Send {
     /// `None` if the game is over.
     fn advise(
         &mut self,
-        position: &Position,
+        state: &State,
         method: Method,
         budget: Budget,
         seed: u64,
     ) -> Option<Advice>;
 
-    /// Solves the game from `position` if half of `budget` allows, and else looks ahead for the rest.
-    fn analyse(&self, position: &Position, budget: Budget) -> Analysis;
+    /// Solves the game from `state` if half of `budget` allows, and else looks ahead for the rest.
+    fn analyse(&self, state: &State, budget: Budget) -> Analysis;
 }
 
 /// A [`Thinker`] for `game`.
@@ -86,15 +86,15 @@ pub fn thinker(game: &BoardGame) -> Box<dyn Thinker> {
 
 /// A form of a [`BoardGame`].
 pub(crate) trait OnBoard: Game<State: Eq + Hash + Send> {
-    fn state(&self, position: &Position) -> Self::State;
+    fn own_state(&self, state: &State) -> Self::State;
     fn board(&self, state: &Self::State) -> Board;
     /// The index of each of a side's pieces.
     fn pieces(state: &Self::State, side: Player) -> impl Iterator<Item = usize>;
 }
 
 impl<const N: usize> OnBoard for PackedGame<N> {
-    fn state(&self, position: &Position) -> Self::State {
-        self.pack(position)
+    fn own_state(&self, state: &State) -> Self::State {
+        self.pack(state)
     }
 
     fn board(&self, state: &Self::State) -> Board {
@@ -107,15 +107,16 @@ impl<const N: usize> OnBoard for PackedGame<N> {
 }
 
 impl OnBoard for BoardGame {
-    fn state(&self, position: &Position) -> Position {
-        *position
+    fn own_state(&self, state: &State) -> State {
+        state.clone()
     }
 
-    fn board(&self, position: &Position) -> Board {
-        position.board
+    fn board(&self, state: &State) -> Board {
+        state.board
     }
 
-    fn pieces(Position { board, .. }: &Position, side: Player) -> impl Iterator<Item = usize> {
+    fn pieces(state: &State, side: Player) -> impl Iterator<Item = usize> {
+        let board = &state.board;
         board.squares_with(Some(side)).map(|square| board.size().index(square))
     }
 }
@@ -159,13 +160,13 @@ impl<G: OnBoard> Mind<G> {
 impl<G: OnBoard + Send> Thinker for Mind<G> {
     fn advise(
         &mut self,
-        position: &Position,
+        state: &State,
         method: Method,
         budget: Budget,
         seed: u64,
     ) -> Option<Advice> {
         let state =
-            &Some(self.game.state(position)).filter(|state| self.game.outcome(state).is_none())?;
+            &Some(self.game.own_state(state)).filter(|state| self.game.outcome(state).is_none())?;
         let (mut nexts, rng) =
             (crate::nexts(&self.game, state), &mut SmallRng::seed_from_u64(seed));
         nexts.shuffle(rng);
@@ -185,8 +186,8 @@ impl<G: OnBoard + Send> Thinker for Mind<G> {
         Some(Advice { board: self.game.board(&next), value })
     }
 
-    fn analyse(&self, position: &Position, budget: Budget) -> Analysis {
-        let (game, state, meter) = (&self.game, self.game.state(position), budget.start());
+    fn analyse(&self, state: &State, budget: Budget) -> Analysis {
+        let (game, state, meter) = (&self.game, self.game.own_state(state), budget.start());
         let boards = |line: &[G::State]| line.iter().map(|state| game.board(state)).collect();
         let Some(solution) = Solution::new(game, &state, budget.divided(2)) else {
             let nexts = if game.outcome(&state).is_none() {

@@ -8,7 +8,7 @@ use kibitz_play::{
     AlphaBeta, Budget, Extent, Method, Solution, Value, is_legal, move_names, nexts, random_states,
     reachable, thinker,
 };
-use kibitz_rules::{BoardGame, Engine};
+use kibitz_rules::{BoardGame, Engine, State};
 
 const AMPLE: Budget = Budget::steps(10_000_000);
 
@@ -75,7 +75,7 @@ fn alpha_beta_proves_each_win_at_its_distance_and_nothing_false() {
             reachable(&game, 100_000).states.into_iter().filter(|at| game.outcome(at).is_none());
         for position in open.step_by(23) {
             let truth = solution.value(&position).unwrap();
-            let guess = |at: &Position| at.board.count(at.to_move) as i32 - 2;
+            let guess = |at: &State| at.board.count(at.to_move) as i32 - 2;
             let found =
                 AlphaBeta::new(&game, &guess, AMPLE).search(&position, nexts(&game, &position), 12);
             match truth {
@@ -96,11 +96,11 @@ fn against_every_line_of_play_the_best_method_gets_the_value_of_a_small_game() {
     for (game, side) in small_games().flat_map(|game| Player::BOTH.map(|side| (game.clone(), side)))
     {
         let solution = Solution::new(&game, &game.initial(), AMPLE).unwrap();
-        let worth = |at: &Position| solution.value(at).unwrap().worth(side);
+        let worth = |at: &State| solution.value(at).unwrap().worth(side);
         let (mut thinker, mut waiting, mut seen) =
             (thinker(&game), vec![game.initial()], HashSet::new());
         while let Some(position) = waiting.pop() {
-            if game.outcome(&position).is_some() || !seen.insert(position) {
+            if game.outcome(&position).is_some() || !seen.insert(position.clone()) {
                 continue;
             } else if position.to_move != side {
                 waiting.extend(nexts(&game, &position));
@@ -122,7 +122,12 @@ fn every_method_takes_a_win_and_stops_one() {
     let board = "......./......./......./......./oo...../xxx...o";
     for method in [Method::AlphaBeta(4), Method::Mcts, Method::Best] {
         for side in Player::BOTH {
-            let advice = thinker(&game).advise(&at(board, side), method, Budget::steps(50_000), 1);
+            let advice = thinker(&game).advise(
+                &game.state(at(board, side)),
+                method,
+                Budget::steps(50_000),
+                1,
+            );
             let filled = at(board, side).board.differences(&advice.unwrap().board);
             assert_eq!(filled[0].to_string(), "r5 c3", "{method:?}");
         }
@@ -160,7 +165,7 @@ fn a_game_too_large_to_list_is_solved_where_a_win_is_near() {
     let (game, budget) = (game("connect-four"), Budget::steps(100_000));
     assert_eq!(thinker(&game).analyse(&game.initial(), budget).value, None);
     let open_two = at("......./......./......./......./..oo.../..xx...", Player::X);
-    let analysis = thinker(&game).analyse(&open_two, budget);
+    let analysis = thinker(&game).analyse(&game.state(open_two), budget);
     assert_eq!((analysis.value, analysis.line.len()), (Some(Value::Win(Player::X, 3)), 3));
 }
 
@@ -173,7 +178,12 @@ fn a_picked_move_is_the_one_at_that_place_in_the_list() {
             let moves = packed.moves(&state);
             let picked = (0..moves.len()).filter_map(|index| packed.pick(&state, |_| index));
             assert_eq!(Vec::from_iter(picked), moves);
-            assert_eq!(moves.len(), game.moves(&packed.unpack(&state)).len(), "{}", built_in.name);
+            assert_eq!(
+                moves.len(),
+                game.moves(&game.state(packed.unpack(&state))).len(),
+                "{}",
+                built_in.name
+            );
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Game logs: JSON lines, one watched game to a line.
 
-use kibitz_board::{Board, Outcome, Player, Position, Square};
+use kibitz_board::{Board, Game, Outcome, Player, Position, Square};
 use kibitz_files::{Fault, Version, without_bom};
+use kibitz_rules::{BoardGame, State};
 use serde::{Deserialize, Serialize};
 
 /// The most boards to learn from at once.
@@ -28,6 +29,18 @@ impl Record {
     pub fn positions(&self) -> impl Iterator<Item = Position> {
         let position = |(ply, &board)| Position { board, to_move: self.first.after(ply) };
         self.boards.iter().enumerate().map(position)
+    }
+
+    /// The state of `game` at each board.
+    pub fn states(&self, game: &BoardGame) -> Vec<State> {
+        let mut states: Vec<State> = Vec::with_capacity(self.boards.len());
+        for position in self.positions() {
+            states.push(match states.last() {
+                Some(before) => game.play(before, &position.board),
+                None => game.state(position),
+            });
+        }
+        states
     }
 
     /// The game's line in a log, with its line break.

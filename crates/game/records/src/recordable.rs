@@ -1,6 +1,7 @@
 use std::hash::Hash;
 
 use kibitz_board::{Board, Game, Position, Square};
+use kibitz_rules::{BoardGame, State};
 
 /// A game that is played with pieces on a board.
 pub trait Recordable: Game<State: Eq + Hash> + Clone {
@@ -22,12 +23,12 @@ pub trait Recordable: Game<State: Eq + Hash> + Clone {
     }
 }
 
-impl<G: Game<State = Position> + Clone> Recordable for G {
-    fn board(&self, position: &Position) -> Board {
-        position.board
+impl Recordable for BoardGame {
+    fn board(&self, state: &State) -> Board {
+        state.board
     }
 
-    fn set_up(&self, position: Position) -> Position {
-        position
+    fn set_up(&self, position: Position) -> State {
+        self.state(position)
     }
 }

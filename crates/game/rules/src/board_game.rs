@@ -4,6 +4,7 @@ use std::sync::Arc;
 use kibitz_board::{Board, Game, Outcome, Player, Position, Size};
 use kibitz_files::Fault;
 
+use crate::State;
 use crate::compile::{PackedGame, compile};
 use crate::form::Rules;
 
@@ -67,8 +68,24 @@ impl BoardGame {
         self.initial.board.size()
     }
 
+    /// The state of a position whose history is not known.
+    pub fn state(&self, position: Position) -> State {
+        State::new(position)
+    }
+
+    /// The state of `position` after `history`: the boards before it, from the start, oldest first.
+    pub fn replay(&self, history: &[Board], position: Position) -> State {
+        let Some((&board, later)) = history.split_first() else { return self.state(position) };
+        let mut state =
+            self.state(Position { board, to_move: position.to_move.after(history.len()) });
+        for board in later.iter().chain([&position.board]) {
+            state = self.play(&state, board);
+        }
+        state
+    }
+
     /// The outcome of every ending that holds, in the order of the clauses.
-    pub fn verdicts(&self, position: &Position) -> impl Iterator<Item = Outcome> + use<> {
+    pub fn verdicts(&self, position: &State) -> impl Iterator<Item = Outcome> + use<> {
         let all = match &self.engine {
             Engine::Small(game) => Vec::from_iter(game.verdicts(&game.pack(position))),
             Engine::Large(game) => Vec::from_iter(game.verdicts(&game.pack(position))),
@@ -83,18 +100,18 @@ fn next_boards<const N: usize>(game: &PackedGame<N>, position: &Position) -> Vec
 }
 
 impl Game for BoardGame {
-    type State = Position;
+    type State = State;
     type Move = Board;
 
-    fn initial(&self) -> Position {
-        self.initial
+    fn initial(&self) -> State {
+        self.state(self.initial)
     }
 
-    fn to_move(&self, position: &Position) -> Player {
+    fn to_move(&self, position: &State) -> Player {
         position.to_move
     }
 
-    fn moves(&self, position: &Position) -> Vec<Board> {
+    fn moves(&self, position: &State) -> Vec<Board> {
         let mut boards = match &self.engine {
             Engine::Small(game) => next_boards(game, position),
             Engine::Large(game) => next_boards(game, position),
@@ -105,11 +122,12 @@ impl Game for BoardGame {
         boards
     }
 
-    fn play(&self, position: &Position, &board: &Board) -> Position {
-        Position { board, to_move: position.to_move.opponent() }
+    /// It takes any board of the game, whether or not a legal move leads there.
+    fn play(&self, state: &State, &board: &Board) -> State {
+        State::new(Position { board, to_move: state.to_move.opponent() })
     }
 
-    fn outcome(&self, position: &Position) -> Option<Outcome> {
+    fn outcome(&self, position: &State) -> Option<Outcome> {
         match &self.engine {
             Engine::Small(game) => game.outcome(&game.pack(position)),
             Engine::Large(game) => game.outcome(&game.pack(position)),

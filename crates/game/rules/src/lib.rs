@@ -16,6 +16,8 @@
 mod board_game;
 mod compile;
 pub mod form;
+mod state;
 
 pub use board_game::{BoardGame, Engine, Interpreter};
 pub use compile::{Packed, PackedGame, Probe, shadowed_endings};
+pub use state::State;

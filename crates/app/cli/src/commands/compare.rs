@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use kibitz_board::{Game, Position};
+use kibitz_board::Game;
 use kibitz_play::{Comparison, compare};
-use kibitz_rules::BoardGame;
+use kibitz_rules::{BoardGame, State};
 use kibitz_terminal::say;
 
 #[derive(Debug, clap::Args)]
@@ -30,14 +30,15 @@ impl Compare {
             format!("  {}: {one}\n  {}: {other}", self.a.display(), self.b.display())
         };
         let text = match compare(a, b, self.positions as usize) {
-            Comparison::Differ(_) if a.initial() != b.initial() => {
+            Comparison::Differ(at) if at.one.position() != at.other.position() => {
                 format!(
                     "They differ at the start.\n{}",
-                    both(a.initial().to_string(), b.initial().to_string())
+                    both(at.one.to_string(), at.other.to_string())
                 )
             }
             Comparison::Differ(at) => {
-                format!("They differ at {at}.\n{}", both(side_of(a, b, &at), side_of(b, a, &at)))
+                let (one, other) = ((a, &at.one), (b, &at.other));
+                format!("They differ at {at}.\n{}", both(side_of(one, other), side_of(other, one)))
             }
             Comparison::Same(count) => format!("They agree in all {count} reachable positions."),
             Comparison::SameSoFar(near, far) => format!(
@@ -50,12 +51,15 @@ impl Compare {
 }
 
 /// What `game` says of a position in which `other` differs.
-fn side_of(game: &BoardGame, other: &BoardGame, position: &Position) -> String {
-    let theirs = other.moves(position);
+fn side_of(
+    (game, state): (&BoardGame, &State),
+    (other, their_state): (&BoardGame, &State),
+) -> String {
+    let theirs = other.moves(their_state);
     let extra = Vec::from_iter(
-        game.moves(position).into_iter().filter(|m| !theirs.contains(m)).map(String::from),
+        game.moves(state).into_iter().filter(|m| !theirs.contains(m)).map(String::from),
     );
-    match (game.outcome(position), other.outcome(position)) {
+    match (game.outcome(state), other.outcome(their_state)) {
         (Some(outcome), _) => format!("the outcome is {outcome}"),
         (None, Some(_)) => "the game goes on".to_owned(),
         (None, None) if extra.is_empty() => "has no move that the other lacks".to_owned(),

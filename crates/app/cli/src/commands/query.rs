@@ -50,7 +50,8 @@ impl Query {
                 let position =
                     position(&named.game, without_bom(&line), number).context("standard input")?;
                 let judge = named.ties.judge(&position)?;
-                let answer = Answer::new(judge.unwrap_or(&named.game), position);
+                let game = judge.unwrap_or(&named.game);
+                let answer = Answer::new(game, &game.state(position));
                 judge.map_or(Ok(()), BoardGame::check)?;
                 named.check()?;
                 writeln!(output, "{}", serde_json::to_string(&answer)?)?;
@@ -65,7 +66,7 @@ fn position(game: &BoardGame, line: &str, number: usize) -> Result<Position, Fau
         serde_json::from_str(line.trim_end()).map_err(|error| Fault::in_json(number, &error))?;
     let cause = match question {
         Question { board: None, to_move: None, other } if other.is_empty() => {
-            return Ok(game.initial());
+            return Ok(game.initial().position());
         }
         Question { board: Some(board), .. } if board.size() != game.size() => {
             format!("the board is {}, but the game's is {}", board.size(), game.size())

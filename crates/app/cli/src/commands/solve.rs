@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use kibitz_board::{Game, Outcome, Player, Position};
+use kibitz_board::{Game, Outcome, Player};
 use kibitz_games::NamedGame;
 use kibitz_heaps::{Strategy, spell};
 use kibitz_play::{Analysis, Budget, Extent, move_names, thinker};
+use kibitz_rules::State;
 use kibitz_terminal::say;
 use serde_json::json;
 
@@ -39,10 +40,10 @@ impl Solve {
         }
     }
 
-    fn board(&self, named: &NamedGame, mut position: Position) -> Result<()> {
+    fn board(&self, named: &NamedGame, mut state: State) -> Result<()> {
         let game = &named.game;
         let Analysis { value, line, extent } =
-            thinker(game).analyse(&position, Budget::time(self.time));
+            thinker(game).analyse(&state, Budget::time(self.time));
         let mut text = match (value, extent) {
             (Some(value), Extent::Positions(count)) => {
                 format!("With perfect play {value}. Play can reach {count} positions.")
@@ -54,17 +55,17 @@ impl Solve {
             (None, Extent::Positions(_)) => "Unsolved.".into(),
         };
         for (turn, next) in (1..).zip(&line).filter(|_| value.is_some()) {
-            let nexts = game.moves(&position);
+            let nexts = game.moves(&state);
             let named =
-                nexts.iter().zip(move_names(&position, &nexts)).find(|(board, _)| *board == next);
+                nexts.iter().zip(move_names(&state, &nexts)).find(|(board, _)| *board == next);
             text += &format!(
                 "\n{turn:>3}. {} {:<7} {next}",
-                position.to_move,
+                state.to_move,
                 named.map(|(_, name)| name).unwrap_or_default()
             );
-            position = game.play(&position, next);
+            state = game.play(&state, next);
         }
-        if value.is_some() && game.outcome(&position).is_none() {
+        if value.is_some() && game.outcome(&state).is_none() {
             text += "\n     and so on";
         }
         named.check()?;

@@ -7,8 +7,8 @@ mod table;
 mod teaching;
 
 use anyhow::Result;
-use kibitz_board::Position;
 use kibitz_playing::BoardContest;
+use kibitz_rules::State;
 use kibitz_teaching::Lesson;
 use kibitz_terminal::{Interrupted, signals};
 
@@ -20,7 +20,7 @@ use crate::session::Session;
 /// What the people have sat down to do.
 pub enum Activity {
     /// To play against kibitz, from this position.
-    Play(Session, Box<BoardContest>, Position),
+    Play(Session, Box<BoardContest>, State),
     /// To teach it. The seed decides between equal moves, if they then play.
     Teach(Box<Lesson>, u64),
 }

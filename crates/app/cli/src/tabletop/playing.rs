@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use kibitz_board::Position;
+use kibitz_board::Game;
 use kibitz_dice::Seed;
 use kibitz_games::NamedGame;
 use kibitz_people::{Ruling, judge, mending};
 use kibitz_playing::{BoardContest, Contest, Search, TOP_LEVEL};
+use kibitz_rules::State;
 use kibitz_rules::form::Rules;
 use kibitz_terminal::say;
 
@@ -23,7 +24,7 @@ const COMMANDS: &str = "You can type hint, undo, new or quit.";
 pub async fn play(
     session: &Session,
     contest: &mut BoardContest,
-    start: Position,
+    start: State,
     table: &mut Tabletop<impl Station>,
 ) -> Result<()> {
     let person = session.person;
@@ -31,28 +32,25 @@ pub async fn play(
     if table.is_simulated() {
         say(format!("{HANDS} A square alone gets your own piece."))?;
     }
-    let (mut positions, mut games, mut is_new) = (vec![start], 0, true);
-    // Whether the last of the positions is still to appear on the table.
+    let (mut states, mut games, mut is_new) = (vec![start], 0, true);
+    // Whether the last of the states is still to appear on the table.
     let mut is_awaited = false;
     loop {
-        let turns = positions.len() - 1;
-        let (position, seed) = (positions[turns], session.seed.for_turn(games, turns as u32));
-        let outcome = contest.outcome(&position)?;
+        let turns = states.len() - 1;
+        let (state, seed) = (states[turns].clone(), session.seed.for_turn(games, turns as u32));
+        let outcome = contest.outcome(&state)?;
         if std::mem::take(&mut is_new) {
-            is_awaited = table.board != position.board;
+            is_awaited = table.board != state.board;
             if is_awaited {
-                table.lay_out(&position.board).await?;
-            } else if outcome.is_none() && position.to_move != person {
-                let (next, name, _) = contest.choose(&position, session.level, seed)?;
+                table.lay_out(&state.board).await?;
+            } else if outcome.is_none() && state.to_move != person {
+                let (next, name, _) = contest.choose(&state, session.level, seed)?;
                 say(format!("kibitz plays {name}."))?;
-                positions.push(next);
+                states.push(next);
                 is_new = true;
                 continue;
             } else {
-                say(format!(
-                    "\n{}\n",
-                    contest.show(&position, &positions[turns.saturating_sub(1)])
-                ))?;
+                say(format!("\n{}\n", contest.show(&state, &states[turns.saturating_sub(1)])))?;
                 say(outcome.map_or("Your move.".into(), |outcome| {
                     format!("{}. Type new, undo or quit.", session.verdict(outcome, ENDINGS))
                 }))?;
@@ -60,31 +58,34 @@ pub async fn play(
         }
         match table.next().await? {
             Event::End => return Ok(()),
-            Event::Board(seen) => match judge(contest.game(), &position, &seen) {
+            Event::Board(seen) => match judge(contest.game(), &state, &seen) {
                 Ruling::Unchanged => is_new = is_awaited,
-                Ruling::Moved(next) if outcome.is_none() && position.to_move == person => {
-                    positions.push(next);
+                Ruling::Moved(next) if outcome.is_none() && state.to_move == person => {
+                    states.push(next);
                     is_new = true;
                 }
-                _ if is_awaited => say(mending(&seen, &position.board))?,
+                _ if is_awaited => say(mending(&seen, &state.board))?,
                 Ruling::Request(words) if outcome.is_none() => say(words)?,
                 _ => {}
             },
             Event::Line(line) => match line.as_str() {
                 "" => {}
                 "quit" | "exit" | "q" => return Ok(()),
-                "new" => (positions, games, is_new) = (vec![start], games + 1, true),
-                "undo" => match (0..turns).rfind(|&turn| positions[turn].to_move == person) {
+                "new" => {
+                    states.truncate(1);
+                    (games, is_new) = (games + 1, true);
+                }
+                "undo" => match (0..turns).rfind(|&turn| states[turn].to_move == person) {
                     Some(turn) => {
-                        positions.truncate(turn + 1);
+                        states.truncate(turn + 1);
                         is_new = true;
                     }
                     None => say("You have not moved yet.")?,
                 },
-                "hint" if outcome.is_none() => say(session.hint(contest, &position, seed)?)?,
+                "hint" if outcome.is_none() => say(session.hint(contest, &state, seed)?)?,
                 _ if table.is_simulated() => {
-                    let is_due = table.board == position.board && outcome.is_none();
-                    let legal = contest.typed(&position, &line).filter(|_| is_due);
+                    let is_due = table.board == state.board && outcome.is_none();
+                    let legal = contest.typed(&state, &line).filter(|_| is_due);
                     let done = legal.map(|next| next.board);
                     match done.or_else(|| by_hand(&line, &table.board, Some(person))) {
                         Some(board) => table.play_by_hand(&board).await?,
@@ -99,7 +100,8 @@ pub async fn play(
 
 /// Plays by `rules` against its teachers, who move first.
 pub async fn as_taught(rules: &Rules, table: &mut Tabletop<impl Station>, seed: u64) -> Result<()> {
-    let (start, named) = (rules.initial, NamedGame::new("the learned rules", rules)?);
+    let named = NamedGame::new("the learned rules", rules)?;
+    let start = named.game.initial();
     let (person, seed) = (start.to_move, Seed(seed));
     let session = Session { person, first: person, level: TOP_LEVEL, seed };
     play(&session, &mut BoardContest::new(named, Search::Best, THOUGHT)?, start, table).await

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
-use kibitz_board::{Game, Outcome, Player, Position};
+use kibitz_board::{Game, Outcome, Player};
 use kibitz_dice::Seed;
 use kibitz_languages::english;
 use kibitz_play::{fresh_move, random_game, reachable};
-use kibitz_rules::BoardGame;
+use kibitz_rules::{BoardGame, State};
 
 fn game(name: &str) -> BoardGame {
     BoardGame::compile(&kibitz_games::find(name).unwrap().rules()).unwrap()
@@ -18,9 +18,8 @@ fn game(name: &str) -> BoardGame {
 fn every_position_is_over_or_has_a_move_and_never_has_two_outcomes() {
     for built_in in kibitz_games::ALL {
         let game = game(built_in.name);
-        let played = (0..20).flat_map(|number| {
-            Vec::from_iter(random_game(&game, Seed(1), number, 300).positions())
-        });
+        let played =
+            (0..20).flat_map(|number| random_game(&game, Seed(1), number, 300).states(&game));
         for position in reachable(&game, 6000).states.into_iter().chain(played) {
             let (outcome, moves) = (game.outcome(&position), game.moves(&position));
             assert!(outcome.is_some() || !moves.is_empty(), "{position}");
@@ -37,7 +36,7 @@ fn each_game_reads_and_plays_as_its_stored_playthrough() {
         let game = game(built_in.name);
         let mut text = english::print(&built_in.rules()).unwrap() + "\n";
         let record = random_game(&game, Seed(1), 1, 40);
-        for position in record.positions() {
+        for position in record.states(&game) {
             match game.outcome(&position) {
                 Some(outcome) => writeln!(text, "{position}: {outcome}").unwrap(),
                 None => {
@@ -63,7 +62,7 @@ fn tic_tac_toe_has_its_well_known_numbers_of_positions() {
 
 #[test]
 fn the_second_player_wins_hexapawn() {
-    fn winner(game: &BoardGame, at: Position) -> Player {
+    fn winner(game: &BoardGame, at: State) -> Player {
         if let Some(Outcome::Win(player)) = game.outcome(&at) {
             return player;
         }
@@ -76,7 +75,7 @@ fn the_second_player_wins_hexapawn() {
 
 #[test]
 fn published_counts_of_move_sequences_hold() {
-    fn sequences(game: &BoardGame, at: Position, plies: usize) -> usize {
+    fn sequences(game: &BoardGame, at: State, plies: usize) -> usize {
         let after = |board| sequences(game, game.play(&at, board), plies - 1);
         if plies == 0 { 1 } else { game.moves(&at).iter().map(after).sum() }
     }

@@ -43,8 +43,9 @@ fn assert_swipl_agrees(rules: &Rules, positions: &[Position]) {
         (BoardGame::compile(rules).unwrap(), String::from_utf8(run.stdout).unwrap());
     assert_eq!(answers.lines().count(), positions.len());
     for (position, theirs) in positions.iter().zip(answers.lines()) {
-        let mut ours = BTreeSet::from_iter(game.moves(position).iter().map(term));
-        ours.extend(game.verdicts(position).map(|outcome| outcome.to_string()));
+        let state = &game.state(*position);
+        let mut ours = BTreeSet::from_iter(game.moves(state).iter().map(term));
+        ours.extend(game.verdicts(state).map(|outcome| outcome.to_string()));
         assert_eq!(ours, theirs.split_whitespace().map(str::to_owned).collect(), "{position}");
     }
 }
@@ -59,7 +60,15 @@ fn on_every_built_in_game() {
         let is_small = game.size().area() <= 9;
         assert_swipl_agrees(
             &rules,
-            &if is_small { reachable(&game, 10_000).states } else { played.collect() },
+            &if is_small {
+                reachable(&game, 10_000)
+                    .states
+                    .iter()
+                    .map(|state| state.position())
+                    .collect::<Vec<_>>()
+            } else {
+                played.collect()
+            },
         );
     }
 }

@@ -36,7 +36,7 @@ fn points(
             let square = if position.to_move == side { ours(&position) } else { theirs(&position) };
             assert_eq!(position.board.at(square), None);
             position = after(&position, square);
-            match game.outcome(&position) {
+            match game.outcome(&game.state(position)) {
                 Some(Outcome::Win(winner)) => return f64::from(winner == side),
                 Some(Outcome::Draw) => return 0.5,
                 None => {}

@@ -42,13 +42,16 @@ fn built_in(name: &str) -> BoardGame {
 fn positions(game: &BoardGame, count: usize) -> Vec<Position> {
     let all = random_states(game, Seed(3), 300);
     let ends = all.iter().filter(|position| game.outcome(position).is_some()).take(count / 3);
-    ends.chain(all.iter().step_by(300 / count + 1)).copied().collect()
+    ends.chain(all.iter().step_by(300 / count + 1)).map(|state| state.position()).collect()
 }
 
 fn assert_alike(truth: &BoardGame, other: &BoardGame, count: usize, name: &str) {
-    assert_eq!(other.initial(), truth.initial(), "{name}");
+    assert_eq!(other.initial().position(), truth.initial().position(), "{name}");
     for position in positions(truth, count) {
-        let says = |game: &BoardGame| game.outcome(&position).ok_or_else(|| game.moves(&position));
+        let says = |game: &BoardGame| {
+            let state = game.state(position);
+            game.outcome(&state).ok_or_else(|| game.moves(&state))
+        };
         assert_eq!((says(other), other.check()), (says(truth), Ok(())), "{name}: {position}");
     }
 }

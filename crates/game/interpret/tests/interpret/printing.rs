@@ -76,9 +76,10 @@ fn clingo_plays_the_printed_gdl_as_kibitz_plays_the_rules() {
         let answers = String::from_utf8(run.stdout).unwrap();
         assert_eq!(answers.lines().count(), positions.len());
         for (position, theirs) in positions.iter().zip(answers.lines()) {
-            let ours = match game.outcome(position) {
+            let state = &game.state(*position);
+            let ours = match game.outcome(state) {
                 Some(outcome) => BTreeSet::from([outcome.to_string()]),
-                None => game.moves(position).into_iter().map(String::from).collect(),
+                None => game.moves(state).into_iter().map(String::from).collect(),
             };
             assert_eq!(ours, theirs.split(' ').map(String::from).collect(), "{name}: {position}");
         }

@@ -23,7 +23,8 @@ fn every_built_in_game_comes_out_as_it_is_written() {
                 .find(|question| question.text.contains("cannot move"))
                 .unwrap()
                 .position;
-            let outcome = BoardGame::compile(&truth).unwrap().outcome(&asked);
+            let judge = BoardGame::compile(&truth).unwrap();
+            let outcome = judge.outcome(&judge.state(asked));
             games.push(log::Record { first: asked.to_move, boards: vec![asked.board], outcome });
         }
         let learned = learn(&games).unwrap().rules;
@@ -183,13 +184,13 @@ fn rules_learned_from_few_games_still_replay_those_games() {
             english::print(&learned).unwrap();
             let learned = BoardGame::compile(&learned).unwrap();
             for record in &games {
-                for (position, next) in record.positions().zip(&record.boards[1..]) {
+                let states = record.states(&learned);
+                for (state, next) in states.iter().zip(&record.boards[1..]) {
                     assert!(
-                        learned.outcome(&position).is_none()
-                            && learned.moves(&position).contains(next)
+                        learned.outcome(state).is_none() && learned.moves(state).contains(next)
                     );
                 }
-                assert_eq!(learned.outcome(&record.positions().last().unwrap()), record.outcome);
+                assert_eq!(learned.outcome(states.last().unwrap()), record.outcome);
             }
         }
     }

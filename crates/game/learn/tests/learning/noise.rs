@@ -70,7 +70,8 @@ fn a_rule_that_only_a_misread_board_shows_is_still_learned() {
 
     // Games of plain hexapawn have no step back. Those that end at the far row fit the variant too.
     let variant = BoardGame::compile(&truth).unwrap();
-    let fits = |game: &Record| variant.outcome(&game.positions().last().unwrap()) == game.outcome;
+    let fits =
+        |game: &Record| variant.outcome(game.states(&variant).last().unwrap()) == game.outcome;
     let plain = watch(&built_in("hexapawn"), 2, 20).into_iter().filter(fits).take(5);
     let learned = learn(&Vec::from_iter(plain.chain([rare]))).unwrap();
     assert_eq!(
@@ -78,7 +79,7 @@ fn a_rule_that_only_a_misread_board_shows_is_still_learned() {
         [(6, turn)]
     );
     let game = BoardGame::compile(&learned.rules).unwrap();
-    assert!(game.moves(&before).contains(&after) && learned.unexplained.is_empty());
+    assert!(game.moves(&game.state(before)).contains(&after) && learned.unexplained.is_empty());
 }
 
 #[test]
@@ -112,7 +113,8 @@ fn a_move_that_players_all_but_never_choose_is_still_legal_everywhere() {
     let truth = built_in("hexapawn-c");
     let usual = BoardGame::compile(&built_in("hexapawn")).unwrap();
     let oddities = |game: &Record| {
-        game.positions()
+        game.states(&usual)
+            .iter()
             .zip(&game.boards[1..])
             .filter(|(at, next)| !usual.moves(at).contains(next))
             .count()

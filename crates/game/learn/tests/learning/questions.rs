@@ -17,12 +17,15 @@ fn wrong_rules_come_with_a_question_and_some_question_is_where_they_are_wrong() 
         if !is_exact(&built_in(name), &learned.rules) {
             let [truth, game] =
                 [&built_in(name), &learned.rules].map(|r| BoardGame::compile(r).unwrap());
-            let differs =
-                |at| truth.outcome(at) != game.outcome(at) || truth.moves(at) != game.moves(at);
+            let differs = |at| {
+                let (theirs, ours) = (truth.state(at), game.state(at));
+                truth.outcome(&theirs) != game.outcome(&ours)
+                    || truth.moves(&theirs) != game.moves(&ours)
+            };
             inexact += 1;
             asked += usize::from(!learned.questions.is_empty());
             to_the_point +=
-                usize::from(learned.questions.iter().any(|question| differs(&question.position)));
+                usize::from(learned.questions.iter().any(|question| differs(question.position)));
         }
     }
     assert!(
@@ -35,13 +38,14 @@ fn wrong_rules_come_with_a_question_and_some_question_is_where_they_are_wrong() 
 fn an_ending_that_no_game_showed_is_asked_about() {
     let (truth, mut games) = (built_in("hexapawn"), watch(&built_in("hexapawn"), 1, 100));
     let game = BoardGame::compile(&rules(&[PAWNS, &step("forward"), FAR_ROW])).unwrap();
-    games.retain(|record| game.verdicts(&record.positions().last().unwrap()).next().is_some());
+    games.retain(|record| game.verdicts(record.states(&game).last().unwrap()).next().is_some());
     let questions = learn(&games).unwrap().questions;
     assert_eq!(
         Vec::from_iter(questions.iter().map(|q| &q.text)),
         ["o cannot move here: who wins?"]
     );
-    assert_eq!(BoardGame::compile(&truth).unwrap().moves(&questions[0].position), []);
+    let truth = BoardGame::compile(&truth).unwrap();
+    assert_eq!(truth.moves(&truth.state(questions[0].position)), []);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! People at the simulated table, with no bus.
 
 use futures::executor::block_on;
-use kibitz_board::{Board, Game, Player, Position, Square};
+use kibitz_board::{Board, Game, Player, Square};
 use kibitz_dice::Seed;
 use kibitz_handling::{Counts, Mover};
 use kibitz_motion::{Arm, Grasper};
@@ -37,8 +37,8 @@ fn a_stone_between_points_is_doubted_and_one_that_crowds_is_set_straight() {
     company.robot.world.set_by_hand(Player::X, centre + Vector2::y() * 0.003);
     let board = empty.with(point, Some(Player::X));
     assert_eq!(company.settle(), Look::Board(board));
-    let position = Position { board: empty, to_move: Player::X };
-    assert!(matches!(judge(&game("gomoku"), &position, &board), Ruling::Moved(_)));
+    let gomoku = game("gomoku");
+    assert!(matches!(judge(&gomoku, &gomoku.initial(), &board), Ruling::Moved(_)));
 
     let (target, mut counts) = (board.with(next, Some(Player::O)), Counts::default());
     block_on(Mover::new(&table, &grasper).lay_out(&mut company.robot, &target, &mut counts))

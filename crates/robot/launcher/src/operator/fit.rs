@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use kibitz_board::{Game, Outcome, Player, Position};
+use kibitz_board::{Game, Outcome, Player};
 use kibitz_dice::Seed;
 use kibitz_play::{random_game, reachable};
-use kibitz_rules::BoardGame;
+use kibitz_rules::{BoardGame, State};
 use kibitz_table::Table;
 
 use crate::tables;
@@ -43,18 +43,18 @@ fn misfit(game: &BoardGame, table: &Table) -> Result<Option<String>> {
         )));
     }
     let mut known = reachable(game, POSITIONS_SEARCHED);
-    let is_won = |position: &Position| game.outcome(position).is_some_and(Outcome::is_decisive);
+    let is_won = |state: &State| game.outcome(state).is_some_and(Outcome::is_decisive);
     game.check()?;
     ensure!(
         !known.is_complete || known.states.iter().any(is_won),
         "no one can ever win, so there is no decisive game to watch"
     );
     for number in (0..GAMES_SAMPLED).filter(|_| !known.is_complete) {
-        known.states.extend(random_game(game, Seed(0), number, PLIES_SAMPLED).positions());
+        known.states.extend(random_game(game, Seed(0), number, PLIES_SAMPLED).states(game));
     }
     game.check()?;
     Ok(Player::BOTH.into_iter().find_map(|player| {
-        let needed = known.states.iter().map(|position| position.board.count(player)).max()?;
+        let needed = known.states.iter().map(|state| state.board.count(player)).max()?;
         let owned = table.cache(player).len();
         (needed > owned)
             .then(|| format!("{player} has {owned} pieces, and the game can need {needed}"))

@@ -59,9 +59,9 @@ async fn an_rclpy_program_hears_the_sensors_drives_the_arm_and_plays_the_antagon
     let games = log::read(&fs::read_to_string(nodes.out().join("games.jsonl")).unwrap()).unwrap();
     assert_eq!(games.len(), 3);
     for game in games {
-        let mut before = None;
-        assert!(game.positions().all(|now| is_legal(&truth, before.replace(now).as_ref(), &now)));
-        assert_eq!(game.outcome, truth.outcome(&before.unwrap()));
+        let (states, mut before) = (game.states(&truth), None);
+        assert!(states.iter().all(|now| is_legal(&truth, before.replace(now), now)));
+        assert_eq!(game.outcome, truth.outcome(before.unwrap()));
     }
 }
 

@@ -1,7 +1,8 @@
 //! The same game from another side of the table, or with the colours changed over.
 
-use kibitz_board::{Board, Game, Outcome, Player, Position, Size, Square};
+use kibitz_board::{Board, Game, Outcome, Player, Size, Square};
 use kibitz_records::log::{Notes, Record, Unsure, Watched};
+use kibitz_rules::{BoardGame, State};
 
 use super::Filmed;
 use super::step::Step;
@@ -36,18 +37,14 @@ impl Symmetry {
     }
 
     /// The one under which the pictures of `filmed` fit `game` best: by its start, its opener and its legal turns.
-    pub fn fitting(game: &impl Game<State = Position, Move = Board>, filmed: &Filmed) -> Self {
+    pub fn fitting(game: &BoardGame, filmed: &Filmed) -> Self {
         let initial = game.initial();
         let fit = |symmetry: &Self| {
             let stretches = symmetry.of_game(&filmed.watched).stretches();
-            let turns = stretches
-                .iter()
-                .flat_map(|(_, record)| record.positions().zip(record.boards.iter().skip(1)));
-            let is_legal = |(position, next): &(Position, &Board)| {
-                game.moves(position)
-                    .iter()
-                    .any(|chosen| game.play(position, chosen).board == **next)
-            };
+            let turns = stretches.iter().flat_map(|(_, record)| {
+                record.states(game).into_iter().zip(record.boards.iter().skip(1))
+            });
+            let is_legal = |(state, next): &(State, &Board)| game.moves(state).contains(next);
             let astray = initial.board.differences(&stretches[0].1.boards[0]).len();
             let opens = symmetry.of_side(Player::X) == initial.to_move;
             2 * (turns.take(TELLING_TURNS).filter(is_legal).count() as isize - astray as isize)
