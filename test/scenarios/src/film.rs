@@ -3,9 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
-use kibitz_board::{Board, Game, Position, Square};
+use kibitz_board::{Board, Game, Position, Recordable, Square};
 use kibitz_recorder::{Go, GoMove};
-use kibitz_records::Recordable;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
+use kibitz_board::Recordable;
 use kibitz_files::Origin;
 use kibitz_games::NamedGame;
 use kibitz_languages::english;
 use kibitz_records::sgf::{self, Header, Kind};
-use kibitz_records::{Recordable, Transcript, log, log_file};
+use kibitz_records::{Transcript, log, log_file};
 use kibitz_rules::form::Rules;
 
 /// The game that SGF knows these rules as, on whatever board.

@@ -1,8 +1,9 @@
 //! From a recording to legal games, by known rules.
 
 use anyhow::{Result, bail};
+use kibitz_board::Recordable;
 use kibitz_recorder::{Frame, Go, Naive, Recorder, Symmetry};
-use kibitz_records::{Recordable, Transcript};
+use kibitz_records::Transcript;
 use kibitz_rules::BoardGame;
 use kibitz_terminal::{Interrupted, counted};
 

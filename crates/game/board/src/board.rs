@@ -142,6 +142,13 @@ impl Board {
         self.size.squares().filter(|&square| self.content(square) != Content::Hole)
     }
 
+    /// A square that is a hole on only one of this board and `other`, which has the same size.
+    pub fn hole_difference(&self, other: &Self) -> Option<Square> {
+        let mut pairs = self.letters().iter().zip(other.letters());
+        let index = pairs.position(|(&ours, &theirs)| (ours == b'#') != (theirs == b'#'))?;
+        self.size.squares().nth(index)
+    }
+
     /// This board with its holes, and no pieces.
     #[must_use]
     pub fn cleared(mut self) -> Self {

@@ -18,6 +18,7 @@ mod outcome;
 mod piece;
 mod player;
 mod position;
+mod recordable;
 mod square;
 
 pub use board::{Board, BoardError};
@@ -27,4 +28,5 @@ pub use outcome::Outcome;
 pub use piece::{Content, Owner, Piece};
 pub use player::Player;
 pub use position::Position;
+pub use recordable::Recordable;
 pub use square::{Size, Square};

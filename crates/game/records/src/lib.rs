@@ -9,11 +9,10 @@
 //! # Ok::<(), kibitz_files::Fault>(())
 //! ```
 
+mod line;
 pub mod log;
 pub mod log_file;
-mod recordable;
 pub mod sgf;
 mod transcript;
 
-pub use recordable::Recordable;
 pub use transcript::{Doubt, Transcript, Turn};

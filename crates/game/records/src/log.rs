@@ -1,9 +1,12 @@
 //! Game logs: JSON lines, one watched game to a line.
 
-use kibitz_board::{Board, Game, Outcome, Player, Position, Square};
+use std::collections::BTreeSet;
+
+use kibitz_board::{Board, Legend, Outcome, Player, Position, Recordable, Square};
 use kibitz_files::{Fault, Version, without_bom};
-use kibitz_rules::{BoardGame, State};
 use serde::{Deserialize, Serialize};
+
+use crate::line::Line;
 
 /// The most boards to learn from at once.
 pub const MAX_BOARDS: usize = 500_000;
@@ -12,15 +15,13 @@ const MAX_LINE_BYTES: usize = 4 << 20;
 
 /// One watched game.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(expecting = "a game, with \"first\", \"boards\" and \"outcome\"")]
+#[serde(into = "Line", try_from = "Line")]
 pub struct Record {
     /// Who moved first.
     pub first: Player,
     /// The initial board, then the board after each turn.
     pub boards: Vec<Board>,
     /// The label of the last board; `None` for an unfinished game.
-    // Required, so that a misspelt key cannot turn a won game into an unfinished one.
-    #[serde(deserialize_with = "Option::deserialize")]
     pub outcome: Option<Outcome>,
 }
 
@@ -32,12 +33,12 @@ impl Record {
     }
 
     /// The state of `game` at each board.
-    pub fn states(&self, game: &BoardGame) -> Vec<State> {
-        let mut states: Vec<State> = Vec::with_capacity(self.boards.len());
+    pub fn states<G: Recordable<Move = Board>>(&self, game: &G) -> Vec<G::State> {
+        let mut states: Vec<G::State> = Vec::with_capacity(self.boards.len());
         for position in self.positions() {
             states.push(match states.last() {
                 Some(before) => game.play(before, &position.board),
-                None => game.state(position),
+                None => game.set_up(position),
             });
         }
         states
@@ -45,7 +46,37 @@ impl Record {
 
     /// The game's line in a log, with its line break.
     pub fn to_line(&self) -> String {
-        serde_json::to_string(self).expect("a record holds only strings") + "\n"
+        self.to_line_with(&self.legend())
+    }
+
+    /// The same, naming all the pieces of `legend`, which must include those on its boards.
+    pub fn to_line_with(&self, legend: &Legend) -> String {
+        serde_json::to_string(&Line::new(self, legend)).expect("a record holds only strings") + "\n"
+    }
+
+    /// Whether its boards have no holes, and no pieces but `x` and `o`.
+    pub fn is_plain(&self) -> bool {
+        self.boards.iter().all(Board::is_plain)
+    }
+
+    /// The pieces on its boards; or `x` and `o`, if there are no others.
+    pub fn legend(&self) -> Legend {
+        if self.is_plain() {
+            return Legend::default();
+        }
+        let mut pieces = BTreeSet::new();
+        for board in &self.boards {
+            pieces.extend(board.cells().filter_map(|square| board.content(square).piece()));
+        }
+        if pieces.iter().all(|piece| Legend::default().pieces().contains(piece)) {
+            return Legend::default();
+        }
+        let [x, o, neither] = [Some(Player::X), Some(Player::O), None].map(|owner| {
+            let own = pieces.iter().filter(|piece| piece.owner() == owner);
+            String::from_iter(own.map(|piece| piece.letter()))
+        });
+        // The boards of one game come from one legend, so no letter has two owners.
+        Legend::new(&x, &o, &neither).unwrap_or_default()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Game logs.
 
-use kibitz_board::{Outcome, Player};
+use kibitz_board::{Legend, Outcome, Player};
 use kibitz_records::log;
 
 const GAME: &str = r#"{"first":"x","boards":["x./.o",".x/.o"],"outcome":"x_wins"}"#;
@@ -68,5 +68,52 @@ fn a_note_about_nothing_is_a_fault() {
     ] {
         let fault = log::read_watched(&NOTED.replace(from, to)).unwrap_err();
         assert!(fault.cause.contains(cause), "{fault}");
+    }
+}
+
+const KINDS: &str = concat!(
+    r#"{"first":"x","pieces":{"x":"KP","o":"k","neither":"*"},"#,
+    r#""boards":["k.#/PK.","k*#/P.K"],"outcome":null}"#
+);
+
+#[test]
+fn pieces_say_whose_each_letter_is_and_are_written_back() {
+    let record = log::read(KINDS).unwrap().remove(0);
+    let board = record.boards[1];
+    assert_eq!(Player::BOTH.map(|side| board.count(side)), [2, 1]);
+    assert_eq!((board.cells().count(), board.squares_with(None).count()), (5, 1));
+    assert_eq!(record.to_line(), format!("{KINDS}\n"));
+    assert_eq!(log::Watched::from(record.clone()).to_line(), record.to_line());
+    assert!(record.to_line_with(&Legend::new("KPQ", "k", "*").unwrap()).contains("KPQ"));
+}
+
+#[test]
+fn with_pieces_case_matters_and_a_letter_says_nothing_of_its_side() {
+    let line = r#"{"first":"x","pieces":{"x":"o","o":"Ox"},"boards":["oO/x."],"outcome":null}"#;
+    let record = log::read(line).unwrap().remove(0);
+    assert_eq!(Player::BOTH.map(|side| record.boards[0].count(side)), [1, 2]);
+    assert_eq!(record.to_line(), format!("{line}\n"));
+}
+
+#[test]
+fn holes_need_no_pieces() {
+    let line = GAME.replace("/.o", "/#o");
+    let record = log::read(&line).unwrap().remove(0);
+    assert!(!record.is_plain());
+    assert_eq!(record.to_line(), format!("{line}\n"));
+}
+
+#[test]
+fn pieces_or_holes_that_do_not_fit_are_faults() {
+    for (from, to, cause) in [
+        ("P.K", "Q.K", "board 1: unknown piece 'Q': expected K, P, k, * or ."),
+        ("\"pieces\"", "\"peices\"", "\"pieces\" names a game's letters"),
+        ("\"KP\"", "\"KPk\"", "'k' stands for two pieces"),
+        ("\"KP\"", "\"K P\"", "' ' cannot stand for a piece"),
+        ("neither", "neutral", "unknown field `neutral`"),
+        ("k*#", "k*.", "boards 0 and 1 differ in whether r0 c2 is a hole"),
+    ] {
+        let fault = log::read(&KINDS.replace(from, to)).unwrap_err();
+        assert!(fault.line == Some(1) && fault.cause.contains(cause), "{fault}");
     }
 }

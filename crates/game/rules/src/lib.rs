@@ -16,6 +16,7 @@
 mod board_game;
 mod compile;
 pub mod form;
+mod recordable;
 mod state;
 
 pub use board_game::{BoardGame, Engine, Interpreter};

@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use kibitz_board::{Board, Player, Position, Size};
-use kibitz_records::Recordable;
+use kibitz_board::{Board, Player, Position, Recordable, Size};
 
 use crate::Cost;
 use crate::frame::cheapest;

@@ -1,7 +1,7 @@
 //! From the likeliest history to a record of it.
 
-use kibitz_board::Position;
-use kibitz_records::{Doubt, Recordable, Transcript, Turn};
+use kibitz_board::{Position, Recordable};
+use kibitz_records::{Doubt, Transcript, Turn};
 
 use crate::ending::Standing;
 use crate::trail::Step;

@@ -3,8 +3,7 @@
 //! In counting, pieces go for good without being captured, and one side puts down several in a row.
 //! The game ends where those signs begin to outweigh its moves by the most.
 
-use kibitz_board::Square;
-use kibitz_records::Recordable;
+use kibitz_board::{Recordable, Square};
 
 use crate::beam::Beam;
 use crate::trail::Trail;

@@ -2,8 +2,7 @@
 
 use std::cmp::Ordering;
 
-use kibitz_board::{Board, Game, Outcome, Player, Position, Size, Square};
-use kibitz_records::Recordable;
+use kibitz_board::{Board, Game, Outcome, Player, Position, Recordable, Size, Square};
 
 /// Go, where x is Black. Two passes end the game, and the greater area wins, with no komi.
 #[derive(Debug, Clone, Copy)]

@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use kibitz_board::{Board, Square};
-use kibitz_records::Recordable;
+use kibitz_board::{Board, Recordable, Square};
 
 use crate::Cost;
 use crate::frame::{Frame, PIECES, Told, index, least};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
-use kibitz_records::Recordable;
+use kibitz_board::Recordable;
 
 use crate::Cost;
 use crate::growth::Branch;

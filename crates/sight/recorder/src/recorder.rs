@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use kibitz_board::Board;
-use kibitz_records::{Recordable, Transcript};
+use kibitz_board::{Board, Recordable};
+use kibitz_records::Transcript;
 
 use crate::beam::Beam;
 use crate::ending::Ending;

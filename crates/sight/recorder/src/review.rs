@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use kibitz_board::{Owner, Position, Size, Square};
-use kibitz_records::{Recordable, Transcript, Turn};
+use kibitz_board::{Owner, Position, Recordable, Size, Square};
+use kibitz_records::{Transcript, Turn};
 use serde::{Deserialize, Serialize};
 
 use crate::frame::{Told, plain};

@@ -1,11 +1,11 @@
 //! From a record back to its games, so that a recording can go on.
 
-use kibitz_board::{Board, Player, Position, Size, Square};
+use kibitz_board::{Board, Player, Position, Recordable, Size, Square};
 use sgf_parse::go::{self, Move, Point, Prop};
 use sgf_parse::{Color, GameTree, SgfNode, SgfProp};
 
 use super::Header;
-use crate::{Doubt, Recordable, Transcript, Turn};
+use crate::{Doubt, Transcript, Turn};
 
 /// The parser goes one call deeper for each node. This is room for 40 long games of Go.
 const MAX_NODES: usize = 12_000;

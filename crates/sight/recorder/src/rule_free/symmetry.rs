@@ -1,8 +1,7 @@
 //! The same game from another side of the table, or with the colours changed over.
 
-use kibitz_board::{Board, Game, Outcome, Player, Size, Square};
+use kibitz_board::{Board, Outcome, Player, Recordable, Size, Square};
 use kibitz_records::log::{Notes, Record, Unsure, Watched};
-use kibitz_rules::{BoardGame, State};
 
 use super::Filmed;
 use super::step::Step;
@@ -37,22 +36,22 @@ impl Symmetry {
     }
 
     /// The one under which the pictures of `filmed` fit `game` best: by its start, its opener and its legal turns.
-    pub fn fitting(game: &BoardGame, filmed: &Filmed) -> Self {
+    pub fn fitting(game: &impl Recordable<Move = Board>, filmed: &Filmed) -> Self {
         let initial = game.initial();
+        let (start, first) = (game.board(&initial), game.to_move(&initial));
         let fit = |symmetry: &Self| {
             let stretches = symmetry.of_game(&filmed.watched).stretches();
             let turns = stretches.iter().flat_map(|(_, record)| {
                 record.states(game).into_iter().zip(record.boards.iter().skip(1))
             });
-            let is_legal = |(state, next): &(State, &Board)| game.moves(state).contains(next);
-            let astray = initial.board.differences(&stretches[0].1.boards[0]).len();
-            let opens = symmetry.of_side(Player::X) == initial.to_move;
+            let is_legal = |(state, next): &(_, &Board)| game.moves(state).contains(next);
+            let astray = start.differences(&stretches[0].1.boards[0]).len();
+            let opens = symmetry.of_side(Player::X) == first;
             2 * (turns.take(TELLING_TURNS).filter(is_legal).count() as isize - astray as isize)
                 + isize::from(opens)
         };
-        let best = Self::all(initial.board.size())
-            .min_by_key(|symmetry| -fit(symmetry))
-            .unwrap_or_default();
+        let best =
+            Self::all(start.size()).min_by_key(|symmetry| -fit(symmetry)).unwrap_or_default();
         Self { swaps_sides: best.swaps_sides != (filmed.opener != Player::X), ..best }
     }
 

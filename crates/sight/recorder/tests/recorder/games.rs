@@ -1,9 +1,9 @@
 //! Random games, seen through random troubles.
 
-use kibitz_board::{Board, Size, Square};
+use kibitz_board::{Board, Recordable, Size, Square};
 use kibitz_languages::prolog;
 use kibitz_recorder::{Frame, Go, Naive, Recorder};
-use kibitz_records::{Recordable, Transcript};
+use kibitz_records::Transcript;
 use kibitz_rules::BoardGame;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};

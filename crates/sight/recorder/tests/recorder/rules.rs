@@ -1,6 +1,5 @@
-use kibitz_board::{Board, Game, Outcome, Player, Position, Square};
+use kibitz_board::{Board, Game, Outcome, Player, Position, Recordable, Square};
 use kibitz_recorder::{Go, GoMove, GoState};
-use kibitz_records::Recordable;
 
 fn set_up(board: &str, to_move: Player) -> (Go, GoState) {
     let board: Board = board.parse().unwrap();

@@ -1,7 +1,6 @@
 use std::hash::Hash;
 
-use kibitz_board::{Board, Game, Position, Square};
-use kibitz_rules::{BoardGame, State};
+use crate::{Board, Game, Position, Square};
 
 /// A game that is played with pieces on a board.
 pub trait Recordable: Game<State: Eq + Hash> + Clone {
@@ -20,15 +19,5 @@ pub trait Recordable: Game<State: Eq + Hash> + Clone {
     /// Whether a pass would be no surprise.
     fn expects_pass(&self, _state: &Self::State) -> bool {
         true
-    }
-}
-
-impl Recordable for BoardGame {
-    fn board(&self, state: &State) -> Board {
-        state.board
-    }
-
-    fn set_up(&self, position: Position) -> State {
-        self.state(position)
     }
 }
