@@ -37,13 +37,17 @@ impl Legend {
         let mut pieces: Vec<Piece> = Vec::new();
         for (owner, letters) in [(Some(Player::X), x), (Some(Player::O), o), (None, neither)] {
             for letter in letters.chars() {
-                if pieces.iter().any(|piece| piece.letter() == letter) {
-                    return Err(BoardError::RepeatedLetter(letter));
-                }
-                pieces.push(Piece::new(owner, letter).ok_or(BoardError::NoLetter(letter))?);
+                pieces.push(Piece::beside(&pieces, owner, letter)?);
             }
         }
         Ok(Self { pieces })
+    }
+
+    /// From pieces whose letters all differ.
+    pub fn of(pieces: impl IntoIterator<Item = Piece>) -> Self {
+        let mut pieces = Vec::from_iter(pieces);
+        pieces.sort_by_key(|piece| piece.owner().map_or(2, Player::index));
+        Self { pieces }
     }
 
     /// x's pieces, then o's, then the neutral ones.

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::Player;
+use crate::{BoardError, Player};
 
 /// Whose piece a square holds, if it is either side's.
 pub type Owner = Option<Player>;
@@ -20,6 +20,18 @@ impl Piece {
     pub fn new(owner: Owner, letter: char) -> Option<Self> {
         let is_letter = letter.is_ascii_alphanumeric() || Self::MARKS.contains(letter);
         is_letter.then_some(Self { owner, letter: letter as u8 })
+    }
+
+    /// As [`Piece::new`], for a game that already has `others`.
+    pub fn beside<'a>(
+        others: impl IntoIterator<Item = &'a Self>,
+        owner: Owner,
+        letter: char,
+    ) -> Result<Self, BoardError> {
+        if others.into_iter().any(|other| other.letter() == letter) {
+            return Err(BoardError::RepeatedLetter(letter));
+        }
+        Self::new(owner, letter).ok_or(BoardError::NoLetter(letter))
     }
 
     /// The piece of a side that has only one kind: `x` or `o`.

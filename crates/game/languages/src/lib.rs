@@ -19,6 +19,7 @@
 
 pub mod english;
 pub mod gdl;
+pub mod next;
 mod plain;
 pub mod prolog;
 pub mod scheme;

@@ -22,3 +22,11 @@ mod state;
 pub use board_game::{BoardGame, Engine, Interpreter};
 pub use compile::{Packed, PackedGame, Probe, shadowed_endings};
 pub use state::State;
+pub mod language;
+mod rules;
+mod setting;
+
+pub use board_game::{BoardGame, Engine, Interpreter};
+pub use compile::{Packed, PackedGame, Probe, shadowed_endings};
+pub use rules::Rules;
+pub use setting::{Facing, Kind, Lattice, Notation, Setting, Way};

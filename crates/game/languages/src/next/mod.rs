@@ -1,0 +1,6 @@
+//! The languages, for [`kibitz_rules::Rules`].
+
+pub mod english;
+pub mod gdl;
+pub mod prolog;
+pub mod scheme;

@@ -1,0 +1,4 @@
+//! The rule language and its evaluator.
+
+mod support;
+mod text;
