@@ -16,17 +16,14 @@
 mod board_game;
 mod compile;
 pub mod form;
-mod recordable;
-mod state;
-
-pub use board_game::{BoardGame, Engine, Interpreter};
-pub use compile::{Packed, PackedGame, Probe, shadowed_endings};
-pub use state::State;
 pub mod language;
+mod recordable;
 mod rules;
 mod setting;
+mod state;
 
 pub use board_game::{BoardGame, Engine, Interpreter};
 pub use compile::{Packed, PackedGame, Probe, shadowed_endings};
 pub use rules::Rules;
 pub use setting::{Facing, Kind, Lattice, Notation, Setting, Way};
+pub use state::State;
