@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use kibitz_board::{Board, Game, Outcome, Position, Square};
+use kibitz_board::{Board, Game, Outcome, Position};
 use kibitz_dice::Seed;
 use kibitz_games::NamedGame;
 use kibitz_gomoku::{Model, Rule, Searcher, heaviest};
@@ -11,8 +11,8 @@ use kibitz_languages::english;
 use kibitz_play::{Budget, Method, Thinker, move_names, random_move, thinker};
 use kibitz_rules::{BoardGame, State};
 
-use crate::Contest;
 use crate::contest::bare;
+use crate::{Contest, picture};
 
 /// For levels 2 to 4: enough to see a win in one, and then a beginner's and a club player's thought.
 const LEVELS: [(Method, u64); 3] =
@@ -84,22 +84,6 @@ impl BoardContest {
         let advice = self.thinker.advise(state, method, Budget { steps, time }, seed)?;
         Some((advice.board, advice.value.map(|value| value.outcome())))
     }
-}
-
-/// `board` with its rows and columns named, and the `marked` squares in brackets.
-pub fn picture(board: &Board, marked: &[Square]) -> String {
-    let size = board.size();
-    let cell = |square: Square| {
-        let piece = board.at(square).map_or(".".into(), |side| side.to_string());
-        if marked.contains(&square) { format!("[{piece}]") } else { format!(" {piece} ") }
-    };
-    let row = |row| {
-        let cells = String::from_iter((0..size.cols()).map(|col| cell(Square { row, col })));
-        format!("\n{:>3} {}", row + 1, cells.trim_end())
-    };
-    let letters =
-        String::from_iter((0..size.cols()).map(|col| format!("  {}", char::from(b'a' + col))));
-    format!("   {letters}{}", String::from_iter((0..size.rows()).map(row)))
 }
 
 impl Contest for BoardContest {

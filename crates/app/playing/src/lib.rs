@@ -19,8 +19,12 @@ mod answer;
 mod board;
 mod contest;
 mod heaps;
+mod picture;
+mod typed_board;
 
 pub use answer::Answer;
-pub use board::{BoardContest, Search, picture};
+pub use board::{BoardContest, Search};
 pub use contest::{Contest, TOP_LEVEL};
 pub use heaps::{HeapContest, numbers};
+pub use picture::{diagram, picture};
+pub use typed_board::BoardReader;

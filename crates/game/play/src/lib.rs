@@ -26,10 +26,10 @@ mod value;
 
 pub use alpha_beta::{AlphaBeta, Findings};
 pub use budget::{Budget, Meter};
-pub use compare::{Comparison, StatePair, compare, disagreement};
+pub use compare::{Comparison, StatePair, compare, compare_with_history, disagreement};
 pub use explore::{Reachable, breadth_first, is_legal, nexts, reachable};
 pub use mcts::mcts;
-pub use notation::{move_names, square_name};
+pub use notation::{MoveNotation, move_names, square_name};
 pub use random::{PLY_LIMIT, fresh_move, playout, random_move, random_states};
 pub use selfplay::{Selfplay, random_game, random_games};
 pub use solution::Solution;
