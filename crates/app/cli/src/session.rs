@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use kibitz_board::{Outcome, Player};
 use kibitz_dice::Seed;
-use kibitz_playing::{Contest, TOP_LEVEL};
+use kibitz_playing::{Contest, TOP_LEVEL, Typed};
 use kibitz_terminal::{say, typed};
 
 pub const ENDINGS: [&str; 3] = ["You win", "kibitz wins", "It is a draw"];
@@ -13,7 +13,8 @@ pub const ENDINGS: [&str; 3] = ["You win", "kibitz wins", "It is a draw"];
 const MOVES_LISTED: usize = 400;
 /// After an illegal move, so many legal ones fit a line.
 const MOVES_OFFERED: usize = 12;
-const COMMANDS: &str = "You can also type hint, undo, moves, level 1 to 5, new, help or quit.";
+const COMMANDS: &str =
+    "You can also type hint, undo, moves, rules, level 1 to 5, new, help or quit.";
 
 pub struct Session {
     pub person: Player,
@@ -25,7 +26,11 @@ pub struct Session {
 impl Session {
     pub fn run<C: Contest>(mut self, mut contest: C, start: C::State) -> Result<()> {
         let help = format!("{}\n{COMMANDS}", contest.help(&start));
-        say(format!("{help}\nYou are {}, and kibitz is at level {}.", self.person, self.level))?;
+        say(format!(
+            "{help}\nYou are {}, and kibitz is at level {}.",
+            contest.side(self.person),
+            self.level
+        ))?;
         let (mut states, mut games, mut is_new) = (vec![start], 0, true);
         loop {
             let turns = states.len() - 1;
@@ -43,11 +48,12 @@ impl Session {
                     say(format!("{}. Type new, undo or quit.", self.verdict(outcome, ENDINGS)))?;
                 }
             }
-            let Some(line) = self.prompt()? else { return say("") };
+            let Some(line) = prompt(&contest.side(self.person))? else { return say("") };
             match &Vec::from_iter(line.split_whitespace())[..] {
                 [] => {}
                 ["quit" | "exit" | "q"] => return Ok(()),
                 ["help" | "?"] => say(&help)?,
+                ["rules"] => say(contest.rules())?,
                 ["new"] => {
                     states.truncate(1);
                     (games, is_new) = (games + 1, true);
@@ -71,11 +77,12 @@ impl Session {
                 ["moves"] => say(listed(&contest, &state, MOVES_LISTED))?,
                 ["hint"] => say(self.hint(&mut contest, &state, seed)?)?,
                 _ => match contest.typed(&state, line.trim()) {
-                    Some(next) => {
+                    Typed::Move(next) => {
                         states.push(next);
                         is_new = true;
                     }
-                    None => say(format!(
+                    Typed::Ambiguous(names) => say(which(names))?,
+                    Typed::Illegal => say(format!(
                         "That is not a legal move. {}",
                         listed(&contest, &state, MOVES_OFFERED)
                     ))?,
@@ -99,17 +106,26 @@ impl Session {
             Outcome::Draw => drawn,
         }
     }
+}
 
-    /// `None` when the input ends.
-    fn prompt(&self) -> Result<Option<String>> {
-        write!(io::stdout(), "{}> ", self.person)?;
-        io::stdout().flush()?;
-        Ok(typed::line()?)
-    }
+/// `None` when the input ends.
+fn prompt(side: &str) -> Result<Option<String>> {
+    write!(io::stdout(), "{side}> ")?;
+    io::stdout().flush()?;
+    Ok(typed::line()?)
+}
+
+/// Asks which of the moves with these `names` is meant.
+pub fn which(names: Vec<String>) -> String {
+    format!("That fits {} moves. Type one of {}", names.len(), list(names, MOVES_LISTED))
 }
 
 fn listed<C: Contest>(contest: &C, state: &C::State, most: usize) -> String {
-    let mut names = Vec::from_iter(contest.moves(state).map(|(_, name)| name).take(most + 1));
+    let names = contest.moves(state).map(|(_, name)| name).take(most + 1).collect();
+    format!("You can play {}", list(names, most))
+}
+
+fn list(mut names: Vec<String>, most: usize) -> String {
     let more = if names.split_off(most.min(names.len())).is_empty() { "." } else { ", and more." };
-    format!("You can play {}{more}", names.join(", "))
+    names.join(", ") + more
 }

@@ -5,7 +5,7 @@ use kibitz_rules::{BoardGame, State};
 use serde::Serialize;
 
 /// A position, with its moves or its outcome.
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub struct Answer {
     board: Board,
     to_move: Player,

@@ -3,20 +3,24 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use kibitz_board::{Board, Game, Outcome, Position};
+use kibitz_board::{Board, Game, Outcome, Player, Position};
 use kibitz_dice::Seed;
 use kibitz_games::NamedGame;
 use kibitz_gomoku::{Model, Rule, Searcher, heaviest};
 use kibitz_languages::english;
-use kibitz_play::{Budget, Method, Thinker, move_names, random_move, thinker};
-use kibitz_rules::{BoardGame, State};
+use kibitz_play::HasSetting;
+use kibitz_play::{Budget, Method, MoveNotation, Thinker, random_move, thinker};
+use kibitz_rules::{BoardGame, Notation, Setting, State};
 
-use crate::contest::bare;
-use crate::{Contest, picture};
+use crate::sides::key;
+use crate::{Contest, Typed, diagram, side_name};
 
 /// For levels 2 to 4: enough to see a win in one, and then a beginner's and a club player's thought.
 const LEVELS: [(Method, u64); 3] =
     [(Method::AlphaBeta(1), u64::MAX), (Method::Mcts, 2_000), (Method::Mcts, 60_000)];
+
+/// Rules of up to so many words are shown unasked.
+const SHORT_RULES: usize = 200;
 
 /// How the top level and the hints choose a move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -35,6 +39,9 @@ pub enum Search {
 /// A game on a board.
 pub struct BoardContest {
     named: NamedGame,
+    /// The game's, perhaps with other names for the cells.
+    setting: Setting,
+    notation: MoveNotation,
     thinker: Box<dyn Thinker>,
     search: Search,
     /// If the game is Gomoku.
@@ -53,7 +60,19 @@ impl BoardContest {
         ensure!(is_gomoku || search != Search::Weights, "--method weights is for gomoku");
         let searcher = is_gomoku
             .then(|| Searcher::new(&Model::trained(), Rule::FiveOrMore, Searcher::USUAL_BYTES));
-        Ok(Self { thinker: thinker(&named.game), named, search, searcher, time })
+        let setting = named.game.setting().clone();
+        let notation = MoveNotation::new(&setting);
+        Ok(Self { thinker: thinker(&named.game), named, setting, notation, search, searcher, time })
+    }
+
+    /// With the cells named as at any table, where kibitz also says what to put right.
+    pub fn at_table(mut self) -> Self {
+        self.setting.notation = Notation::RowsDown;
+        Self { notation: MoveNotation::new(&self.setting), ..self }
+    }
+
+    fn english(&self) -> Option<String> {
+        english::print(self.named.rules.as_ref()?).ok()
     }
 
     /// Its rules.
@@ -89,18 +108,30 @@ impl BoardContest {
 impl Contest for BoardContest {
     type State = State;
 
+    fn rules(&self) -> String {
+        match self.english() {
+            Some(rules) => rules.trim_end().into(),
+            None => {
+                "kibitz cannot put these rules into English. Type moves to see what they allow."
+                    .into()
+            }
+        }
+    }
+
+    fn side(&self, side: Player) -> String {
+        side_name(&self.setting, side)
+    }
+
     fn help(&self, start: &State) -> String {
-        let rules = self.named.rules.as_ref().and_then(|rules| english::print(rules).ok());
+        let rules = self.english().filter(|rules| rules.split_whitespace().count() <= SHORT_RULES);
         let example = self.moves(start).next().map_or("b2".into(), |(_, name)| name);
-        format!(
-            "{}Type a move such as {example}.",
-            rules.map_or(String::new(), |rules| rules + "\n")
-        )
+        let rules = rules.map_or(String::new(), |rules| rules + "\n");
+        format!("{rules}{}Type a move such as {example}.", key(&self.setting))
     }
 
     /// The squares that the last move changed are in brackets.
     fn show(&self, state: &State, before: &State) -> String {
-        picture(&state.board, &state.board.differences(&before.board))
+        diagram(&self.setting, &state.board, &state.board.differences(&before.board))
     }
 
     fn outcome(&self, state: &State) -> Result<Option<Outcome>> {
@@ -109,23 +140,23 @@ impl Contest for BoardContest {
     }
 
     fn moves(&self, state: &State) -> impl Iterator<Item = (State, String)> {
-        let (game, boards) = (&self.named.game, self.named.game.moves(state));
-        let mut all = Vec::from_iter(
-            boards.iter().map(|board| game.play(state, board)).zip(move_names(state, &boards)),
-        );
-        all.sort_by(|a, b| a.1.cmp(&b.1));
-        all.into_iter()
+        let boards = self.game().moves(state);
+        let mut all = Vec::from_iter(self.notation.names(state, &boards).into_iter().zip(boards));
+        all.sort();
+        all.into_iter().map(|(name, board)| (self.game().play(state, &board), name))
     }
 
-    /// A column's letter, or the square moved to, does if only one move has it.
-    fn guess(&self, state: &State, typed: &str) -> Option<State> {
-        let fits = |name: &str| {
-            let last = name.rsplit('-').next().unwrap_or(name);
-            last == bare(typed) || last.trim_end_matches(|c: char| c.is_ascii_digit()) == typed
-        };
-        match &Vec::from_iter(self.moves(state).filter(|(_, name)| fits(name)))[..] {
-            [(next, _)] => Some(next.clone()),
-            _ => None,
+    fn typed(&self, state: &State, line: &str) -> Typed<State> {
+        let boards = self.game().moves(state);
+        match &self.notation.read(state, &boards, line)[..] {
+            [] => Typed::Illegal,
+            &[index] => Typed::Move(self.game().play(state, &boards[index])),
+            several => {
+                let names = self.notation.names(state, &boards);
+                let mut names = Vec::from_iter(several.iter().map(|&index| names[index].clone()));
+                names.sort();
+                Typed::Ambiguous(names)
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! A game, as a person sees it and types it.
 
 use anyhow::Result;
-use kibitz_board::Outcome;
+use kibitz_board::{Outcome, Player};
 
 /// The level at which kibitz plays as well as it can. At 1 it plays at random.
 pub const TOP_LEVEL: u8 = 5;
@@ -11,7 +11,11 @@ pub trait Contest {
     /// A position.
     type State: Clone;
 
-    /// The rules, and how to type a move.
+    /// The rules, in English.
+    fn rules(&self) -> String;
+    /// What a side is called.
+    fn side(&self, side: Player) -> String;
+    /// How to type a move, after the rules if they are short.
     fn help(&self, start: &Self::State) -> String;
     /// `state` for a terminal, after the move from `before`.
     fn show(&self, state: &Self::State, before: &Self::State) -> String;
@@ -19,8 +23,8 @@ pub trait Contest {
     fn outcome(&self, state: &Self::State) -> Result<Option<Outcome>>;
     /// The state after each move, and the move's name.
     fn moves(&self, state: &Self::State) -> impl Iterator<Item = (Self::State, String)>;
-    /// The state after a move that is typed otherwise than by its name.
-    fn guess(&self, state: &Self::State, typed: &str) -> Option<Self::State>;
+    /// The move that `line` stands for.
+    fn typed(&self, state: &Self::State, line: &str) -> Typed<Self::State>;
     /// The state after kibitz's move, its name, and how the game will end if that is proved.
     fn choose(
         &mut self,
@@ -28,15 +32,15 @@ pub trait Contest {
         level: u8,
         seed: u64,
     ) -> Result<(Self::State, String, Option<Outcome>)>;
-
-    /// The state after the legal move that `line` stands for.
-    fn typed(&self, state: &Self::State, line: &str) -> Option<Self::State> {
-        let named = || self.moves(state).find(|(_, name)| bare(name) == bare(line));
-        self.guess(state, line).or_else(|| named().map(|(next, _)| next))
-    }
 }
 
-/// Without the marks that people put between the parts of a move.
-pub(crate) fn bare(text: &str) -> String {
-    text.to_lowercase().replace(" to ", "").replace([' ', '-', ',', '=', '>'], "")
+/// What a line that a person has typed stands for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Typed<State> {
+    /// The legal move that leads here.
+    Move(State),
+    /// Any of the moves with these names.
+    Ambiguous(Vec<String>),
+    /// No legal move.
+    Illegal,
 }

@@ -7,7 +7,7 @@ use kibitz_heaps::{HeapGame, Kind, Strategy};
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
-use crate::Contest;
+use crate::{Contest, Typed};
 
 /// How often each level moves at random.
 const SLIPS: [f64; 5] = [1.0, 0.6, 0.3, 0.1, 0.0];
@@ -47,12 +47,20 @@ impl Contest for HeapContest {
     /// The numbers, and who is to move.
     type State = (Vec<u32>, Player);
 
+    fn rules(&self) -> String {
+        let fate = if self.game.is_misere { "loses" } else { "wins" };
+        format!("{} Whoever makes the last move {fate}.", self.game.kind.rules())
+    }
+
+    fn side(&self, side: Player) -> String {
+        side.to_string()
+    }
+
     fn help(&self, start: &Self::State) -> String {
         let example = self.moves(start).next().map_or("a=0".into(), |(_, name)| name);
         format!(
-            "{} Whoever makes the last move {}.\n\nType a move such as {example}, which {}; or all the numbers that you leave.",
-            self.game.kind.rules(),
-            if self.game.is_misere { "loses" } else { "wins" },
+            "{}\n\nType a move such as {example}, which {}; or all the numbers that you leave.",
+            self.rules(),
             if self.goes_by_places() {
                 "names the places that change"
             } else {
@@ -84,13 +92,14 @@ impl Contest for HeapContest {
         })
     }
 
-    fn guess(&self, (position, side): &Self::State, typed: &str) -> Option<Self::State> {
-        let left = numbers(typed)?;
-        self.game
-            .kind
-            .moves(position, *side)
-            .any(|next| next == left)
-            .then_some((left, side.opponent()))
+    fn typed(&self, state: &Self::State, line: &str) -> Typed<Self::State> {
+        let (left, wanted) = (numbers(line), bare(line));
+        let by_numbers = left
+            .and_then(|left| self.game.kind.moves(&state.0, state.1).find(|next| *next == left));
+        let by_name =
+            || self.moves(state).find(|(_, name)| bare(name) == wanted).map(|(next, _)| next);
+        let next = by_numbers.map(|next| (next, state.1.opponent())).or_else(by_name);
+        next.map_or(Typed::Illegal, Typed::Move)
     }
 
     fn choose(
@@ -110,6 +119,11 @@ impl Contest for HeapContest {
         let name = self.name(position, &next);
         Ok(((next, side.opponent()), name, winner.map(Outcome::Win)))
     }
+}
+
+/// Without the marks that people put between the parts of a move.
+fn bare(text: &str) -> String {
+    text.to_lowercase().replace(" to ", "").replace([' ', '-', ',', '=', '>'], "")
 }
 
 /// Numbers, between commas or spaces.

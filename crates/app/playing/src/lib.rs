@@ -18,13 +18,17 @@
 mod answer;
 mod board;
 mod contest;
+mod follower;
 mod heaps;
 mod picture;
+mod sides;
 mod typed_board;
 
 pub use answer::Answer;
 pub use board::{BoardContest, Search};
-pub use contest::{Contest, TOP_LEVEL};
+pub use contest::{Contest, TOP_LEVEL, Typed};
+pub use follower::Follower;
 pub use heaps::{HeapContest, numbers};
 pub use picture::{diagram, picture};
+pub use sides::{read_side, side_name};
 pub use typed_board::BoardReader;

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use kibitz_board::{Board, Game, Outcome, Player};
+use crate::HasSetting;
+use kibitz_board::{Board, Content, Game, Legend, Outcome, Square};
 use kibitz_dice::Seed;
 use kibitz_records::log::Record;
 use kibitz_rules::{BoardGame, State};
@@ -70,9 +71,10 @@ impl Selfplay {
             boards.push(board);
         }
         let mut rng = self.seed.for_part("misreadings").dice(number, 0);
+        let legend = game.setting().legend();
         let boards = boards
             .into_iter()
-            .map(|board| self.misread(board, &mut rng).unwrap_or(board))
+            .map(|board| self.misread(board, &legend, &mut rng).unwrap_or(board))
             .collect();
         Record { first, boards, outcome: game.outcome(&state) }
     }
@@ -85,8 +87,10 @@ impl Selfplay {
         let off_centre = |i: u8, side: u8| (f64::from(i) - f64::from(side - 1) / 2.0).abs();
         let appeal = |next: &Board| {
             let wins = game.outcome(&game.play(state, next)) == Some(Outcome::Win(mover));
-            let target =
-                state.board.differences(next).into_iter().find(|&s| next.at(s) == Some(mover));
+            let changed = state.board.differences(next);
+            let target = changed.iter().copied().find(|&s| next.at(s) == Some(mover));
+            // A pass tempts no more than a corner.
+            let target = target.or(changed.is_empty().then_some(Square { row: 0, col: 0 }));
             let distance = target.map_or(0.0, |s| {
                 off_centre(s.row, size.rows()).hypot(off_centre(s.col, size.cols()))
             });
@@ -95,10 +99,19 @@ impl Selfplay {
         game.moves(state).choose_weighted(rng, appeal).ok().copied()
     }
 
-    fn misread(self, board: Board, rng: &mut impl Rng) -> Option<Board> {
-        let square =
-            (rng.random::<f64>() < self.noise).then(|| board.size().squares().choose(rng))??;
-        let pieces = [None, Some(Player::X), Some(Player::O)].into_iter();
-        Some(board.with(square, pieces.filter(|&piece| piece != board.at(square)).choose(rng)?))
+    /// `board` with one cell showing something else of `legend`, if chance has it so.
+    fn misread(self, mut board: Board, legend: &Legend, rng: &mut impl Rng) -> Option<Board> {
+        if rng.random::<f64>() >= self.noise {
+            return None;
+        }
+        let mut square = board.size().squares().choose(rng)?;
+        if board.content(square) == Content::Hole {
+            square = board.cells().choose(rng)?;
+        }
+        let pieces = legend.pieces().iter().copied().map(Content::Piece);
+        let others = [Content::Empty].into_iter().chain(pieces);
+        let content = others.filter(|&content| content != board.content(square)).choose(rng)?;
+        board.set(square, content);
+        Some(board)
     }
 }

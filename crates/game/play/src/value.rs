@@ -1,5 +1,3 @@
-use std::fmt;
-
 use kibitz_board::{Outcome, Player};
 
 /// How a game ends if both sides play perfectly.
@@ -36,15 +34,14 @@ impl Value {
             Self::Draw => 0,
         }
     }
-}
 
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// In words, with the sides called by `name`.
+    pub fn describe(self, name: impl Fn(Player) -> String) -> String {
         match self {
-            Self::Win(side, 0) => write!(f, "{side} has won"),
-            Self::Win(side, 1) => write!(f, "{side} wins in 1 turn"),
-            Self::Win(side, turns) => write!(f, "{side} wins within {turns} turns"),
-            Self::Draw => f.write_str("it is a draw"),
+            Self::Win(side, 0) => format!("{} has won", name(side)),
+            Self::Win(side, 1) => format!("{} wins in 1 turn", name(side)),
+            Self::Win(side, turns) => format!("{} wins within {turns} turns", name(side)),
+            Self::Draw => "it is a draw".into(),
         }
     }
 }

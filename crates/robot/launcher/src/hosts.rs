@@ -8,6 +8,7 @@ use kibitz_terminal::say;
 use kibitz_terminal::signals::{self, Input};
 
 use crate::launch::{Launch, Plan};
+use crate::operator::fit::check_visible;
 use crate::operator::progress::{self, Progress};
 use crate::operator::summary;
 use crate::{job, node, provenance, tables};
@@ -40,6 +41,7 @@ pub async fn host(mut options: Host) -> Result<()> {
     options.nodes.dedup();
     let runs = |name: &str| options.nodes.iter().any(|node| node == name);
     let game = kibitz_games::open(&options.rules)?.with_warnings().game;
+    check_visible(&game).with_context(|| options.rules.display().to_string())?;
     tables::read(&options.table)?;
     if options.job.hardware.robot.is_some() {
         provenance::check_table(&options.table, Input::Person)?;

@@ -1,8 +1,9 @@
 //! One node: on zenoh here, and on any bus through [`run_on`].
 
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use kibitz_bus::{Address, Bus, Credential, Delivery, Error};
 use kibitz_dice::Seed;
 use kibitz_nodes::conductor::{self, Training};
@@ -11,11 +12,13 @@ use kibitz_nodes::{
     Journals, arm, drivers, guard, pendulum_camera, player, referee, replay, table, vision, wannabe,
 };
 use kibitz_options::{Link, Node, NodeSeed, Out, Part, Player, Role, Without};
+use kibitz_rules::BoardGame;
 use kibitz_run::NODES;
 use kibitz_table::Viewer;
 use kibitz_terminal::signals::{self, Input};
 use tracing::warn;
 
+use crate::operator::fit::check_visible;
 use crate::{calibrate, hardware, provenance, tables};
 
 /// The environment variable with the node's password. A flag would show it to every user.
@@ -57,12 +60,18 @@ pub(crate) async fn run(options: Node) -> Result<()> {
     run_on(&options.part, &bus, end).await
 }
 
+fn visible_game(rules: &Path) -> Result<BoardGame> {
+    let game = kibitz_games::open(rules)?.game;
+    check_visible(&game).with_context(|| rules.display().to_string())?;
+    Ok(game)
+}
+
 /// Runs the node on `bus` until `end` comes.
 pub async fn run_on(part: &Part, bus: &Bus, end: impl Future<Output = ()>) -> Result<()> {
     let journals = &Journals(part.journal.clone());
     let own = |seed: &NodeSeed| Seed(seed.seed).for_part(part.name());
     let play = async |who, Player { rules, seed }: &Player| {
-        player::run(bus, who, &kibitz_games::open(&rules.rules)?.game, own(seed), journals).await
+        player::run(bus, who, &visible_game(&rules.rules)?, own(seed), journals).await
     };
     match &part.role {
         Role::Protagonist(player) => until(end, play(Viewer::Protagonist, player)).await,
@@ -107,9 +116,7 @@ pub async fn run_on(part: &Part, bus: &Bus, end: impl Future<Output = ()>) -> Re
             };
             until(end, work).await
         }
-        Role::Referee(r) => {
-            until(end, referee::run(bus, &kibitz_games::open(&r.rules)?.game)).await
-        }
+        Role::Referee(r) => until(end, referee::run(bus, &visible_game(&r.rules)?)).await,
         &Role::Observer { ref table, out: Out { ref out }, use_sim_time } => {
             signals::survive_file_size_limit()?;
             let recording = Recording { out, use_sim_time, journals };

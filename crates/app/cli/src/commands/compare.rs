@@ -1,8 +1,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use kibitz_board::Game;
-use kibitz_play::{Comparison, compare};
+use kibitz_board::{Board, Game};
+use kibitz_play::HasSetting;
+use kibitz_play::{Comparison, MoveNotation, compare_with_history};
+use kibitz_playing::Answer;
 use kibitz_rules::{BoardGame, State};
 use kibitz_terminal::say;
 
@@ -29,7 +31,8 @@ impl Compare {
         let both = |one: String, other: String| {
             format!("  {}: {one}\n  {}: {other}", self.a.display(), self.b.display())
         };
-        let text = match compare(a, b, self.positions as usize) {
+        let (comparison, history) = compare_with_history(a, b, self.positions as usize);
+        let text = match comparison {
             Comparison::Differ(at) if at.one.position() != at.other.position() => {
                 format!(
                     "They differ at the start.\n{}",
@@ -38,7 +41,15 @@ impl Compare {
             }
             Comparison::Differ(at) => {
                 let (one, other) = ((a, &at.one), (b, &at.other));
-                format!("They differ at {at}.\n{}", both(side_of(one, other), side_of(other, one)))
+                let sides = both(side_of(one, other), side_of(other, one));
+                // The position alone shows most differences, and the moves to it would be noise.
+                let alone = |game: &BoardGame| Answer::new(game, &game.state(at.one.position()));
+                if alone(a) == Answer::new(a, &at.one) && alone(b) == Answer::new(b, &at.other) {
+                    format!("They differ at {at}.\n{sides}")
+                } else {
+                    let moves = moves_through(a, history.iter().skip(1).chain([&at.one.board]));
+                    format!("They differ at {at}, after {moves}.\n{sides}")
+                }
             }
             Comparison::Same(count) => format!("They agree in all {count} reachable positions."),
             Comparison::SameSoFar(near, far) => format!(
@@ -48,6 +59,19 @@ impl Compare {
         named.iter().try_for_each(kibitz_games::NamedGame::check)?;
         say(text)
     }
+}
+
+/// The names of the moves that lead from the start through `boards`.
+fn moves_through<'a>(game: &BoardGame, boards: impl Iterator<Item = &'a Board>) -> String {
+    let (notation, mut state) = (MoveNotation::new(game.setting()), game.initial());
+    let mut played = Vec::new();
+    for board in boards {
+        let nexts = game.moves(&state);
+        let mut named = notation.names(&state, &nexts).into_iter().zip(&nexts);
+        played.extend(named.find(|(_, next)| *next == board).map(|(name, _)| name));
+        state = game.play(&state, board);
+    }
+    played.join(" ")
 }
 
 /// What `game` says of a position in which `other` differs.

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
-use kibitz_board::Player;
+use anyhow::{Context, Result, bail, ensure};
 use kibitz_dice::Seed;
 use kibitz_options::Seating;
-use kibitz_playing::{BoardContest, HeapContest, Search, TOP_LEVEL};
+use kibitz_play::HasSetting;
+use kibitz_play::invisible;
+use kibitz_playing::{BoardContest, HeapContest, Search, TOP_LEVEL, read_side};
 
 use crate::robot::FindRobot;
 use crate::session::Session;
@@ -16,15 +17,16 @@ use crate::tabletop::Activity;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kibitz play connect-four --level 3
+  kibitz play chess --side black
   kibitz play rules.txt --side o
   kibitz play nim --from 1000,2000,3000 --misere
   kibitz play gomoku --table gomoku      # against the simulated robot")]
 pub struct Play {
     #[command(flatten)]
     start: Start,
-    /// Your side [default: the one that moves first]
-    #[arg(long, value_name = "x|o", value_parser = start::side)]
-    side: Option<Player>,
+    /// Your side: x, o or its name [default: the one that moves first]
+    #[arg(long, value_name = "SIDE")]
+    side: Option<String>,
     /// From 1, which plays at random, to 5, which plays as well as it can
     #[arg(long, value_name = "N", default_value_t = TOP_LEVEL, value_parser = clap::value_parser!(u8).range(1..=5))]
     level: u8,
@@ -44,8 +46,6 @@ pub struct Play {
 impl Play {
     pub fn run(self, robot: FindRobot) -> Result<()> {
         let seed = Seed(self.seed.unwrap_or_else(rand::random));
-        let session =
-            |first| Session { person: self.side.unwrap_or(first), first, level: self.level, seed };
         ensure!(
             self.seating.has_arm() || self.seating.table.is_some(),
             "--webcam needs --table here"
@@ -54,16 +54,28 @@ impl Play {
             Some(table) => Some((robot()?, table)),
             None => None,
         };
-        match (self.start.read()?, table) {
+        let started = self.start.read()?;
+        let side = match (&started, &self.side) {
+            (Started::Board(named, _), Some(text)) => {
+                Some(read_side(named.game.setting(), text).context("--side")?)
+            }
+            (_, text) => start::plain_side("--side", text.as_ref())?,
+        };
+        let session =
+            |first| Session { person: side.unwrap_or(first), first, level: self.level, seed };
+        match (started, table) {
             (Started::Board(named, start), None) => session(start.to_move)
                 .run(BoardContest::new(*named, self.method, self.time)?, start),
             (Started::Board(named, start), Some((robot, table))) => {
+                if let Some(cause) = invisible(&named.game) {
+                    bail!(cause);
+                }
                 let (size, own) = (robot.board_size(&table)?, start.board.size());
                 ensure!(size == own, "the table's board is {size}, and the game needs {own}");
                 if self.seating.has_arm() {
                     robot.check_fit(&named.game, &table)?;
                 }
-                let contest = BoardContest::new(*named, self.method, self.time)?;
+                let contest = BoardContest::new(*named, self.method, self.time)?.at_table();
                 let activity = Activity::Play(session(start.to_move), contest.into(), start);
                 robot.sit(&self.seating, table, seed.0, activity)
             }

@@ -1,11 +1,11 @@
 use std::io::{self, BufRead, Read, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use kibitz_board::{Board, Game, Player, Position};
+use anyhow::{Context, Result, bail, ensure};
+use kibitz_board::{Game, Player};
 use kibitz_files::{Fault, without_bom};
-use kibitz_playing::Answer;
-use kibitz_rules::BoardGame;
+use kibitz_playing::{Answer, Follower};
+use kibitz_rules::{BoardGame, State};
 use serde::Deserialize;
 
 /// The longest question, in bytes. An answer with all its moves can be asked again as it is.
@@ -13,7 +13,7 @@ const MAX_LINE: u64 = 16 << 20;
 
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Example:\n  echo '{\"board\": \"xx./oo./...\", \"to_move\": \"x\"}' | kibitz query tictactoe\n\nAsk {} for the initial position."
+    after_help = "Example:\n  echo '{\"board\": \"xx./oo./...\", \"to_move\": \"x\"}' | kibitz query tictactoe\n\nAsk {} for the initial position. \"history\" may list the boards before \"board\", oldest first."
 )]
 pub struct Query {
     /// A built-in game, or a rules file
@@ -23,8 +23,9 @@ pub struct Query {
 #[derive(Deserialize)]
 #[serde(expecting = "{\"board\": ..., \"to_move\": ...}, or {}")]
 struct Question {
-    board: Option<Board>,
+    board: Option<String>,
     to_move: Option<Player>,
+    history: Option<Vec<String>>,
     #[serde(flatten)]
     other: serde_json::Map<String, serde_json::Value>,
 }
@@ -32,6 +33,8 @@ struct Question {
 impl Query {
     pub fn run(self) -> Result<()> {
         let mut named = kibitz_games::open(&self.rules)?.with_warnings();
+        let mut ties = std::mem::take(&mut named.ties);
+        let (game, mut follower) = (&named.game, Follower::new(&named.game));
         let (mut input, mut output, mut line) =
             (io::stdin().lock(), io::stdout().lock(), String::new());
         for number in 1.. {
@@ -47,11 +50,15 @@ impl Query {
                 MAX_LINE >> 20
             );
             if !without_bom(&line).trim().is_empty() {
-                let position =
-                    position(&named.game, without_bom(&line), number).context("standard input")?;
-                let judge = named.ties.judge(&position)?;
-                let game = judge.unwrap_or(&named.game);
-                let answer = Answer::new(game, &game.state(position));
+                let question: Question = serde_json::from_str(without_bom(&line).trim_end())
+                    .map_err(|error| Fault::in_json(number, &error))
+                    .context("standard input")?;
+                let state = question.state(game, &mut follower).with_context(place)?;
+                let judge = ties.judge(&state)?;
+                let answer = match judge {
+                    Some(judge) => Answer::new(judge, &judge.state(state.position())),
+                    None => Answer::new(game, &state),
+                };
                 judge.map_or(Ok(()), BoardGame::check)?;
                 named.check()?;
                 writeln!(output, "{}", serde_json::to_string(&answer)?)?;
@@ -61,20 +68,16 @@ impl Query {
     }
 }
 
-fn position(game: &BoardGame, line: &str, number: usize) -> Result<Position, Fault> {
-    let question =
-        serde_json::from_str(line.trim_end()).map_err(|error| Fault::in_json(number, &error))?;
-    let cause = match question {
-        Question { board: None, to_move: None, other } if other.is_empty() => {
-            return Ok(game.initial().position());
+impl Question {
+    fn state(&self, game: &BoardGame, follower: &mut Follower) -> Result<State> {
+        match self {
+            Self { board: None, to_move: None, history: None, other } if other.is_empty() => {
+                Ok(game.initial())
+            }
+            Self { board: Some(board), to_move: Some(to_move), history, .. } => {
+                follower.state(history.as_deref().unwrap_or_default(), board, *to_move)
+            }
+            _ => bail!("a question needs both \"board\" and \"to_move\", or is {{}}"),
         }
-        Question { board: Some(board), .. } if board.size() != game.size() => {
-            format!("the board is {}, but the game's is {}", board.size(), game.size())
-        }
-        Question { board: Some(board), to_move: Some(to_move), .. } => {
-            return Ok(Position { board, to_move });
-        }
-        _ => "a question needs both \"board\" and \"to_move\", or is {}".to_owned(),
-    };
-    Err(Fault::new(number, cause))
+    }
 }

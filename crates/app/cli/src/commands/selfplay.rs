@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result, ensure};
-use kibitz_board::Outcome;
+use kibitz_board::{Legend, Outcome};
 use kibitz_dice::Seed;
 use kibitz_files::{Draft, Origin};
+use kibitz_play::HasSetting;
 use kibitz_records::log::{MAX_BOARDS, Record};
 use kibitz_terminal::{Interrupted, signals};
 use tracing::warn;
@@ -54,8 +55,13 @@ impl Selfplay {
             noise: self.noise,
         };
         let games = selfplay.games(&named.game, self.games);
+        let legend = &named.game.setting().legend();
         let Some(path) = &self.output else {
-            return self.log(games.map(|game| named.check().map(|()| game)), &mut io::stdout());
+            return self.log(
+                games.map(|game| named.check().map(|()| game)),
+                legend,
+                &mut io::stdout(),
+            );
         };
         let (mut draft, is_interrupted) = (Draft::new(path)?, signals::flag()?);
         let checked = games.map(|game| {
@@ -63,19 +69,20 @@ impl Selfplay {
             ensure!(!is_interrupted.load(Ordering::Relaxed), Interrupted(message.into()));
             named.check().map(|()| game)
         });
-        self.log(checked, &mut draft)?;
+        self.log(checked, legend, &mut draft)?;
         draft.finish(ORIGIN)
     }
 
     fn log(
         &self,
         games: impl Iterator<Item = Result<Record>>,
+        legend: &Legend,
         sink: &mut impl Write,
     ) -> Result<()> {
         let (mut played, mut won, mut boards, mut undecided_boards) = (0, 0, 0, 0);
         for game in games {
             let game = game?;
-            let written = sink.write_all(game.to_line().as_bytes());
+            let written = sink.write_all(game.to_line_with(legend).as_bytes());
             match &self.output {
                 Some(path) => {
                     written.with_context(|| format!("cannot write {}", path.display()))?

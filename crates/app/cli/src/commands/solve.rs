@@ -6,7 +6,9 @@ use anyhow::Result;
 use kibitz_board::{Game, Outcome, Player};
 use kibitz_games::NamedGame;
 use kibitz_heaps::{Strategy, spell};
-use kibitz_play::{Analysis, Budget, Extent, move_names, thinker};
+use kibitz_play::HasSetting;
+use kibitz_play::{Analysis, Budget, Extent, MoveNotation, Value, thinker};
+use kibitz_playing::side_name;
 use kibitz_rules::State;
 use kibitz_terminal::say;
 use serde_json::json;
@@ -44,7 +46,8 @@ impl Solve {
         let game = &named.game;
         let Analysis { value, line, extent } =
             thinker(game).analyse(&state, Budget::time(self.time));
-        let mut text = match (value, extent) {
+        let side = |side| side_name(game.setting(), side);
+        let mut text = match (value.map(|value| value.describe(side)), extent) {
             (Some(value), Extent::Positions(count)) => {
                 format!("With perfect play {value}. Play can reach {count} positions.")
             }
@@ -54,13 +57,16 @@ impl Solve {
             ),
             (None, Extent::Positions(_)) => "Unsolved.".into(),
         };
+        let notation = MoveNotation::new(game.setting());
+        let width =
+            Player::BOTH.map(|player| side(player).chars().count()).into_iter().max().unwrap_or(0);
         for (turn, next) in (1..).zip(&line).filter(|_| value.is_some()) {
             let nexts = game.moves(&state);
             let named =
-                nexts.iter().zip(move_names(&state, &nexts)).find(|(board, _)| *board == next);
+                nexts.iter().zip(notation.names(&state, &nexts)).find(|(board, _)| *board == next);
             text += &format!(
-                "\n{turn:>3}. {} {:<7} {next}",
-                state.to_move,
+                "\n{turn:>3}. {:<width$} {:<7} {next}",
+                side(state.to_move),
                 named.map(|(_, name)| name).unwrap_or_default()
             );
             state = game.play(&state, next);
@@ -70,7 +76,7 @@ impl Solve {
         }
         named.check()?;
         let positions = if let Extent::Positions(count) = extent { Some(count) } else { None };
-        let json = json!({ "outcome": value.map(|value| value.outcome()), "line": value.map(|_| line), "positions": positions });
+        let json = json!({ "outcome": value.map(Value::outcome), "line": value.map(|_| line), "positions": positions });
         if self.json { say(json) } else { say(text) }
     }
 

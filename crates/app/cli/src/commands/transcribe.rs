@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 use kibitz_board::Size;
 use kibitz_games::NamedGame;
 use kibitz_options::TableOptions;
+use kibitz_play::invisible;
 use kibitz_reader::Kind;
 use kibitz_recording::header::{points, result};
 use kibitz_recording::{Aim, Eye, Inference, RecordFile, Subject, transcribe};
@@ -96,6 +97,9 @@ impl Transcribe {
         let rules = self.rules.as_ref().filter(|_| !self.is_go());
         let named =
             rules.map(|name| kibitz_games::open(name)).transpose()?.map(NamedGame::with_warnings);
+        if let Some(cause) = named.as_ref().and_then(|named| invisible(&named.game)) {
+            bail!(cause);
+        }
         let table = self.table.clone().map(|table| TableOptions {
             table,
             calibration: self.calibration.clone(),

@@ -19,7 +19,7 @@ pub fn by_hand(line: &str, board: &Board, side: Option<Player>) -> Option<Board>
                 board.with(square(from)?, None).with(square(to)?, Some(board.at(square(from)?)?))
             }
             _ if word.contains('/') => {
-                word.parse().ok().filter(|b: &Board| b.size() == board.size())?
+                word.parse().ok().filter(|b: &Board| b.size() == board.size() && b.is_plain())?
             }
             _ => board.with(square(word)?, Some(side?)),
         })

@@ -3,23 +3,23 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use kibitz_board::Game;
+use kibitz_board::{Game, Player};
 use kibitz_dice::Seed;
 use kibitz_games::NamedGame;
 use kibitz_people::{Ruling, judge, mending};
-use kibitz_playing::{BoardContest, Contest, Search, TOP_LEVEL};
+use kibitz_playing::{BoardContest, Contest, Search, TOP_LEVEL, Typed};
 use kibitz_rules::State;
 use kibitz_rules::form::Rules;
 use kibitz_terminal::say;
 
 use super::hands::{HANDS, by_hand};
 use super::table::{Event, Station, Tabletop};
-use crate::session::{ENDINGS, Session};
+use crate::session::{ENDINGS, Session, which};
 
 /// How long kibitz thinks about a move in a game that it has just been taught.
 const THOUGHT: Duration = Duration::from_secs(1);
 
-const COMMANDS: &str = "You can type hint, undo, new or quit.";
+const COMMANDS: &str = "You can type hint, undo, rules, new or quit.";
 
 pub async fn play(
     session: &Session,
@@ -28,7 +28,8 @@ pub async fn play(
     table: &mut Tabletop<impl Station>,
 ) -> Result<()> {
     let person = session.person;
-    say(format!("You are {person}. After each move, take your hand away. {COMMANDS}"))?;
+    let side = contest.side(person);
+    say(format!("You are {side}. After each move, take your hand away. {COMMANDS}"))?;
     if table.is_simulated() {
         say(format!("{HANDS} A square alone gets your own piece."))?;
     }
@@ -83,18 +84,38 @@ pub async fn play(
                     None => say("You have not moved yet.")?,
                 },
                 "hint" if outcome.is_none() => say(session.hint(contest, &state, seed)?)?,
-                _ if table.is_simulated() => {
+                "rules" => say(contest.rules())?,
+                _ => {
                     let is_due = table.board == state.board && outcome.is_none();
-                    let legal = contest.typed(&state, &line).filter(|_| is_due);
-                    let done = legal.map(|next| next.board);
-                    match done.or_else(|| by_hand(&line, &table.board, Some(person))) {
-                        Some(board) => table.play_by_hand(&board).await?,
-                        None => say(format!("{HANDS} {COMMANDS}"))?,
+                    match if is_due { contest.typed(&state, &line) } else { Typed::Illegal } {
+                        // No camera sees a pass.
+                        Typed::Move(next) if next.board == state.board => {
+                            states.push(next);
+                            is_new = true;
+                        }
+                        typed if table.is_simulated() => {
+                            act_out(typed, &line, person, table).await?
+                        }
+                        _ => say(COMMANDS)?,
                     }
                 }
-                _ => say(COMMANDS)?,
             },
         }
+    }
+}
+
+/// Has the simulated hand make the move that `line` stands for, or else do what it says.
+async fn act_out(
+    typed: Typed<State>,
+    line: &str,
+    person: Player,
+    table: &mut Tabletop<impl Station>,
+) -> Result<()> {
+    match (typed, by_hand(line, &table.board, Some(person))) {
+        (Typed::Move(next), _) => table.play_by_hand(&next.board).await,
+        (Typed::Ambiguous(names), _) => say(which(names)),
+        (Typed::Illegal, Some(board)) => table.play_by_hand(&board).await,
+        (Typed::Illegal, None) => say(format!("{HANDS} {COMMANDS}")),
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use kibitz_board::{Game, Outcome, Player};
 use kibitz_dice::Seed;
-use kibitz_play::{random_game, reachable};
+use kibitz_play::{invisible, random_game, reachable};
 use kibitz_rules::{BoardGame, State};
 use kibitz_table::Table;
 
@@ -17,8 +17,14 @@ const POSITIONS_SEARCHED: usize = 50_000;
 const GAMES_SAMPLED: u32 = 100;
 const PLIES_SAMPLED: u32 = 400;
 
+/// Fails if the robot cannot see what the boards of `game` show.
+pub fn check_visible(game: &BoardGame) -> Result<()> {
+    invisible(game).map_or(Ok(()), |cause| bail!(cause))
+}
+
 /// `wanted`, or else the first built-in table that `game` fits.
 pub fn choose_table(game: &BoardGame, wanted: Option<PathBuf>) -> Result<PathBuf> {
+    check_visible(game)?;
     ensure!(game.outcome(&game.initial()).is_none(), "the game is over before it begins");
     let candidates = wanted
         .map_or_else(|| Table::built_in_names().map(PathBuf::from).collect(), |name| vec![name]);

@@ -1,0 +1,49 @@
+//! What the sides are called, and what they have.
+
+use anyhow::{Result, bail};
+use kibitz_board::{Owner, Player};
+use kibitz_rules::Setting;
+
+/// Such as `White`; or `x`, if the game has no name for it.
+pub fn side_name(setting: &Setting, side: Player) -> String {
+    setting.names[side.index()].clone().unwrap_or_else(|| side.to_string())
+}
+
+/// The side that `text` stands for: `x`, `o`, its name, or the first letter of only its name.
+pub fn read_side(setting: &Setting, text: &str) -> Result<Player> {
+    let names = Player::BOTH.map(|side| side_name(setting, side));
+    let wanted = text.trim().to_lowercase();
+    let only = |fits: &dyn Fn(Player, &str) -> bool| {
+        let fitting = Player::BOTH
+            .into_iter()
+            .filter(|&side| fits(side, &names[side.index()].to_lowercase()));
+        let [side] = Vec::from_iter(fitting)[..] else { return None };
+        Some(side)
+    };
+    let found = only(&|side, _| side.to_string() == wanted)
+        .or_else(|| only(&|_, name| name == wanted))
+        .or_else(|| only(&|_, name| wanted.chars().count() == 1 && name.starts_with(&wanted)));
+    match (found, &setting.names) {
+        (Some(side), _) => Ok(side),
+        (None, [None, None]) => bail!("unknown side \"{text:.40}\": expected x or o"),
+        (None, _) => {
+            bail!("unknown side \"{text:.40}\": expected {} (x) or {} (o)", names[0], names[1])
+        }
+    }
+}
+
+/// A line for each side on what its letters stand for. A game of x and o needs none.
+pub(crate) fn key(setting: &Setting) -> String {
+    if setting.legend().is_plain() && setting.names == [None, None] {
+        return String::new();
+    }
+    let line = |owner: Owner| {
+        let kinds = setting.kinds.iter();
+        let pieces =
+            kinds.filter_map(|kind| Some(format!("{} {}", kind.piece(owner)?.letter(), kind.name)));
+        let pieces = Vec::from_iter(pieces).join(", ");
+        let owner = owner.map_or("Neutral".into(), |side| side_name(setting, side));
+        (!pieces.is_empty()).then(|| format!("{owner}: {pieces}.\n"))
+    };
+    [Some(Player::X), Some(Player::O), None].into_iter().filter_map(line).collect()
+}
