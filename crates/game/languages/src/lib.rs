@@ -22,5 +22,6 @@ pub mod gdl;
 pub mod next;
 mod plain;
 pub mod prolog;
+mod prolog_syntax;
 pub mod scheme;
 pub mod sexp;

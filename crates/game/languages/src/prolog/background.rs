@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use kibitz_rules::form::Rules;
 
-use super::parser::{Tree, parse};
+use crate::prolog_syntax::{Tree, parse};
 
 /// One paragraph of `background.pl`: all the clauses of one predicate.
 pub(super) struct Definition {

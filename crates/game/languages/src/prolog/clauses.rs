@@ -7,7 +7,7 @@ use kibitz_board::Size;
 use kibitz_files::Fault;
 use kibitz_rules::form::{Clause, Helper, Literal, Predicate, Term, Type};
 
-use super::parser::{Node, Tree, parse};
+use crate::prolog_syntax::{Node, Tree, parse};
 
 /// How deep helpers may call each other.
 const MAX_NESTING: usize = 12;

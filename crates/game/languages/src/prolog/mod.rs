@@ -2,8 +2,6 @@
 
 mod background;
 mod clauses;
-mod lexer;
-mod parser;
 mod print;
 mod read;
 mod ties;

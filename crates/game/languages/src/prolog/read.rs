@@ -5,8 +5,8 @@ use kibitz_files::{Fault, rules_text};
 use kibitz_rules::form::{Clause, Facing, Predicate, Rules, Value};
 
 use super::clauses::{Definitions, Reader, one_of};
-use super::parser::{Node, Tree, parse};
 use super::{X_FACES, background, ties};
+use crate::prolog_syntax::{Node, Tree, parse};
 
 /// The ISO predicates with plain names, which SWI-Prolog lets no file define.
 const RESERVED: &str = include_str!("reserved.txt");

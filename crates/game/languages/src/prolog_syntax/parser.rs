@@ -1,111 +1,43 @@
-//! Prolog tokens as terms, with the standard operators.
+//! Prolog tokens as terms, with the standard operators and the infix ones that the text declares.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::iter::Peekable;
 
 use kibitz_files::Fault;
 
 use super::lexer::{Token, tokens};
+use super::{Node, Tree};
 
 /// How deep terms may nest. Each condition of a clause is a level; real clauses have about ten.
 const MAX_DEPTH: usize = 200;
 const CLAUSE_PRIORITY: u32 = 1200;
 const ARGUMENT_PRIORITY: u32 = 999;
 
-/// A term, and the line on which it starts.
-#[derive(Debug, Clone)]
-pub(super) struct Tree {
-    pub node: Node,
-    pub line: usize,
-}
-
-#[derive(Debug, Clone)]
-pub(super) enum Node {
-    Variable(String),
-    Integer(i64),
-    /// A compound term, or an atom if it has no arguments.
-    Call(String, Vec<Tree>),
-    /// A proper list. `[A, B|Tail]` is the call `'[|]'(A, B, Tail)`.
-    List(Vec<Tree>),
-}
-
-impl Tree {
-    pub fn as_call(&self) -> Option<(&str, &[Tree])> {
-        match &self.node {
-            Node::Call(name, args) => Some((name, args)),
-            _ => None,
-        }
-    }
-
-    pub fn children(&self) -> &[Tree] {
-        match &self.node {
-            Node::Call(_, children) | Node::List(children) => children,
-            _ => &[],
-        }
-    }
-
-    /// The head of a clause, and its body if it has one.
-    pub fn as_clause(&self) -> (&Tree, Option<&Tree>) {
-        match self.as_call() {
-            Some((":-", [head, body])) => (head, Some(body)),
-            _ => (self, None),
-        }
-    }
-
-    /// The goals that commas join.
-    pub fn conjuncts(&self) -> Vec<&Tree> {
-        match self.as_call() {
-            Some((",", [left, right])) => [left.conjuncts(), right.conjuncts()].concat(),
-            _ => vec![self],
-        }
-    }
-
-    /// Whether the terms differ at most in the names of their variables.
-    pub fn is_variant_of(&self, other: &Tree) -> bool {
-        self.canonical(&mut HashMap::new()) == other.canonical(&mut HashMap::new())
-    }
-
-    fn canonical(&self, numbers: &mut HashMap<String, usize>) -> String {
-        let label = match &self.node {
-            Node::Variable(name) => {
-                let fresh = numbers.len();
-                format!("_{}", numbers.entry(name.clone()).or_insert(fresh))
-            }
-            Node::Integer(number) => number.to_string(),
-            Node::Call(name, _) => format!("{name:?}"),
-            Node::List(_) => String::new(),
-        };
-        let children: Vec<_> = self.children().iter().map(|c| c.canonical(numbers)).collect();
-        format!("{label}({})", children.join(","))
-    }
-}
-
-/// A short form for messages. A constant displays as its [`kibitz_rules::form::Value`] does.
-impl fmt::Display for Tree {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.node {
-            Node::Variable(name) => f.write_str(name),
-            Node::Integer(number) => write!(f, "{number}"),
-            Node::Call(name, args) => match &args[..] {
-                [] => f.write_str(name),
-                [left, right] if name == "-" => write!(f, "{left}-{right}"),
-                _ => write!(f, "{name}(...)"),
-            },
-            Node::List(_) => f.write_str("[...]"),
-        }
-    }
-}
-
 /// The clauses and directives of a Prolog text. Each `_` becomes a variable of its own.
-pub(super) fn parse(text: &str) -> Result<Vec<Tree>, Fault> {
-    let mut parser = Parser { tokens: tokens(text)?.into_iter().peekable(), line: 1, blanks: 0 };
+pub(crate) fn parse(text: &str) -> Result<Vec<Tree>, Fault> {
+    let tokens = tokens(text)?.into_iter().peekable();
+    let mut parser = Parser { tokens, line: 1, blanks: 0, declared: HashMap::new() };
     let mut clauses = Vec::new();
     while parser.tokens.peek().is_some() {
-        clauses.push(parser.term(CLAUSE_PRIORITY, 0)?);
+        let clause = parser.term(CLAUSE_PRIORITY, 0)?;
         parser.expect(&Token::FullStop, "a comma or a full stop")?;
+        parser.declared.extend(declaration(&clause));
+        clauses.push(clause);
     }
     Ok(clauses)
+}
+
+/// The infix operator that `:- op(700, xfx, name)` declares, with its priorities.
+fn declaration(clause: &Tree) -> Option<(String, (u32, u32))> {
+    let (":-", [goal]) = clause.as_call()? else { return None };
+    let ("op", [priority, kind, name]) = goal.as_call()? else { return None };
+    let Node::Integer(priority @ 1..=1200) = priority.node else { return None };
+    let right_most = match kind.as_call()? {
+        ("xfy", []) => priority,
+        ("xfx" | "yfx", []) => priority - 1,
+        _ => return None,
+    };
+    Some((name.as_call()?.0.to_owned(), (priority as u32, right_most as u32)))
 }
 
 /// An infix operator's priority, and the highest that its right side may have.
@@ -117,8 +49,8 @@ fn infix(name: &str) -> Option<(u32, u32)> {
         "," => (1000, 1000),
         "=" | "\\=" | "==" | "\\==" | "=:=" | "=\\=" | "<" | ">" | "=<" | ">=" | "is" | "=.."
         | "@<" | "@>" | "@=<" | "@>=" => (700, 699),
-        "+" | "-" => (500, 499),
-        "*" | "/" | "//" | "mod" | "rem" => (400, 399),
+        "+" | "-" | "/\\" | "\\/" => (500, 499),
+        "*" | "/" | "//" | "mod" | "rem" | "<<" | ">>" => (400, 399),
         "^" | ":" | "**" => (200, 200),
         _ => return None,
     })
@@ -130,7 +62,7 @@ fn prefix(name: &str) -> Option<u32> {
         ":-" | "?-" => Some(1199),
         "dynamic" | "discontiguous" | "table" | "initialization" => Some(1149),
         "\\+" => Some(900),
-        "-" | "+" => Some(200),
+        "-" | "+" | "\\" => Some(200),
         _ => None,
     }
 }
@@ -140,6 +72,7 @@ struct Parser {
     /// The line of the last token taken.
     line: usize,
     blanks: usize,
+    declared: HashMap<String, (u32, u32)>,
 }
 
 impl Parser {
@@ -151,8 +84,8 @@ impl Parser {
                 Some((Token::Punctuation(','), _)) => ",".to_owned(),
                 _ => return Ok(left),
             };
-            let Some((_, right_most)) = infix(&name).filter(|&(priority, _)| priority <= most)
-            else {
+            let priorities = infix(&name).or_else(|| self.declared.get(&name).copied());
+            let Some((_, right_most)) = priorities.filter(|&(priority, _)| priority <= most) else {
                 return Ok(left);
             };
             // In `a:-(b, c)` the operator and the bracket were read as one token.
@@ -176,6 +109,7 @@ impl Parser {
         let line = self.line;
         let node = match token {
             Token::Integer(number) => Node::Integer(number),
+            Token::Text(words) => Node::Text(words),
             Token::Variable(name) if name == "_" => {
                 self.blanks += 1;
                 Node::Variable(format!("_#{}", self.blanks))

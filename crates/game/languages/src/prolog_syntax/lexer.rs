@@ -1,6 +1,7 @@
 //! Prolog text as tokens.
 
 use std::fmt;
+use std::str::Chars;
 
 use kibitz_files::Fault;
 
@@ -11,6 +12,7 @@ pub(super) enum Token {
     Functor(String),
     Variable(String),
     Integer(i64),
+    Text(String),
     Punctuation(char),
     FullStop,
 }
@@ -20,6 +22,7 @@ impl fmt::Display for Token {
         match self {
             Self::Atom(name) | Self::Functor(name) | Self::Variable(name) => write!(f, "`{name}`"),
             Self::Integer(number) => write!(f, "`{number}`"),
+            Self::Text(_) => f.write_str("a string"),
             Self::Punctuation(c) => write!(f, "`{c}`"),
             Self::FullStop => f.write_str("the full stop"),
         }
@@ -59,6 +62,7 @@ fn next(text: &str) -> Result<(Option<Token>, usize), String> {
                 .ok_or("this quote is never closed")?;
             atom(name, name.len() + 2)
         }
+        '"' => string(text).map(|(words, length)| (Some(Token::Text(words)), length))?,
         '0'..='9' => {
             let number = word.parse().map_err(|_| format!("`{word}` is not a whole number"))?;
             (Some(Token::Integer(number)), word.len())
@@ -75,4 +79,31 @@ fn next(text: &str) -> Result<(Option<Token>, usize), String> {
             symbol => atom(symbol, symbol.len()),
         },
     })
+}
+
+/// What the string at the start of `text` says, and its length in bytes.
+fn string(text: &str) -> Result<(String, usize), String> {
+    let (mut chars, mut words) = (text[1..].chars(), String::new());
+    loop {
+        match chars.next() {
+            Some('"') => return Ok((words, text.len() - chars.as_str().len())),
+            Some('\\') => words.push(escaped(&mut chars).ok_or("this string has an odd escape")?),
+            Some('\n') | None => return Err("this string is never closed".into()),
+            Some(other) => words.push(other),
+        }
+    }
+}
+
+/// The character that is meant by what follows a backslash.
+fn escaped(chars: &mut Chars) -> Option<char> {
+    match chars.next()? {
+        'n' => Some('\n'),
+        't' => Some('\t'),
+        'x' => {
+            let (digits, rest) = chars.as_str().split_once('\\')?;
+            *chars = rest.chars();
+            char::from_u32(u32::from_str_radix(digits, 16).ok()?)
+        }
+        other => "\\\"'".contains(other).then_some(other),
+    }
 }
