@@ -32,7 +32,7 @@ pub use compare::{Comparison, StatePair, compare, compare_with_history, disagree
 pub use explore::{Reachable, breadth_first, is_legal, nexts, reachable};
 pub use interim::HasSetting;
 pub use mcts::mcts;
-pub use notation::{MoveNotation, move_names, square_name};
+pub use notation::{Click, MoveNotation, clicks, move_names, square_name};
 pub use random::{PLY_LIMIT, fresh_move, playout, random_move, random_states};
 pub use selfplay::{Selfplay, random_game, random_games};
 pub use solution::Solution;

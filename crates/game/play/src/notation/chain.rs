@@ -16,9 +16,10 @@ pub(super) struct Jumps<'a> {
 }
 
 /// One jump.
-struct Hop {
-    over: Square,
-    landing: Square,
+#[derive(Clone, Copy)]
+pub(super) struct Hop {
+    pub over: Square,
+    pub landing: Square,
 }
 
 /// How a search may jump.
@@ -46,6 +47,36 @@ impl<'a> Jumps<'a> {
             }
         }
         None
+    }
+
+    /// Each chain that ends on `to`, and jumps in the same manner as that of [`Jumps::path_to`].
+    pub fn paths_to(&self, to: Square) -> Vec<Vec<Hop>> {
+        let (mut strides, mut longest, mut at) = (Vec::new(), 0, self.from);
+        for landing in self.path_to(to).unwrap_or_default() {
+            let is_straight = at.row == landing.row || at.col == landing.col;
+            strides.extend(if is_straight { STRAIGHT } else { DIAGONAL });
+            longest = if at.distance(landing) > 2 { usize::MAX } else { longest.max(2) };
+            at = landing;
+        }
+        strides.sort_unstable();
+        strides.dedup();
+        let mut paths: Vec<Vec<Hop>> = vec![Vec::new()];
+        for _ in self.taken {
+            let mut longer = Vec::new();
+            for path in paths.iter().take(MOST_TRIED) {
+                let at = path.last().map_or(self.from, |hop| hop.landing);
+                let mut left = self.taken.to_vec();
+                left.retain(|&square| path.iter().all(|hop| hop.over != square));
+                for hop in strides.iter().flat_map(|&stride| self.hops(at, stride, &left)) {
+                    if at.distance(hop.landing) <= longest {
+                        longer.push([&path[..], &[hop]].concat());
+                    }
+                }
+            }
+            paths = longer;
+        }
+        paths.retain(|path| path.last().is_some_and(|hop| hop.landing == to));
+        paths
     }
 
     /// Whether a chain with these landings takes all the pieces.

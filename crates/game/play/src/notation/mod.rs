@@ -2,12 +2,15 @@
 //! the difference between two boards, and nothing here knows a game.
 
 mod chain;
+mod clicks;
 mod edit;
 mod read;
 mod write;
 
 use kibitz_board::{Board, Legend, Piece, Player, Position, Size, Square};
 use kibitz_rules::{Notation, Setting};
+
+pub use self::clicks::{Click, clicks};
 
 /// A square of a table, such as `b3`. Columns are letters, and rows count from 1 at the top.
 pub fn square_name(square: Square) -> String {

@@ -16,7 +16,7 @@ enum Detail {
 }
 
 /// How a turn's first step accounts for the pieces that are removed.
-enum Capture {
+pub(super) enum Capture {
     /// It jumps them, with these landings.
     Chain(Vec<Square>),
     EnPassant,
@@ -110,7 +110,7 @@ impl MoveNotation {
 
 /// How each of `edits` captures. Where the same step can take a piece that lies apart, as after a
 /// mill, it is only by chance that another lies on its way.
-fn captures(before: &Board, edits: &[Edit]) -> Vec<Capture> {
+pub(super) fn captures(before: &Board, edits: &[Edit]) -> Vec<Capture> {
     let ends = |edit: &Edit| edit.steps.first().map(|step| (step.from, step.to));
     let (mut captures, mut choosing) = (Vec::new(), FxHashSet::default());
     for edit in edits {
