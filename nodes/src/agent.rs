@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use tracing::warn;
 
 use crate::convert::game::{board_message, is_sound, piece_code, side, viewer_code};
+use crate::convert::journal_board;
 use crate::eyes::Eyes;
 use crate::journal::{Journal, Journals};
 
@@ -23,7 +24,7 @@ use crate::journal::{Journal, Journals};
 pub(crate) enum Answer {
     Done,
     /// It has moved, and left this board.
-    Moved(Board),
+    Moved(#[serde(with = "journal_board")] Board),
     /// The board is set up, and this side starts.
     Starts(Player),
     /// One of [`Label`]'s outcomes.
@@ -36,7 +37,7 @@ pub(crate) enum Answer {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Entry {
-    Saw(Turn, Board),
+    Saw(Turn, #[serde(with = "journal_board")] Board),
     Said(Turn, Answer),
 }
 

@@ -1,12 +1,12 @@
 //! Boards, sides, outcomes and views.
 
 use anyhow::{Context, Result, bail, ensure};
-use kibitz_board::{Board, Outcome, Owner, Player, Size};
+use kibitz_board::{Board, Content, Outcome, Owner, Piece, Player, Size};
 use kibitz_bus::msg::{self, Label, View};
 use kibitz_reader::{Belief, Reading};
 use kibitz_table::{BoardPose, Viewer};
 
-/// A piece's number, which is also its side's.
+/// A plain piece's number, which is also its side's.
 pub fn piece_code(piece: Owner) -> u8 {
     match piece {
         None => msg::Board::EMPTY,
@@ -61,18 +61,63 @@ pub fn is_label_before(label: &Label, turn: &msg::Turn) -> bool {
     label.id.sequence.checked_add(1) == Some(turn.id.sequence)
 }
 
+/// The letters of pieces, in the order of their numbers.
+const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789*@+=%&$!?^~";
+
+/// The number of the owner's piece with the first of the [`LETTERS`].
+fn first_kind_code(owner: Owner) -> u8 {
+    match owner {
+        Some(Player::X) => msg::Board::X_KINDS,
+        Some(Player::O) => msg::Board::O_KINDS,
+        None => msg::Board::NEUTRAL_KINDS,
+    }
+}
+
+fn content_code(content: Content) -> u8 {
+    match content {
+        Content::Hole => msg::Board::HOLE,
+        Content::Empty => msg::Board::EMPTY,
+        Content::Piece(piece) if content == piece.owner().into() => piece_code(piece.owner()),
+        Content::Piece(piece) => {
+            let place = LETTERS.chars().take_while(|&letter| letter != piece.letter()).count();
+            first_kind_code(piece.owner()) + place as u8
+        }
+    }
+}
+
+fn content(code: u8) -> Option<Content> {
+    let owner = match code {
+        msg::Board::EMPTY | msg::Board::X | msg::Board::O => return Some(side(code).into()),
+        msg::Board::HOLE => return Some(Content::Hole),
+        msg::Board::NEUTRAL_KINDS.. => None,
+        msg::Board::O_KINDS.. => Some(Player::O),
+        msg::Board::X_KINDS.. => Some(Player::X),
+        _ => return None,
+    };
+    let letter = LETTERS.chars().nth((code - first_kind_code(owner)).into())?;
+    let content = Content::Piece(Piece::new(owner, letter)?);
+    // A plain piece has only its short number.
+    (content_code(content) == code).then_some(content)
+}
+
 /// `board` as a message.
 pub fn board_message(board: &Board) -> msg::Board {
-    let squares = board.size().squares().map(|square| piece_code(board.at(square))).collect();
-    msg::Board { rows: board.size().rows(), cols: board.size().cols(), squares }
+    let size = board.size();
+    let squares = size.squares().map(|square| content_code(board.content(square))).collect();
+    msg::Board { rows: size.rows(), cols: size.cols(), squares }
 }
 
 /// The board in a message, if it holds one.
 pub fn board(message: &msg::Board) -> Option<Board> {
     let size = Size::new(message.rows.into(), message.cols.into())?;
-    let is_whole =
-        message.squares.len() == size.area() && message.squares.iter().all(|&s| s <= msg::Board::O);
-    is_whole.then(|| Board::from_fn(size, |square| side(message.squares[size.index(square)])))
+    if message.squares.len() != size.area() {
+        return None;
+    }
+    let mut board = Board::empty(size);
+    for (square, &code) in size.squares().zip(&message.squares) {
+        board.set(square, content(code)?);
+    }
+    Some(board)
 }
 
 /// A view of `reading`, still without its stamp and id.

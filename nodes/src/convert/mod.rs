@@ -2,6 +2,7 @@
 
 pub mod game;
 pub mod guard;
+pub(crate) mod journal_board;
 pub mod motion;
 pub mod picture;
 pub mod survey;

@@ -90,7 +90,7 @@ pub async fn run(
                 due = Instant::now() + if motion.is_some() { busy } else { idle };
             }
             Ok(Event::Hands(wanted)) => {
-                let wanted = board(&wanted).filter(|board| board.size() == table.size());
+                let wanted = board(&wanted).filter(|board| fits(table, board));
                 wanted.into_iter().for_each(|board| world.play_by_hand(&board));
             }
             Ok(Event::Help(help)) if last_help != Some(help.id) => {
@@ -139,11 +139,16 @@ fn swing(world: &mut World, command: &JointTrajectory) -> f64 {
     world.time() - start
 }
 
+/// A table has no holes, and one kind of piece for each side.
+fn fits(table: &Table, board: &kibitz_board::Board) -> bool {
+    board.size() == table.size() && board.is_plain()
+}
+
 fn lend_a_hand(world: &mut World, table: &Table, help: &Help) {
     world.wait(PERSON);
     match help.chore {
         Help::TIDY => {
-            let wanted = board(&help.target).filter(|board| board.size() == table.size());
+            let wanted = board(&help.target).filter(|board| fits(table, board));
             world.arrange(&wanted.unwrap_or(world.board()));
         }
         Help::GIVE_CARD => world.give_card(),

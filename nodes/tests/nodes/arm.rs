@@ -248,6 +248,8 @@ async fn an_agent_gets_one_move_for_each_of_its_own_turns() {
         assert_eq!(rig.ask(turn, "x../.o./...").await.manipulations, 0, "nothing has moved");
         let turn = rig.start_turn(Turn::PROTAGONIST);
         assert_eq!(rig.ask(turn, "xxx/xxx/xxx").await.code, ErrorCode::INVALID_GOAL_CONSTRAINTS);
+        let turn = rig.start_turn(Turn::PROTAGONIST);
+        assert_eq!(rig.ask(turn, "x.#/.o./...").await.code, ErrorCode::INVALID_GOAL_CONSTRAINTS);
     })
     .await;
 }

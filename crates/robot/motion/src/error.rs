@@ -58,6 +58,10 @@ pub enum Error {
     BadPose,
     #[error("the target is not a board")]
     NotABoard,
+    #[error(
+        "the target has kinds of piece, neutral pieces or holes, and the arm knows only x and o"
+    )]
+    NotPlain,
     #[error("neither trying again nor asking a person has helped")]
     WrongResult,
     #[error("the piece fell out of the hand")]
@@ -92,6 +96,7 @@ impl Error {
             Self::GoalInCollision { .. } => -12,
             Self::BadPose
             | Self::NotABoard
+            | Self::NotPlain
             | Self::NoSuchGap(_)
             | Self::WrongSize { .. }
             | Self::TooFewPieces { .. } => -16,
