@@ -70,10 +70,17 @@ impl fmt::Display for Sexp {
 pub fn parse(text: &str) -> Result<Vec<(Sexp, usize)>, Fault> {
     let text = rules_text(text)?.replace("\r\n", "\n").replace('(', " ( ").replace(')', " ) ");
     let text = text.replace(" '", " ' ");
-    let mut tokens = text.split(['\n', '\r']).zip(1..).flat_map(|(line, number)| {
+    let tokens = text.split(['\n', '\r']).zip(1..).flat_map(|(line, number)| {
         let code = line.split(';').next().unwrap_or(line);
         code.split_whitespace().map(move |token| (token, number))
     });
+    expressions(tokens)
+}
+
+/// The same, from brackets, `'` and words, each with its line.
+pub(crate) fn expressions<'a>(
+    mut tokens: impl Iterator<Item = (&'a str, usize)>,
+) -> Result<Vec<(Sexp, usize)>, Fault> {
     let mut all = Vec::new();
     while let Some((token, line)) = tokens.next() {
         let read = expression(token, &mut tokens.by_ref().map(|(token, _)| token), 0);

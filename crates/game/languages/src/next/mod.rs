@@ -2,5 +2,6 @@
 
 pub mod english;
 pub mod gdl;
+pub mod programs;
 pub mod prolog;
 pub mod scheme;
