@@ -17,6 +17,7 @@
 //! # Ok::<(), kibitz_files::Fault>(())
 //! ```
 
+pub mod clauses;
 pub mod english;
 pub mod gdl;
 pub mod next;
