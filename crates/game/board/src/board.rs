@@ -224,6 +224,14 @@ impl Board {
         board
     }
 
+    /// This board, which has no pieces, with plain ones by their [`Board::word`]s.
+    #[must_use]
+    #[inline]
+    pub fn with_words(mut self, words: impl Iterator<Item = [u64; 2]>) -> Self {
+        self.words.iter_mut().zip(words).for_each(|(own, word)| *own = word);
+        self
+    }
+
     /// The bit sets of x and of o, for the 64 squares from `64 * word` on.
     #[inline]
     pub fn word(&self, word: usize) -> [u64; 2] {

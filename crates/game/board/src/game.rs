@@ -17,20 +17,41 @@ pub trait Game {
     /// Ask [`Game::outcome`] first: a game can be over while its pieces could still move.
     fn moves(&self, state: &Self::State) -> Vec<Self::Move>;
 
-    /// The one of [`Game::moves`] whose index `choose` gives, from their number, if there are any. A
-    /// game can spare itself the list.
-    fn pick(&self, state: &Self::State, choose: impl FnOnce(usize) -> usize) -> Option<Self::Move> {
-        pick(self.moves(state), choose)
-    }
-
     /// The state after one of [`Game::moves`].
     fn play(&self, state: &Self::State, chosen: &Self::Move) -> Self::State;
 
     /// How the game has ended, or `None` while it goes on, and then there is a move.
     fn outcome(&self, state: &Self::State) -> Option<Outcome>;
-}
 
-/// [`Game::pick`], from a list of the moves.
-pub fn pick<M>(mut moves: Vec<M>, choose: impl FnOnce(usize) -> usize) -> Option<M> {
-    (!moves.is_empty()).then(|| moves.swap_remove(choose(moves.len())))
+    /// The state after each of [`Game::moves`].
+    fn nexts(&self, state: &Self::State) -> Vec<Self::State> {
+        self.moves(state).iter().map(|chosen| self.play(state, chosen)).collect()
+    }
+
+    /// How many [`Game::moves`] there are.
+    fn count_moves(&self, state: &Self::State) -> usize {
+        self.moves(state).len()
+    }
+
+    /// Makes a random move, or gives the outcome if the game has ended. `dice` gives a number below
+    /// its argument. A game that spares itself the list of moves may favour some.
+    fn advance(
+        &self,
+        state: &mut Self::State,
+        dice: &mut dyn FnMut(usize) -> usize,
+    ) -> Option<Outcome> {
+        self.outcome(state).or_else(|| {
+            let moves = self.moves(state);
+            match moves.get(dice(moves.len().max(1))) {
+                Some(chosen) => *state = self.play(state, chosen),
+                None => return Some(Outcome::Draw),
+            }
+            None
+        })
+    }
+
+    /// About how much memory a state takes.
+    fn bytes(&self, _state: &Self::State) -> usize {
+        size_of::<Self::State>()
+    }
 }

@@ -22,7 +22,7 @@ mod recordable;
 mod square;
 
 pub use board::{Board, BoardError};
-pub use game::{Game, pick};
+pub use game::Game;
 pub use legend::Legend;
 pub use outcome::Outcome;
 pub use piece::{Content, Owner, Piece};

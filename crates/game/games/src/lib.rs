@@ -25,6 +25,8 @@ pub struct BuiltIn {
     pub name: &'static str,
     /// Its rules file.
     pub prolog: &'static str,
+    /// Its rules file.
+    pub text: &'static str,
     /// How many decisive games the wannabe watches.
     pub training_games: u32,
 }
@@ -34,6 +36,7 @@ macro_rules! built_in {
         BuiltIn {
             name: $name,
             prolog: include_str!(concat!("../../../../config/games/", $name, ".pl")),
+            text: include_str!(concat!("../../../../config/games/", $name, ".rules")),
             training_games: $training_games,
         }
     };
@@ -60,12 +63,55 @@ pub const ALL: &[BuiltIn] = &[
     built_in!("othello", TRAINING_GAMES),
 ];
 
+macro_rules! more {
+    ($($name:literal),*) => {
+        &[$(BuiltIn {
+            name: $name,
+            prolog: "",
+            text: include_str!(concat!("../../../../config/games/", $name, ".rules")),
+            training_games: TRAINING_GAMES,
+        }),*]
+    };
+}
+
+/// The built-in games that have no Prolog file.
+pub const MORE: &[BuiltIn] = more![
+    "chess",
+    "checkers",
+    "international-draughts",
+    "go",
+    "hex",
+    "nine-mens-morris",
+    "amazons",
+    "lines-of-action",
+    "xiangqi",
+    "fox-and-geese"
+];
+
 /// The game called `name`.
 pub fn find(name: &str) -> Option<BuiltIn> {
-    ALL.iter().copied().find(|game| game.name == name)
+    ALL.iter().chain(MORE).copied().find(|game| game.name == name)
 }
 
 impl BuiltIn {
+    /// Its rules.
+    pub fn read(&self) -> kibitz_rules::Rules {
+        kibitz_rules::Rules::read(self.text, None).expect("the tests read every built-in game")
+    }
+
+    /// Its rules on a board of another size.
+    pub fn resized(
+        &self,
+        size: kibitz_board::Size,
+    ) -> Result<kibitz_rules::Rules, kibitz_files::Fault> {
+        // A line of the built-in file would mean nothing to whoever asked.
+        let first = |faults: Vec<kibitz_files::Fault>| {
+            faults.into_iter().take(1).map(|fault| fault.cause).collect::<String>()
+        };
+        kibitz_rules::Rules::read(self.text, Some(size))
+            .map_err(|faults| kibitz_files::Fault::new(None, first(faults)))
+    }
+
     /// Its rules.
     pub fn rules(&self) -> Rules {
         prolog::read(self.prolog).expect("the tests read every built-in game").rules

@@ -43,8 +43,33 @@ impl NamedGame {
     }
 }
 
+fn native(path: &Path) -> Result<Option<kibitz_rules::Rules>> {
+    if path.extension().is_some_and(|extension| extension == "rules") {
+        let rules = kibitz_rules::Rules::read(kibitz_files::rules_text(&text(path)?)?, None);
+        let lines = |faults: Vec<_>| {
+            Vec::from_iter(faults.iter().map(kibitz_files::Fault::to_string)).join("\n")
+        };
+        return Ok(Some(rules.map_err(|faults| anyhow::anyhow!(lines(faults)))?));
+    }
+    let name = path.to_str().unwrap_or_default();
+    let (name, size) = name.split_once(':').map_or((name, None), |(name, size)| (name, Some(size)));
+    Ok(match (crate::find(name), size) {
+        (Some(game), Some(size)) => {
+            let size =
+                size.parse().map_err(|cause| anyhow::anyhow!("the size is wrong: {cause}"))?;
+            Some(game.resized(size)?)
+        }
+        (game, _) => game.filter(|game| game.prolog.is_empty()).map(|game| game.read()),
+    })
+}
+
 /// The built-in game with this name, or the rules in this file.
 pub fn open(name: &Path) -> Result<NamedGame> {
+    if let Some(rules) = native(name).with_context(|| name.display().to_string())? {
+        let (name, ties) = (name.display().to_string(), Ties::default());
+        let game = BoardGame::new(&rules).with_context(|| name.clone())?;
+        return Ok(NamedGame { game, rules: None, ties, name, warnings: Vec::new() });
+    }
     let (language, source) = match (name.to_str().and_then(crate::find), Language::of(name)) {
         (Some(game), _) => (Language::Prolog, game.prolog.to_owned()),
         (None, Some(language)) => (language, text(name)?),
@@ -52,7 +77,7 @@ pub fn open(name: &Path) -> Result<NamedGame> {
             "{}: neither a rules file ({}) nor a built-in game ({})",
             name.display(),
             Language::EXTENSIONS,
-            Vec::from_iter(crate::ALL.iter().map(|game| game.name)).join(", ")
+            Vec::from_iter(crate::ALL.iter().chain(crate::MORE).map(|game| game.name)).join(", ")
         ),
     };
     let name = name.display().to_string();

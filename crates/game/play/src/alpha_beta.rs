@@ -180,11 +180,9 @@ impl<'a, G: Game<State: Eq + Hash>> AlphaBeta<'a, G> {
             self.guesses += u64::from(reach != u32::MAX);
             return Some(if most <= alpha { most } else { least });
         }
-        let (mover, moves, guesses) =
-            (self.game.to_move(state), self.game.moves(state), self.guesses);
-        self.meter.spend(moves.len()).then_some(())?;
-        let mut nexts =
-            Vec::from_iter(moves.iter().map(|chosen| self.game.play(state, chosen)).enumerate());
+        let (mover, guesses) = (self.game.to_move(state), self.guesses);
+        let mut nexts = Vec::from_iter(self.game.nexts(state).into_iter().enumerate());
+        self.meter.spend(nexts.len()).then_some(())?;
         let wins = |next| self.game.outcome(next) == Some(Outcome::Win(mover));
         if let Some(first) =
             known.map(|(.., best)| best).or_else(|| nexts.iter().position(|(_, next)| wins(next)))
@@ -217,8 +215,9 @@ impl<'a, G: Game<State: Eq + Hash>> AlphaBeta<'a, G> {
     }
 
     fn store(&mut self, entry: Entry<G::State>) {
+        let slot_bytes = size_of::<Entry<()>>() + self.game.bytes(&entry.state);
         self.stores += 1;
-        if self.stores > self.table.len() && 4 * size_of_val(&self.table[..]) <= MAX_BYTES {
+        if self.stores > self.table.len() && 4 * self.table.len() * slot_bytes <= MAX_BYTES {
             let larger = vec![None; 4 * self.table.len()];
             self.stores = 0;
             std::mem::replace(&mut self.table, larger)

@@ -16,7 +16,7 @@ pub struct Reachable<State> {
 
 /// The state after each move in `state`.
 pub fn nexts<G: Game>(game: &G, state: &G::State) -> Vec<G::State> {
-    game.moves(state).iter().map(|chosen| game.play(state, chosen)).collect()
+    game.nexts(state)
 }
 
 /// Every state that play can reach, the nearest first, found only as it is asked for.

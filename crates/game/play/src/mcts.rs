@@ -100,9 +100,9 @@ impl<G: Game> Tree<'_, G> {
             if proved.is_none()
                 && children.is_empty()
                 && *visits > 0
-                && size_of_val(&self.nodes[..]) < MAX_BYTES
+                && self.nodes.len() * (size_of::<Node<()>>() + self.game.bytes(state)) < MAX_BYTES
             {
-                self.expand(at, crate::nexts(self.game, state), rng);
+                self.expand(at, self.game.nexts(state), rng);
             }
             next = self.most_urgent(at);
         }

@@ -15,13 +15,11 @@ pub fn random_move<G: Game>(game: &G, state: &G::State, rng: &mut impl Rng) -> O
 pub fn playout<G: Game>(game: &G, state: &G::State, rng: &mut impl Rng) -> (Outcome, usize) {
     // Room for the largest board to fill.
     const LONGEST: usize = 500;
-    let mut state = state.clone();
+    let (mut state, dice) = (state.clone(), &mut |count| rng.random_range(0..count));
     for turns in 0..LONGEST {
-        if let Some(outcome) = game.outcome(&state) {
+        if let Some(outcome) = game.advance(&mut state, dice) {
             return (outcome, turns);
         }
-        let Some(chosen) = game.pick(&state, |count| rng.random_range(0..count)) else { break };
-        state = game.play(&state, &chosen);
     }
     (Outcome::Draw, LONGEST)
 }

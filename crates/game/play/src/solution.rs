@@ -31,17 +31,15 @@ impl<State: Clone + Eq + Hash> Solution<State> {
         states.insert(start.clone());
         while let Some(state) = states.get_index(values.len()).cloned() {
             let outcome = game.outcome(&state);
-            let moves = if outcome.is_none() { game.moves(&state) } else { Vec::new() };
-            for chosen in &moves {
-                back.push((
-                    states.insert_full(game.play(&state, chosen)).0 as u32,
-                    values.len() as u32,
-                ));
+            let nexts = if outcome.is_none() { game.nexts(&state) } else { Vec::new() };
+            let moves = nexts.len();
+            for next in nexts {
+                back.push((states.insert_full(next).0 as u32, values.len() as u32));
             }
             values.push(outcome.map_or(Value::Draw, Value::of));
-            open_moves.push(moves.len());
-            let bytes = states.len() * (size_of::<State>() + STATE_BYTES) + back.len() * MOVE_BYTES;
-            (meter.spend(moves.len()) && bytes < MAX_BYTES).then_some(())?;
+            open_moves.push(moves);
+            let bytes = states.len() * (game.bytes(&state) + STATE_BYTES) + back.len() * MOVE_BYTES;
+            (meter.spend(moves) && bytes < MAX_BYTES).then_some(())?;
         }
         back.sort_unstable();
 
@@ -80,7 +78,7 @@ impl<State: Clone + Eq + Hash> Solution<State> {
         if game.outcome(state).is_some() || !self.states.contains(state) {
             return Vec::new();
         }
-        let mut all = crate::nexts(game, state);
+        let mut all = game.nexts(state);
         let worth = |next: &State| self.value(next).map(|value| value.worth(game.to_move(state)));
         let most = all.iter().map(worth).max();
         all.retain(|next| Some(worth(next)) == most);

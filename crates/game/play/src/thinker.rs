@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
-use kibitz_board::{Board, Game, Player};
-use kibitz_rules::{BoardGame, Engine, PackedGame, State};
+use kibitz_board::{Board, Game};
+use kibitz_rules::{BoardGame, Evaluator, Packed, State};
 use rand::rngs::SmallRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
@@ -77,32 +77,28 @@ pub fn thinker(game: &BoardGame) -> Box<dyn Thinker> {
     fn of(game: &(impl OnBoard + Clone + Send + 'static)) -> Box<dyn Thinker> {
         Box::new(Mind { game: game.clone(), solution: None, guess: None })
     }
-    match game.engine() {
-        Engine::Small(packed) => of(packed),
-        Engine::Large(packed) => of(packed),
-        Engine::Interpreted(_) => of(game),
-    }
+    game.evaluator().map_or_else(|| of(game), |evaluator| of(&evaluator))
 }
 
 /// A form of a [`BoardGame`].
 pub(crate) trait OnBoard: Game<State: Eq + Hash + Send> {
     fn own_state(&self, state: &State) -> Self::State;
     fn board(&self, state: &Self::State) -> Board;
-    /// The index of each of a side's pieces.
-    fn pieces(state: &Self::State, side: Player) -> impl Iterator<Item = usize>;
+    /// Each piece on the board, as a number for what it is, and the index of its square.
+    fn placements(&self, state: &Self::State) -> impl Iterator<Item = (usize, usize)>;
 }
 
-impl<const N: usize> OnBoard for PackedGame<N> {
-    fn own_state(&self, state: &State) -> Self::State {
+impl OnBoard for Evaluator {
+    fn own_state(&self, state: &State) -> Packed {
         self.pack(state)
     }
 
-    fn board(&self, state: &Self::State) -> Board {
-        self.unpack(state).board
+    fn board(&self, state: &Packed) -> Board {
+        self.board(state)
     }
 
-    fn pieces(state: &Self::State, side: Player) -> impl Iterator<Item = usize> {
-        state.pieces(side)
+    fn placements(&self, state: &Packed) -> impl Iterator<Item = (usize, usize)> {
+        self.placements(state)
     }
 }
 
@@ -115,9 +111,15 @@ impl OnBoard for BoardGame {
         state.board
     }
 
-    fn pieces(state: &State, side: Player) -> impl Iterator<Item = usize> {
-        let board = &state.board;
-        board.squares_with(Some(side)).map(|square| board.size().index(square))
+    fn placements(&self, state: &State) -> impl Iterator<Item = (usize, usize)> {
+        let (board, legend) = (&state.board, self.setting().legend());
+        board.cells().filter_map(move |square| {
+            let piece = board.content(square).piece()?;
+            Some((
+                legend.pieces().iter().position(|&own| own == piece)?,
+                board.size().index(square),
+            ))
+        })
     }
 }
 
@@ -167,8 +169,7 @@ impl<G: OnBoard + Send> Thinker for Mind<G> {
     ) -> Option<Advice> {
         let state =
             &Some(self.game.own_state(state)).filter(|state| self.game.outcome(state).is_none())?;
-        let (mut nexts, rng) =
-            (crate::nexts(&self.game, state), &mut SmallRng::seed_from_u64(seed));
+        let (mut nexts, rng) = (self.game.nexts(state), &mut SmallRng::seed_from_u64(seed));
         nexts.shuffle(rng);
         let (next, value) = match method {
             Method::Best => self.best(state, nexts, budget, rng)?,
@@ -190,11 +191,8 @@ impl<G: OnBoard + Send> Thinker for Mind<G> {
         let (game, state, meter) = (&self.game, self.game.own_state(state), budget.start());
         let boards = |line: &[G::State]| line.iter().map(|state| game.board(state)).collect();
         let Some(solution) = Solution::new(game, &state, budget.divided(2)) else {
-            let nexts = if game.outcome(&state).is_none() {
-                crate::nexts(game, &state)
-            } else {
-                Vec::new()
-            };
+            let nexts =
+                if game.outcome(&state).is_none() { game.nexts(&state) } else { Vec::new() };
             let found = AlphaBeta::new(game, &|_| 0, meter.left()).search(&state, nexts, u32::MAX);
             let value = found.value.or(game.outcome(&state).map(Value::of));
             return Analysis {

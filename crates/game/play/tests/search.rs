@@ -8,7 +8,7 @@ use kibitz_play::{
     AlphaBeta, Budget, Extent, Method, Solution, Value, is_legal, move_names, nexts, random_states,
     reachable, thinker,
 };
-use kibitz_rules::{BoardGame, Engine, State};
+use kibitz_rules::{BoardGame, State};
 
 const AMPLE: Budget = Budget::steps(10_000_000);
 
@@ -167,25 +167,6 @@ fn a_game_too_large_to_list_is_solved_where_a_win_is_near() {
     let open_two = at("......./......./......./......./..oo.../..xx...", Player::X);
     let analysis = thinker(&game).analyse(&game.state(open_two), budget);
     assert_eq!((analysis.value, analysis.line.len()), (Some(Value::Win(Player::X, 3)), 3));
-}
-
-#[test]
-fn a_picked_move_is_the_one_at_that_place_in_the_list() {
-    for built_in in kibitz_games::ALL {
-        let game = game(built_in.name);
-        let Engine::Small(packed) = game.engine() else { continue };
-        for state in random_states(packed, Seed(2), 200) {
-            let moves = packed.moves(&state);
-            let picked = (0..moves.len()).filter_map(|index| packed.pick(&state, |_| index));
-            assert_eq!(Vec::from_iter(picked), moves);
-            assert_eq!(
-                moves.len(),
-                game.moves(&game.state(packed.unpack(&state))).len(),
-                "{}",
-                built_in.name
-            );
-        }
-    }
 }
 
 #[test]

@@ -1,30 +1,42 @@
 use std::fmt::Debug;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use kibitz_board::{Board, Game, Outcome, Player, Position, Size};
+use kibitz_board::{Board, Game, Outcome, Piece, Player, Position, Size, Square};
 use kibitz_files::Fault;
 
-use crate::State;
 use crate::compile::{PackedGame, compile};
-use crate::form::Rules;
+use crate::language::Term;
+use crate::{Evaluator, Rules, Setting, State};
 
 /// A game on a board, from compiled [`Rules`] or an [`Interpreter`]. A move is the board that it
 /// leads to.
 #[derive(Debug, Clone)]
 pub struct BoardGame {
-    initial: Position,
+    setting: Arc<Setting>,
     engine: Engine,
 }
 
-/// What runs a [`BoardGame`]. A search is fastest on the [`PackedGame`] itself.
+/// What runs a [`BoardGame`].
 #[derive(Debug, Clone)]
 pub enum Engine {
+    /// For [`Rules`].
+    Compiled(Arc<Compiled>),
     /// For up to 64 squares.
     Small(PackedGame<1>),
     /// For any board.
     Large(PackedGame<{ Board::WORDS }>),
     /// For rules outside the typed form.
     Interpreted(Arc<dyn Interpreter>),
+}
+
+/// An [`Evaluator`] that threads can share.
+#[derive(Debug)]
+pub struct Compiled(Mutex<Evaluator>);
+
+impl Compiled {
+    fn lock(&self) -> MutexGuard<'_, Evaluator> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// Runs a person's own program.
@@ -40,14 +52,28 @@ pub trait Interpreter: Debug + Send + Sync {
 }
 
 impl BoardGame {
+    /// Compiles `rules`.
+    pub fn new(rules: &Rules) -> Result<Self, Fault> {
+        let hands = rules.setting.hands.iter().map(|&(piece, _)| in_hand(&rules.setting, piece));
+        let evaluator = Evaluator::asking(rules, &hands.collect::<Result<Vec<_>, _>>()?, &[])?;
+        Ok(Self {
+            setting: rules.setting.clone().into(),
+            engine: Engine::Compiled(Arc::new(Compiled(evaluator.into()))),
+        })
+    }
+
     /// Compiles `rules`, or names the literal that does not fit the typed form.
-    pub fn compile(rules: &Rules) -> Result<Self, Fault> {
-        Ok(Self { initial: rules.initial, engine: compile(rules)? })
+    pub fn compile(rules: &crate::form::Rules) -> Result<Self, Fault> {
+        let setting = Setting { facing: rules.facing, ..Setting::new(rules.initial) };
+        Ok(Self { setting: setting.into(), engine: compile(rules)? })
     }
 
     /// The game that `interpreter` runs.
     pub fn interpreted(initial: Position, interpreter: impl Interpreter + 'static) -> Self {
-        Self { initial, engine: Engine::Interpreted(Arc::new(interpreter)) }
+        Self {
+            setting: Setting::new(initial).into(),
+            engine: Engine::Interpreted(Arc::new(interpreter)),
+        }
     }
 
     /// What runs it.
@@ -55,22 +81,39 @@ impl BoardGame {
         &self.engine
     }
 
-    /// Fails if its [`Interpreter`] has. Call it before trusting what the game has said.
+    /// Its compiled rules, on which a search is fastest, unless an [`Interpreter`] runs it.
+    pub fn evaluator(&self) -> Option<Evaluator> {
+        self.compiled().map(|evaluator| evaluator.clone())
+    }
+
+    fn compiled(&self) -> Option<MutexGuard<'_, Evaluator>> {
+        if let Engine::Compiled(compiled) = &self.engine { Some(compiled.lock()) } else { None }
+    }
+
+    /// Fails if its [`Interpreter`] has, or if a position was past the evaluator's limits. Call it before
+    /// trusting what the game has said.
     pub fn check(&self) -> Result<(), Fault> {
         match &self.engine {
             Engine::Interpreted(interpreter) => interpreter.fault().map_or(Ok(()), Err),
+            Engine::Compiled(compiled) => compiled.lock().fault().map_or(Ok(()), Err),
             _ => Ok(()),
         }
     }
 
+    /// Its board, its pieces and its start.
+    pub fn setting(&self) -> &Setting {
+        &self.setting
+    }
+
     /// The size of the game's board. Positions of another size have no meaning in it.
     pub fn size(&self) -> Size {
-        self.initial.board.size()
+        self.setting.size()
     }
 
     /// The state of a position whose history is not known.
     pub fn state(&self, position: Position) -> State {
-        State::new(position)
+        let evaluator = self.compiled().filter(|evaluator| evaluator.remembers());
+        State::new(position, evaluator.map(|evaluator| evaluator.state(&position)))
     }
 
     /// The state of `position` after `history`: the boards before it, from the start, oldest first.
@@ -84,15 +127,45 @@ impl BoardGame {
         state
     }
 
-    /// The outcome of every ending that holds, in the order of the clauses.
-    pub fn verdicts(&self, position: &State) -> impl Iterator<Item = Outcome> + use<> {
+    /// How many of `piece` are in hand.
+    pub fn hand(&self, state: &State, piece: Piece) -> i32 {
+        let place = self.setting.hands.iter().position(|&(own, _)| own == piece);
+        let left = |(evaluator, place): (MutexGuard<Evaluator>, usize)| {
+            evaluator.answers(&evaluator.pack(state), &[]).get(place).map(|left| left.number())
+        };
+        self.compiled().zip(place).and_then(left).unwrap_or(0).max(0)
+    }
+
+    /// The moves that fill no empty cell but some of `squares`, and perhaps others.
+    pub fn moves_on(&self, state: &State, squares: &[Square]) -> Vec<Board> {
+        let Some(evaluator) = self.compiled() else { return self.moves(state) };
+        evaluator
+            .moves_on(&evaluator.pack(state), squares)
+            .iter()
+            .map(|next| evaluator.board(next))
+            .collect()
+    }
+
+    /// The outcome of every ending that holds, in order.
+    pub fn verdicts(&self, state: &State) -> impl Iterator<Item = Outcome> + use<> {
         let all = match &self.engine {
-            Engine::Small(game) => Vec::from_iter(game.verdicts(&game.pack(position))),
-            Engine::Large(game) => Vec::from_iter(game.verdicts(&game.pack(position))),
-            Engine::Interpreted(interpreter) => Vec::from_iter(interpreter.verdict(position)),
+            Engine::Compiled(compiled) => {
+                let evaluator = compiled.lock();
+                evaluator.verdicts(&evaluator.pack(state))
+            }
+            Engine::Small(game) => Vec::from_iter(game.verdicts(&game.pack(state))),
+            Engine::Large(game) => Vec::from_iter(game.verdicts(&game.pack(state))),
+            Engine::Interpreted(interpreter) => Vec::from_iter(interpreter.verdict(state)),
         };
         all.into_iter()
     }
+}
+
+/// The number of `piece` that are in hand, whoever is asked.
+fn in_hand(setting: &Setting, piece: Piece) -> Result<Term, Fault> {
+    let kind = Term::Kind(setting.kind_of(piece).map_or("", |kind| &kind.name).into());
+    let side = Term::from(piece.owner());
+    Term::read(&format!("stock({side}, {kind}) - placed(pieces({side}) & of_kind({kind}))"))
 }
 
 fn next_boards<const N: usize>(game: &PackedGame<N>, position: &Position) -> Vec<Board> {
@@ -104,18 +177,26 @@ impl Game for BoardGame {
     type Move = Board;
 
     fn initial(&self) -> State {
-        self.state(self.initial)
+        self.state(self.setting.initial)
     }
 
-    fn to_move(&self, position: &State) -> Player {
-        position.to_move
+    fn to_move(&self, state: &State) -> Player {
+        state.to_move
     }
 
-    fn moves(&self, position: &State) -> Vec<Board> {
+    fn moves(&self, state: &State) -> Vec<Board> {
         let mut boards = match &self.engine {
-            Engine::Small(game) => next_boards(game, position),
-            Engine::Large(game) => next_boards(game, position),
-            Engine::Interpreted(interpreter) => interpreter.moves(position),
+            Engine::Compiled(compiled) => {
+                let evaluator = compiled.lock();
+                evaluator
+                    .moves(&evaluator.pack(state))
+                    .iter()
+                    .map(|next| evaluator.board(next))
+                    .collect()
+            }
+            Engine::Small(game) => next_boards(game, state),
+            Engine::Large(game) => next_boards(game, state),
+            Engine::Interpreted(interpreter) => interpreter.moves(state),
         };
         boards.sort_unstable();
         boards.dedup();
@@ -123,17 +204,22 @@ impl Game for BoardGame {
     }
 
     /// It takes any board of the game, whether or not a legal move leads there.
-    fn play(&self, state: &State, &board: &Board) -> State {
-        State::new(Position { board, to_move: state.to_move.opponent() })
+    fn play(&self, state: &State, board: &Board) -> State {
+        let past = state.past.as_ref().and_then(|past| Some(self.compiled()?.follow(past, board)));
+        State::new(Position { board: *board, to_move: state.to_move.opponent() }, past)
     }
 
-    fn outcome(&self, position: &State) -> Option<Outcome> {
+    fn outcome(&self, state: &State) -> Option<Outcome> {
         match &self.engine {
-            Engine::Small(game) => game.outcome(&game.pack(position)),
-            Engine::Large(game) => game.outcome(&game.pack(position)),
+            Engine::Compiled(compiled) => {
+                let evaluator = compiled.lock();
+                evaluator.outcome(&evaluator.pack(state))
+            }
+            Engine::Small(game) => game.outcome(&game.pack(state)),
+            Engine::Large(game) => game.outcome(&game.pack(state)),
             Engine::Interpreted(interpreter) => interpreter
-                .verdict(position)
-                .or_else(|| interpreter.moves(position).is_empty().then_some(Outcome::Draw)),
+                .verdict(state)
+                .or_else(|| interpreter.moves(state).is_empty().then_some(Outcome::Draw)),
         }
     }
 }

@@ -13,17 +13,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bits;
 mod board_game;
 mod compile;
+mod evaluator;
 pub mod form;
+mod graph;
 pub mod language;
+mod layout;
+mod lower;
+mod machine;
+mod question;
 mod recordable;
 mod rules;
 mod setting;
+mod shadow;
 mod state;
 
 pub use board_game::{BoardGame, Engine, Interpreter};
-pub use compile::{Packed, PackedGame, Probe, shadowed_endings};
+pub use compile::{PackedGame, Probe, shadowed_endings};
+pub use evaluator::Evaluator;
+pub use machine::Packed;
+pub use question::Question;
 pub use rules::Rules;
 pub use setting::{Facing, Kind, Lattice, Notation, Setting, Way};
+pub use shadow::shadowed_rules;
 pub use state::State;

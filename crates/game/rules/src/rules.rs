@@ -50,18 +50,7 @@ impl Rules {
 
     /// The rules in operators alone: each is one of `may` to `draw`, with its argument.
     pub fn expanded(&self) -> Result<Vec<(Operator, Term)>, String> {
-        let mut all = Vec::new();
-        for rule in &self.rules {
-            for part in rule.expand()?.split(Operator::Rules) {
-                match part {
-                    Term::Operator(operator, args) if !operator.is_setting() && args.len() == 1 => {
-                        all.push((*operator, args[0].clone()));
-                    }
-                    other => return Err(format!("{other} is no rule of turns or endings")),
-                }
-            }
-        }
-        Ok(all)
+        Ok(self.rules.iter().map(parts).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     /// The ideas that the rules use, directly or not, each after those that it uses.
@@ -85,6 +74,17 @@ impl Rules {
     pub fn own_ideas(&self) -> Vec<Arc<Idea>> {
         self.ideas().into_iter().filter(|idea| !Library::standard().has(idea)).collect()
     }
+}
+
+/// One rule's part of [`Rules::expanded`].
+pub(crate) fn parts(rule: &Term) -> Result<Vec<(Operator, Term)>, String> {
+    let part = |part: &Term| match part {
+        Term::Operator(operator, args) if !operator.is_setting() && args.len() == 1 => {
+            Ok((*operator, args[0].clone()))
+        }
+        other => Err(format!("{other} is no rule of turns or endings")),
+    };
+    rule.expand()?.split(Operator::Rules).into_iter().map(part).collect()
 }
 
 fn is_setting(term: &Term) -> bool {

@@ -3,6 +3,8 @@ use std::ops::Deref;
 
 use kibitz_board::Position;
 
+use crate::Packed;
+
 /// A position, and what the rules remember of the boards before it.
 ///
 /// It belongs to the [`BoardGame`](crate::BoardGame) that made it: to follow one game by two sets of
@@ -10,16 +12,13 @@ use kibitz_board::Position;
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct State {
     position: Position,
-    past: Past,
+    /// Unless the rules remember nothing.
+    pub(crate) past: Option<Packed>,
 }
 
-/// What the rules ask of earlier boards.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Past {}
-
 impl State {
-    pub(crate) fn new(position: Position) -> Self {
-        Self { position, past: Past::default() }
+    pub(crate) fn new(position: Position, past: Option<Packed>) -> Self {
+        Self { position, past }
     }
 
     /// The board, and the side to move.

@@ -1,4 +1,5 @@
 //! The built-in games.
 
 mod conformance;
+mod perft;
 mod swipl;

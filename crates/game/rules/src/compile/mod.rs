@@ -18,7 +18,7 @@ use std::collections::BTreeSet;
 use self::ground::Grounder;
 use self::instance::Instance;
 use self::packed::Instances;
-pub use self::packed::{Packed, PackedGame};
+pub use self::packed::PackedGame;
 pub use self::probe::Probe;
 pub use self::shadow::shadowed_endings;
 use kibitz_files::Fault;

@@ -165,24 +165,6 @@ impl<const N: usize> Game for PackedGame<N> {
     }
 
     #[inline]
-    fn pick(&self, state: &Packed<N>, choose: impl FnOnce(usize) -> usize) -> Option<Packed<N>> {
-        if self.may_repeat {
-            return kibitz_board::pick(self.moves(state), choose);
-        }
-        let options = || self.options(state.to_move, state.planes());
-        let count = options().map(|(_, anchors)| anchors.count()).sum();
-        let mut index = (count > 0).then(|| choose(count))?;
-        for (effect, anchors) in options() {
-            let Some(later) = index.checked_sub(anchors.count()) else {
-                let sides = effect.apply(state.sides, anchors.indices().nth(index)?);
-                return Some(Packed { sides, to_move: state.to_move.opponent() });
-            };
-            index = later;
-        }
-        None
-    }
-
-    #[inline]
     fn play(&self, _: &Packed<N>, &next: &Packed<N>) -> Packed<N> {
         next
     }

@@ -4,6 +4,7 @@ use kibitz_board::{Player, Square};
 
 use super::{Setting, Way};
 use crate::language::{Operator, Term};
+use crate::lower::{Lowerer, Scene};
 
 impl Setting {
     /// The value for `you` of an expanded number that play cannot change.
@@ -88,8 +89,11 @@ impl Setting {
 
     /// The value for `you` of expanded cells that play cannot change, row by row.
     pub fn fixed_cells(&self, term: &Term, you: Player) -> Result<Vec<Square>, String> {
-        let _ = (term, you);
-        Ok(Vec::new())
+        let mut lowerer = Lowerer::of_setting(self)?;
+        let value = lowerer.value(term, &Scene::new(you))?;
+        let cells =
+            lowerer.graph.cells(value).ok_or("these cells must not depend on the pieces")?;
+        Ok(cells.indices().map(|index| lowerer.graph.layout.square(index)).collect())
     }
 }
 

@@ -1,0 +1,167 @@
+//! A game on bit sets.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use kibitz_board::{Board, Game, Outcome, Piece, Player, Position, Square};
+use kibitz_files::Fault;
+use smallvec::SmallVec;
+
+use crate::bits::Cells;
+use crate::language::Term;
+use crate::machine::{Packed, Program, Runner, runner};
+use crate::{Rules, State};
+
+/// Compiled [`Rules`], on which a search is fastest. A move is the state that it leads to. Each thread
+/// takes a clone, which is cheap.
+#[derive(Debug)]
+pub struct Evaluator {
+    program: Arc<Program>,
+    runner: RefCell<Box<dyn Runner>>,
+    initial: Packed,
+}
+
+impl Clone for Evaluator {
+    fn clone(&self) -> Self {
+        let runner = RefCell::new(self.runner.borrow().duplicate());
+        Self { program: self.program.clone(), runner, initial: self.initial.clone() }
+    }
+}
+
+impl Evaluator {
+    /// Compiles `rules`.
+    pub fn new(rules: &Rules) -> Result<Self, Fault> {
+        Self::asking(rules, &[], &[])
+    }
+
+    /// The same, with terms for [`Evaluator::answers`], and the names of the marks that they are given.
+    pub(crate) fn asking(rules: &Rules, terms: &[Term], marks: &[&str]) -> Result<Self, Fault> {
+        let program =
+            Arc::new(Program::new(rules, terms, marks).map_err(|cause| Fault::new(None, cause))?);
+        let (mut runner, Position { board, to_move }) = (runner(&program), rules.setting.initial);
+        let initial = runner.start(&planes(&program, &board), to_move);
+        Ok(Self { program, runner: RefCell::new(runner), initial })
+    }
+
+    /// Whether its states have more than a position.
+    pub fn remembers(&self) -> bool {
+        !self.program.memory.is_empty() || self.program.counts_repetitions
+    }
+
+    /// The state of a position whose history is not known.
+    pub fn state(&self, position: &Position) -> Packed {
+        let (words, to_move) = (planes(&self.program, &position.board), position.to_move);
+        if !self.remembers() {
+            return Packed { words, to_move, earlier: None };
+        }
+        let (mut runner, first) = (self.runner.borrow_mut(), &self.initial.words[..words.len()]);
+        if *first == *words {
+            return runner.start(first, to_move);
+        }
+        let before = runner.start(first, to_move.opponent());
+        let mut state = runner.follow(&before, &words);
+        runner.forget_last_turn(&mut state);
+        state
+    }
+
+    /// The same state as one of a [`BoardGame`](crate::BoardGame) with these rules.
+    pub fn pack(&self, state: &State) -> Packed {
+        state.past.clone().unwrap_or_else(|| self.state(state))
+    }
+
+    /// The state after a turn that leads to `board`, whether or not it is legal.
+    pub fn follow(&self, state: &Packed, board: &Board) -> Packed {
+        self.runner.borrow_mut().follow(state, &planes(&self.program, board))
+    }
+
+    /// The board of `state`.
+    pub fn board(&self, state: &Packed) -> Board {
+        self.program.layout.unpack(&state.words, self.program.width())
+    }
+
+    /// The game's pieces.
+    pub fn pieces(&self) -> &[Piece] {
+        &self.program.layout.pieces
+    }
+
+    /// Each piece on the board, as its place among [`Evaluator::pieces`] and the index of its square.
+    pub fn placements(&self, state: &Packed) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.pieces().len()).flat_map(move |place| {
+            let cells = self.program.layout.cells_of(place, &state.words, self.program.width());
+            cells.indices().map(move |index| (place, index))
+        })
+    }
+
+    /// The moves that fill no empty cell but some of `squares`, and perhaps others.
+    pub fn moves_on(&self, state: &Packed, squares: &[Square]) -> Vec<Packed> {
+        self.runner.borrow_mut().moves(state, self.program.layout.set_of(squares.iter().copied()))
+    }
+
+    /// The outcome of every ending that holds, in order.
+    pub fn verdicts(&self, state: &Packed) -> Vec<Outcome> {
+        self.runner.borrow_mut().verdicts(state).0.to_vec()
+    }
+
+    /// Why it, or a clone, has given up on a position. It found no move there.
+    pub fn fault(&self) -> Option<Fault> {
+        self.program.fault().map(|cause| Fault::new(None, cause))
+    }
+
+    pub(crate) fn answers(&self, state: &Packed, marks: &[Square]) -> Vec<Cells> {
+        let marks =
+            Vec::from_iter(marks.iter().map(|&square| self.program.layout.set_of([square])));
+        self.runner.borrow_mut().answers(state, &marks)
+    }
+}
+
+fn planes(program: &Program, board: &Board) -> SmallVec<[u64; 4]> {
+    let mut words = SmallVec::new();
+    program.layout.pack(board, program.width(), &mut words);
+    words
+}
+
+impl Game for Evaluator {
+    type State = Packed;
+    type Move = Packed;
+
+    fn initial(&self) -> Packed {
+        self.initial.clone()
+    }
+
+    fn to_move(&self, state: &Packed) -> Player {
+        state.to_move
+    }
+
+    fn moves(&self, state: &Packed) -> Vec<Packed> {
+        self.runner.borrow_mut().moves(state, !Cells::NONE)
+    }
+
+    fn count_moves(&self, state: &Packed) -> usize {
+        self.runner.borrow_mut().count(state)
+    }
+
+    fn play(&self, _: &Packed, next: &Packed) -> Packed {
+        next.clone()
+    }
+
+    fn nexts(&self, state: &Packed) -> Vec<Packed> {
+        self.moves(state)
+    }
+
+    fn advance(&self, state: &mut Packed, dice: &mut dyn FnMut(usize) -> usize) -> Option<Outcome> {
+        self.runner.borrow_mut().advance(state, dice)
+    }
+
+    fn outcome(&self, state: &Packed) -> Option<Outcome> {
+        let (verdicts, can_move) = self.runner.borrow_mut().verdicts(state);
+        verdicts.first().copied().or((!can_move).then_some(Outcome::Draw))
+    }
+
+    fn bytes(&self, state: &Packed) -> usize {
+        let spilled = if state.words.spilled() { state.words.len() } else { 0 };
+        // The hashes of the earlier positions are shared by all the moves from one.
+        size_of::<Packed>()
+            + 8 * spilled
+            + state.earlier.as_ref().map_or(0, |earlier| earlier.len())
+    }
+}
