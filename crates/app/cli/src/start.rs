@@ -6,7 +6,6 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use kibitz_board::{Player, Position};
 use kibitz_games::NamedGame;
 use kibitz_heaps::{HeapGame, Kind, Strategy};
-use kibitz_play::HasSetting;
 use kibitz_playing::{BoardReader, numbers, read_side};
 use kibitz_rules::{BoardGame, State};
 use tracing::warn;

@@ -8,11 +8,10 @@ use kibitz_dice::Seed;
 use kibitz_games::NamedGame;
 use kibitz_gomoku::{Model, Rule, Searcher, heaviest};
 use kibitz_languages::english;
-use kibitz_play::HasSetting;
 use kibitz_play::{Budget, Method, MoveNotation, Thinker, random_move, thinker};
 use kibitz_rules::{BoardGame, Notation, Setting, State};
 
-use crate::sides::key;
+use crate::sides::{hands, key};
 use crate::{Contest, Typed, diagram, side_name};
 
 /// For levels 2 to 4: enough to see a win in one, and then a beginner's and a club player's thought.
@@ -131,7 +130,11 @@ impl Contest for BoardContest {
 
     /// The squares that the last move changed are in brackets.
     fn show(&self, state: &State, before: &State) -> String {
-        diagram(&self.setting, &state.board, &state.board.differences(&before.board))
+        let board = diagram(&self.setting, &state.board, &state.board.differences(&before.board));
+        match hands(self.game(), state) {
+            Some(hands) => format!("{board}\n\n{hands}"),
+            None => board,
+        }
     }
 
     fn outcome(&self, state: &State) -> Result<Option<Outcome>> {

@@ -2,7 +2,6 @@
 
 use anyhow::{Context, Result, ensure};
 use kibitz_board::{Game, Player, Position};
-use kibitz_play::HasSetting;
 use kibitz_rules::{BoardGame, State};
 
 use crate::BoardReader;

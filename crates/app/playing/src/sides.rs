@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use kibitz_board::{Owner, Player};
-use kibitz_rules::Setting;
+use kibitz_rules::{BoardGame, Setting, State};
 
 /// Such as `White`; or `x`, if the game has no name for it.
 pub fn side_name(setting: &Setting, side: Player) -> String {
@@ -46,4 +46,19 @@ pub(crate) fn key(setting: &Setting) -> String {
         (!pieces.is_empty()).then(|| format!("{owner}: {pieces}.\n"))
     };
     [Some(Player::X), Some(Player::O), None].into_iter().filter_map(line).collect()
+}
+
+/// Such as `In hand: White 7, Black 8.`, while any piece is.
+pub(crate) fn hands(game: &BoardGame, state: &State) -> Option<String> {
+    let (setting, mut held) = (game.setting(), Vec::new());
+    for kind in &setting.kinds {
+        for &piece in &kind.pieces {
+            let count = game.hand(state, piece);
+            let owner = piece.owner().map_or("neutral".into(), |side| side_name(setting, side));
+            let name =
+                if setting.kinds.len() > 1 { format!(" {}", kind.name) } else { String::new() };
+            held.extend((count > 0).then(|| format!("{owner}{name} {count}")));
+        }
+    }
+    (!held.is_empty()).then(|| format!("In hand: {}.", held.join(", ")))
 }

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use crate::HasSetting;
 use kibitz_board::{Board, Content, Game, Legend, Outcome, Square};
 use kibitz_dice::Seed;
 use kibitz_records::log::Record;

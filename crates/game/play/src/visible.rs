@@ -1,6 +1,5 @@
 //! Which games a camera can follow.
 
-use crate::HasSetting;
 use kibitz_board::Player;
 use kibitz_rules::BoardGame;
 

@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use kibitz_board::{Board, Game};
-use kibitz_play::HasSetting;
 use kibitz_play::{Comparison, MoveNotation, compare_with_history};
 use kibitz_playing::Answer;
 use kibitz_rules::{BoardGame, State};

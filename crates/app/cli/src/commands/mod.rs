@@ -7,6 +7,7 @@ mod export;
 mod gomocup;
 mod learn;
 mod look;
+mod perft;
 mod play;
 mod query;
 mod selfplay;
@@ -70,6 +71,8 @@ pub enum Command {
     Gomocup(gomocup::Gomocup),
     /// Say who wins with perfect play, and how
     Solve(solve::Solve),
+    /// Count the sequences of moves to a depth, to test rules against published counts
+    Perft(perft::Perft),
     /// Learn and check winning strategies for games such as Nim
     #[command(subcommand, after_help = "Example:\n  kibitz strategy learn nim")]
     Strategy(strategy::Strategy),
@@ -105,6 +108,7 @@ impl Command {
             Self::Teach(teach) => teach.run(robot),
             Self::Gomocup(gomocup) => gomocup.run(),
             Self::Solve(solve) => solve.run(),
+            Self::Perft(perft) => perft.run(),
             Self::Strategy(strategy) => strategy.run(),
             Self::Selfplay(selfplay) => selfplay.run(),
             Self::Compare(compare) => compare.run(),

@@ -5,7 +5,6 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use kibitz_dice::Seed;
 use kibitz_options::Seating;
-use kibitz_play::HasSetting;
 use kibitz_play::invisible;
 use kibitz_playing::{BoardContest, HeapContest, Search, TOP_LEVEL, read_side};
 

@@ -6,7 +6,6 @@ use anyhow::{Context, Result, ensure};
 use kibitz_board::{Legend, Outcome};
 use kibitz_dice::Seed;
 use kibitz_files::{Draft, Origin};
-use kibitz_play::HasSetting;
 use kibitz_records::log::{MAX_BOARDS, Record};
 use kibitz_terminal::{Interrupted, signals};
 use tracing::warn;

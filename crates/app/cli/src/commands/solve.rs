@@ -6,7 +6,6 @@ use anyhow::Result;
 use kibitz_board::{Game, Outcome, Player};
 use kibitz_games::NamedGame;
 use kibitz_heaps::{Strategy, spell};
-use kibitz_play::HasSetting;
 use kibitz_play::{Analysis, Budget, Extent, MoveNotation, Value, thinker};
 use kibitz_playing::side_name;
 use kibitz_rules::State;
