@@ -88,6 +88,14 @@ fn a_game_is_taught_by_clicking_and_then_played_and_downloaded() {
 }
 
 #[test]
+fn every_built_in_game_opens_and_turns_of_several_steps_are_clicked() {
+    let scratch = Scratch::new();
+    let server = Server::start(&scratch, &[]);
+    server.browse("play");
+    server.end();
+}
+
+#[test]
 fn a_demo_is_started_watched_and_stopped_and_its_result_outlasts_the_server() {
     let scratch = Scratch::new();
     let server = Server::start(&scratch, &[]);
@@ -167,14 +175,18 @@ fn bad_requests_get_their_cause_and_uploads_have_limits() {
     let server = Server::start(&scratch, &[]);
     let (_, begun) = server.ask("POST ~/record/begin", "Host: HOST", "");
     let id = begun.lines().last().unwrap().trim_matches('"');
-    let english = scratch.succeeds(&["convert", "hexapawn"]);
-    let small = serde_json::json!({"english": english, "board": "x.", "to_move": "x", "level": 5})
-        .to_string();
+    scratch.succeeds(&["convert", "hexapawn", "-o", "own.pl"]);
+    let small = r#"{"rules": {"name": "hexapawn"}, "boards": ["x."], "level": 5}"#;
+    let none = r#"{"rules": {"name": "hexapawn"}, "boards": []}"#;
+    let (path, huge) = (r#"{"name": "own.pl"}"#, r#"{"name": "go", "size": "21"}"#);
     for (request, length, body, cause) in [
         ("PUT ~/record/ID/files/a.mp4", 3 << 30, "", "the limit is 2 GiB"),
         ("PUT ~/record/ID/files/..%2Fa.jpg", 0, "", "no file's name"),
         ("PUT ~/record/ID/files/..", 0, "", "no file's name"),
-        ("POST ~/teach/reply", small.len(), &small, "the board is 1×2"),
+        ("POST ~/play/reply", small.len(), small, "the board is 1×2"),
+        ("POST ~/play/moves", none.len(), none, "the match has no board"),
+        ("POST ~/play/open", path.len(), path, "no such built-in game"),
+        ("POST ~/play/open", huge.len(), huge, "from 2x2 to 20x20"),
         ("POST ~/teach/learn", 2, "[]", "no game shows a move"),
         ("POST ~/watch/start", 9, "\"--robot\"", "no such built-in game"),
         ("GET ~/record/1/pictures/0", 0, "", "no such recording"),

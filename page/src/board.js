@@ -1,10 +1,18 @@
 // Boards, as text such as "xxx/.../ooo" and on the page. A square is its index, row by row.
 
 import { attempt, make } from "./dom.js";
+import { Layout } from "./layout.js";
+import { drawPiece } from "./piece.js";
+import { pieceName, plainSetting } from "./setting.js";
 
 /**
  * @typedef {"x" | "o"} Side
- * @typedef {{ changed?: number[], chosen?: number[], open?: number[] }} Marks
+ * @typedef {import("./setting.js").Setting} Setting
+ * @typedef {object} Marks
+ * @property {number[]} [changed]
+ * @property {number[]} [chosen]
+ * @property {number[]} [open] Where a click leads on.
+ * @property {number[]} [movable] Those of them that pick a piece up.
  */
 
 /** @param {string} board */
@@ -40,53 +48,71 @@ export function differences(board, other) {
 
 /** @type {Record<string, number[]>} */
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-/** @type {Record<string, string>} */
-const STONES = { x: "black", o: "white" };
+const MARKS = /** @type {const} */ (["changed", "chosen", "open", "movable"]);
 
-/** A board in an element. With the class `go` it has Go's lines, stones and coordinates. */
+/** A board in an element. */
 export class BoardView {
   /** @type {HTMLElement[]} */
   #squares = [];
-  #size = [0, 0];
+  /** The size that they were made for. */
+  #size = "";
+  /** @type {Side} */
+  #viewer = "x";
   #element;
   #onChoose;
+  #settingFor;
+  /** That of the board that was last shown. */
+  setting = plainSetting([1, 1]);
+  #layout = new Layout(this.setting, "x");
 
   /**
    * @param {HTMLElement} element
    * @param {(square: number) => unknown} [onChoose] Without it the board is only a picture.
+   * @param {(size: number[]) => Setting} [settingFor]
    */
-  constructor(element, onChoose) {
+  constructor(element, onChoose, settingFor = plainSetting) {
     this.#element = element;
     this.#onChoose = onChoose;
+    this.#settingFor = settingFor;
     element.role = onChoose ? "group" : "img";
     element.onkeydown = (event) => this.#step(event);
+  }
+
+  /**
+   * The boards from here on are one game's, as one side sees it.
+   * @param {Setting} setting
+   * @param {Side} viewer
+   */
+  use(setting, viewer) {
+    if (setting === this.setting && viewer === this.#viewer) return;
+    [this.#settingFor, this.#viewer, this.#size] = [() => setting, viewer, ""];
   }
 
   /**
    * @param {string} board
    * @param {Marks} [marks]
    */
-  show(board, { changed = [], chosen = [], open = [] } = {}) {
-    if (String(sizeOf(board)) !== String(this.#size)) this.#build(sizeOf(board));
-    pieces(board).forEach((piece, square) => {
+  show(board, marks = {}) {
+    if (String(sizeOf(board)) !== this.#size) this.#build(board);
+    pieces(board).forEach((letter, square) => {
       const element = this.#squares[square];
-      element.dataset.piece = piece;
-      element.ariaLabel = `${this.name(square)}, ${piece === "." ? "empty" : this.#isGo ? STONES[piece] : piece}`;
-      element.classList.toggle("changed", changed.includes(square));
-      element.classList.toggle("chosen", chosen.includes(square));
-      element.classList.toggle("open", open.includes(square));
+      if (element.dataset.piece !== letter) this.#fill(square, letter);
+      for (const mark of MARKS) element.classList.toggle(mark, !!marks[mark]?.includes(square));
     });
+    if (!this.#squares.some((element) => element.tabIndex === 0 && !element.hidden))
+      this.#makeTabStop(this.#squares.findIndex((element) => !element.hidden));
     this.#element.ariaLabel = this.#onChoose ? "The board. The arrow keys move over it." : board;
     return this.#element;
   }
 
-  /**
-   * As in the terminal, or as Go players say it.
-   * @param {number} square
-   */
+  /** @param {"true" | "false"} value Whether it waits for the server, and so takes no clicks. */
+  set busy(value) {
+    this.#element.ariaBusy = value;
+  }
+
+  /** @param {number} square */
   name(square) {
-    const columns = this.#size[1];
-    return this.#letter(square % columns) + this.#number(Math.floor(square / columns));
+    return this.setting.squares[square];
   }
 
   /** @param {number} [square] */
@@ -96,71 +122,76 @@ export class BoardView {
       ?.focus();
   }
 
-  get #isGo() {
-    return this.#element.classList.contains("go");
+  /** @param {string} board */
+  #build(board) {
+    this.#size = String(sizeOf(board));
+    this.setting = this.#settingFor(sizeOf(board));
+    const layout = (this.#layout = new Layout(this.setting, this.#viewer));
+    this.#squares = pieces(board).map((_, square) => this.#square(square));
+    const parts = [...this.#squares, layout.lines(), ...layout.labels()];
+    this.#element.dataset.style = layout.style;
+    this.#element.dataset.notation = this.setting.notation;
+    this.#element.style.setProperty("--width", String(layout.width));
+    this.#element.style.setProperty("--height", String(layout.height));
+    this.#element.replaceChildren(make("div", { className: "cells" }, ...parts));
   }
 
-  /** @param {number} column */
-  #letter(column) {
-    return (this.#isGo ? "ABCDEFGHJKLMNOPQRSTU" : "abcdefghijklmnopqrst")[column];
+  /** @param {number} square */
+  #square(square) {
+    const onChoose = this.#onChoose;
+    const element = onChoose
+      ? make("button", {
+          tabIndex: -1,
+          onclick: () => attempt(() => onChoose(square)),
+          onfocus: () => this.#makeTabStop(square),
+        })
+      : make("div");
+    const isDark = this.#layout.isDark(square);
+    element.className = isDark ? "square dark" : "square";
+    if (isDark && this.#layout.isNumbered) element.dataset.number = this.name(square);
+    this.#layout.placeCell(element, square);
+    return element;
   }
 
-  /** @param {number} row */
-  #number(row) {
-    return String(this.#isGo ? this.#size[0] - row : row + 1);
-  }
-
-  /** @param {number[]} size */
-  #build(size) {
-    const [rows, columns] = (this.#size = size);
-    const label = (/** @type {string} */ text) => make("span", { ariaHidden: "true" }, text);
-    const children = [
-      label(""),
-      ...Array.from({ length: columns }, (_, column) => label(this.#letter(column))),
-    ];
-    this.#squares = Array.from({ length: rows * columns }, (_, square) => {
-      const [row, column] = [Math.floor(square / columns), square % columns];
-      const element = this.#square(square);
-      const edges = {
-        top: row === 0,
-        bottom: row === rows - 1,
-        left: column === 0,
-        right: column === columns - 1,
-      };
-      Object.entries(edges).forEach(([edge, isOn]) => element.classList.toggle(edge, isOn));
-      children.push(...(edges.left ? [label(this.#number(row))] : []), element);
-      return element;
-    });
-    this.#element.style.setProperty("--rows", String(rows));
-    this.#element.style.setProperty("--columns", String(columns));
-    this.#element.replaceChildren(...children);
+  /**
+   * @param {number} square
+   * @param {string} letter
+   */
+  #fill(square, letter) {
+    const [element, isPiece] = [this.#squares[square], Object.hasOwn(this.setting.pieces, letter)];
+    element.dataset.piece = letter;
+    element.hidden = letter === "#";
+    element.ariaLabel = `${this.name(square)}, ${isPiece ? pieceName(this.setting, letter) : "empty"}`;
+    element.replaceChildren(...(isPiece ? [drawPiece(this.setting, letter)] : []));
   }
 
   /**
    * The whole board is one stop for the Tab key.
    * @param {number} square
    */
-  #square(square) {
-    const onChoose = this.#onChoose;
-    if (!onChoose) return make("div", { className: "square" });
-    return make("button", {
-      className: "square",
-      tabIndex: square === 0 ? 0 : -1,
-      onclick: () => attempt(() => onChoose(square)),
-      onfocus: () =>
-        this.#squares.forEach((other, index) => (other.tabIndex = index === square ? 0 : -1)),
-    });
+  #makeTabStop(square) {
+    if (!this.#onChoose) return;
+    this.#squares.forEach((other, index) => (other.tabIndex = index === square ? 0 : -1));
   }
 
-  /** @param {KeyboardEvent} event */
+  /**
+   * Goes to the nearest cell that way. A cell in line comes before any to the side.
+   * @param {KeyboardEvent} event
+   */
   #step(event) {
-    const [step, [rows, columns]] = [STEPS[event.key], this.#size];
-    if (!step) return;
+    if (!STEPS[event.key]) return;
     event.preventDefault();
-    const square = this.#squares.findIndex((element) => element === event.target);
-    const [row, column] = [Math.floor(square / columns) + step[0], (square % columns) + step[1]];
-    if (row >= 0 && row < rows && column >= 0 && column < columns)
-      this.focus(row * columns + column);
+    const [down, right] = STEPS[event.key];
+    const [row, column] = this.#layout.seen(this.#squares.findIndex((one) => one === event.target));
+    let [nearest, least] = [-1, Infinity];
+    for (const [square, { hidden }] of this.#squares.entries()) {
+      const [otherRow, otherColumn] = this.#layout.seen(square);
+      const ahead = (otherRow - row) * down + (otherColumn - column) * right;
+      const aside = Math.abs((otherRow - row) * right + (otherColumn - column) * down);
+      const distance = ahead + aside * this.#squares.length;
+      if (!hidden && ahead > 0 && distance < least) [nearest, least] = [square, distance];
+    }
+    this.focus(nearest);
   }
 }
 

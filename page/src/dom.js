@@ -67,6 +67,20 @@ export function onPress(id, work) {
 }
 
 /**
+ * Ctrl-Z presses the button too, while it is in sight.
+ * @param {string} id
+ * @param {() => unknown} work
+ */
+export function onUndo(id, work) {
+  onPress(id, work);
+  addEventListener("keydown", (event) => {
+    const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
+    const isTyping = event.target instanceof HTMLInputElement && event.target.type !== "file";
+    if (isUndo && byId(id).checkVisibility() && !isTyping) attempt(work);
+  });
+}
+
+/**
  * A button that is off keeps the keyboard's focus.
  * @param {string} id
  * @param {boolean} isOn

@@ -1,12 +1,13 @@
 // Shows the part of the page that the address names.
 
 import { attempt } from "./dom.js";
+import * as play from "./play.js";
 import * as record from "./record.js";
 import * as teach from "./teach.js";
 import * as watch from "./watch.js";
 
 /** @type {Record<string, { open: () => unknown }>} */
-const PARTS = { teach, watch, record };
+const PARTS = { teach, play, watch, record };
 
 function navigate() {
   const name =

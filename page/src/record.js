@@ -15,6 +15,7 @@ import {
   sentence,
 } from "./dom.js";
 import { ask, post } from "./server.js";
+import { goSetting } from "./setting.js";
 
 /**
  * @typedef {object} Turn
@@ -40,7 +41,7 @@ import { ask, post } from "./server.js";
 const POLL = 300;
 const COLOURS = { x: "Black", o: "White" };
 
-const view = new BoardView(byId("record-board"), choose);
+const view = new BoardView(byId("record-board"), choose, goSetting);
 const [slider, chooser] = [byId("move", HTMLInputElement), byId("recording", HTMLInputElement)];
 const [rules, games] = [
   byId("record-rules", HTMLSelectElement),

@@ -1,4 +1,4 @@
-// The rules that kibitz learns from some games, shown in English.
+// Rules in English, and those that kibitz learns from some games.
 
 import { make, sentence, words } from "./dom.js";
 import { post, Unanswered } from "./server.js";
@@ -57,16 +57,34 @@ export class RulesView {
 
   /** @param {Learned} learned */
   #paragraphs({ english, oddities }) {
-    const isNew = (/** @type {string} */ line) =>
-      this.learned && !this.learned.english.includes(line);
-    const lines = english.split("\n").filter(Boolean);
     return [
-      ...lines.map((line) => make("p", {}, isNew(line) ? make("mark", {}, line) : line)),
+      ...paragraphs(english, this.learned?.english),
       ...oddities.map((text) =>
         make("p", { className: "oddity" }, sentence(`In ${withSquareNames(text)}`)),
       ),
     ];
   }
+}
+
+/** A row of a drawn board has no word in it. */
+const DRAWN = /^(?!.*\p{L}{2}).*\S/u;
+
+/**
+ * Rules in English, with a paragraph for each line, and a drawn board in a fixed-width font.
+ * @param {string} english
+ * @param {string} [earlier] The lines that it lacks get a mark.
+ */
+export function paragraphs(english, earlier = english) {
+  /** @type {HTMLElement[]} */
+  const all = [];
+  for (const line of english.split("\n").filter((line) => line.trim())) {
+    const text = earlier.includes(line) ? line : make("mark", {}, line);
+    const last = all.at(-1);
+    if (!DRAWN.test(line)) all.push(make("p", {}, text));
+    else if (last instanceof HTMLPreElement) last.append("\n", text);
+    else all.push(make("pre", {}, text));
+  }
+  return all;
 }
 
 /** The learner's name for a square, as in "r0 c2". */

@@ -1,7 +1,7 @@
 // Teach: draw a start, show some games, and play by the rules that kibitz makes of them.
 
 import { BoardView, diagram, differences, opponent, pieces, sizeOf, withPiece } from "./board.js";
-import { attempt, button, byId, download, enable, make, onPress, say } from "./dom.js";
+import { attempt, button, byId, download, enable, make, onPress, onUndo, say } from "./dom.js";
 import { add, canUndo, current, toMove, undo } from "./lesson.js";
 import { Match } from "./match.js";
 import { RulesView, SQUARE, withSquareNames } from "./rules.js";
@@ -24,7 +24,7 @@ const NEXT_PIECE = { ".": "x", x: "o", o: "." };
 
 const view = new BoardView(byId("teach-board"), choose);
 const rules = new RulesView(byId("teach-rules"), () => showLearned(current()));
-const match = new Match(view, act);
+const match = new Match(view, { status: "teach-status", choices: "choices", level: "level" }, act);
 const [rows, columns] = ["rows", "columns"].map((id) => byId(id, HTMLInputElement));
 const first = byId("first", HTMLSelectElement);
 
@@ -57,7 +57,7 @@ function actOnBoard(step) {
 
 /**
  * @param {number} square
- * @returns {void}
+ * @returns {unknown}
  */
 function choose(square) {
   const lesson = current();
@@ -91,7 +91,8 @@ function show() {
   enable("anew", lesson.isBegun);
   if (lesson.match) {
     say("teach-title", "Against kibitz");
-    match.show(lesson, lesson.match);
+    const { side, english, boards } = lesson.match;
+    match.show({ rules: { file: "rules.txt", text: english }, side, boards });
   } else {
     match.leave();
     (lesson.isBegun ? showGame : showStart)(lesson);
@@ -206,7 +207,7 @@ function arrange() {
 }
 
 function takeBack() {
-  if (lifted === null && !tool) undo();
+  if (lifted === null && !tool && !match.takeBackClicks()) undo();
   open();
 }
 
@@ -223,7 +224,7 @@ for (const id of /** @type {const} */ (["take", "turn"])) {
   });
 }
 onPress("pass", () => act({ do: "move", board: current().boards.slice(-1)[0] }));
-onPress("undo", takeBack);
+onUndo("undo", takeBack);
 onPress("anew", () =>
   actOnBoard({ do: "arrange", board: current().start, first: current().first }),
 );
@@ -261,10 +262,5 @@ log.onchange = () =>
     act({ do: "open", games });
   });
 
-addEventListener("keydown", (event) => {
-  const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
-  if (isUndo && byId("undo").checkVisibility() && !(event.target instanceof HTMLInputElement))
-    attempt(takeBack);
-});
 // Another tab has changed the lesson.
 addEventListener("storage", () => attempt(open));

@@ -9,6 +9,7 @@
 
 mod door;
 mod files;
+mod play;
 mod record;
 mod teach;
 mod watch;
@@ -46,6 +47,7 @@ pub async fn serve(listen: SocketAddr, recording: &[PathBuf], aim: Aim) -> Resul
     let root = door::secret_root();
     let routes = files::routes(&root)
         .nest(&format!("{root}teach"), teach::routes())
+        .nest(&format!("{root}play"), play::routes())
         .nest(&format!("{root}watch"), watch::routes(demo.clone()))
         .nest(&format!("{root}record"), record::routes(recordings.clone()))
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))

@@ -1,20 +1,15 @@
-//! Learning from the games that a person has clicked, and playing by the result. The browser keeps the lesson.
+//! Learning from the games that a person has clicked. The browser keeps the lesson.
 
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use axum::routing::post;
 use axum::{Json, Router};
-use kibitz_board::{Board, Player, Position};
-use kibitz_games::NamedGame;
 use kibitz_interpret::Language;
 use kibitz_languages::english;
 use kibitz_learn::Question;
-use kibitz_play::move_names;
-use kibitz_playing::{BoardContest, Contest, Search, TOP_LEVEL};
 use kibitz_records::log::{self, Record, Watched};
-use kibitz_rules::State;
 use kibitz_teaching::Study;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -22,7 +17,6 @@ use serde_json::{Value, json};
 use crate::{Answer, aside};
 
 const LEARNING_TIME: Duration = Duration::from_secs(20);
-const THINKING_TIME: Duration = Duration::from_millis(700);
 /// The page gets so many questions, some to spare for those that are dismissed, and so many oddities.
 const MOST_SHOWN: usize = 8;
 
@@ -34,8 +28,6 @@ pub fn routes() -> Router {
         )
         .route("/learn", post(async |Json(games)| aside(move || learn(games)).await))
         .route("/print", post(print))
-        .route("/moves", post(moves))
-        .route("/reply", post(reply))
 }
 
 fn learn(games: Vec<Record>) -> Result<Value> {
@@ -67,45 +59,6 @@ async fn print(Json(Printing { english, file }): Json<Printing>) -> Answer {
     aside(move || {
         let language = Language::of(Path::new(&file)).context("kibitz has no such language")?;
         Ok(language.print(&english::read(&english)?)?.into())
-    })
-    .await
-}
-
-#[derive(Deserialize)]
-struct Situation {
-    english: String,
-    board: Board,
-    to_move: Player,
-    level: u8,
-}
-
-impl Situation {
-    fn read(&self) -> Result<(NamedGame, State)> {
-        let named = NamedGame::new("the rules", &english::read(&self.english)?)?;
-        let (ours, theirs) = (self.board.size(), named.game.size());
-        ensure!(ours == theirs, "the board is {ours}, but the game's is {theirs}");
-        let state = named.game.state(Position { board: self.board, to_move: self.to_move });
-        Ok((named, state))
-    }
-}
-
-async fn moves(Json(situation): Json<Situation>) -> Answer {
-    aside(move || {
-        let (NamedGame { game, .. }, state) = situation.read()?;
-        let kibitz_playing::Answer { moves: boards, outcome, .. } =
-            kibitz_playing::Answer::new(&game, &state);
-        let named = move_names(&state, &boards).into_iter().zip(boards);
-        let moves = named.map(|(name, board)| json!({"name": name, "board": board}));
-        Ok(json!({"outcome": outcome, "moves": Vec::from_iter(moves)}))
-    })
-    .await
-}
-
-async fn reply(Json(situation): Json<Situation>) -> Answer {
-    aside(move || {
-        let ((named, state), level) = (situation.read()?, situation.level.clamp(1, TOP_LEVEL));
-        let mut contest = BoardContest::new(named, Search::Best, THINKING_TIME)?;
-        Ok(json!(contest.choose(&state, level, rand::random())?.0.board))
     })
     .await
 }
