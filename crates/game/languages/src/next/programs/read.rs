@@ -47,13 +47,13 @@ impl Program {
         known.check_unchanged(&self.forms)?;
         let mut statements = self.start()?;
         let mut reader = Reader::new(&self.ideas, text, dialect)?;
+        for idea in &self.ideas {
+            reader.holder(&idea.name, idea.line, 0)?;
+        }
         for rule in &self.rules {
             let term = reader.term(rule, &[], 0)?;
             check_rule(&term).map_err(|cause| Fault::new(rule.line, cause))?;
             statements.push(Statement { term, line: Some(rule.line) });
-        }
-        for idea in &self.ideas {
-            reader.holder(&idea.name, idea.line, 0)?;
         }
         let rules = Rules::new(statements, None).map_err(|mut faults| faults.swap_remove(0))?;
         let mut missing = reader.borrowed;
@@ -139,8 +139,8 @@ impl<'a> Reader<'a> {
         depth: usize,
     ) -> Result<Term, Fault> {
         let fault = |cause: String| Fault::new(tree.line, cause);
-        if depth > 2 * MAX_DEPTH {
-            return Err(fault(format!("this nests too deep: the limit is {}", 2 * MAX_DEPTH)));
+        if depth > MAX_DEPTH {
+            return Err(fault(format!("this nests too deep: the limit is {MAX_DEPTH}")));
         }
         match &tree.node {
             Node::Integer(number) if number.unsigned_abs() <= MAX_NUMBER as u64 => {

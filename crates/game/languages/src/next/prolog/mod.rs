@@ -85,7 +85,7 @@ static DEFINITIONS: LazyLock<Definitions> = LazyLock::new(|| {
             include_str!("definitions/moves.pl"),
             include_str!("definitions/past.pl"),
         ],
-        interface: &["legal_move", "outcome", "piece_letter"],
+        interface: &["legal_move", "outcome", "declared_piece"],
         remembers: "remembers",
         keys: |wanted, word| {
             let predicates = BY_OPERATOR.iter().filter(|(own, _)| *own == wanted);

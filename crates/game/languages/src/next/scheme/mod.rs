@@ -53,7 +53,7 @@ static DEFINITIONS: LazyLock<Definitions> = LazyLock::new(|| {
             include_str!("definitions/moves.scm"),
             include_str!("definitions/past.scm"),
         ],
-        interface: &["legal-moves", "outcome", "piece-letters", "define-operator"],
+        interface: &["legal-moves", "outcome", "declared-pieces", "define-operator"],
         remembers: "remembers?",
         keys: |own, word| {
             let own = if own == Type::Rule { "links" } else { own.name() };

@@ -42,7 +42,7 @@ declares(Statement, piece(Letter, Side, Kind)) :-
     atom_string(Letter, Text).
 
 % Whose piece each Letter is: x, o or neither.
-piece_letter(Letter, Side) :- all_pieces(Pieces), member(piece(Letter, Side, _), Pieces).
+declared_piece(Letter, Side) :- all_pieces(Pieces), member(piece(Letter, Side, _), Pieces).
 
 % Within a turn, a board is its layers: a Key-Set pair for each side and for each kind.
 board_layers(Board, Layers) :-

@@ -47,14 +47,13 @@ position(History, Player, Board, view(You, none, turn(Rules, Layers, Moment, out
 % it is the start of the game, is assumed to have come from there in one turn.
 moment([Board|Earlier], Mover, moment(Mover, Layers, Before, memo([]))) :-
     board_layers(Board, Layers),
-    initial_board(Start, Player),
-    player_side(Player, First),
+    initial_board(Start, _),
+    other_side(Mover, Other),
     (   Earlier \== []
-    ->  other_side(Mover, Other),
-        moment(Earlier, Other, Before)
-    ;   Board-Mover == Start-First
+    ->  moment(Earlier, Other, Before)
+    ;   Board == Start
     ->  Before = none
-    ;   moment([Start], First, Assumed),
+    ;   moment([Start], Other, Assumed),
         Before = assumed(Assumed)
     ).
 

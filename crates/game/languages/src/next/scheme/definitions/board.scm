@@ -43,7 +43,7 @@
        (if (null? kinds) '((piece-kind "piece" "x" "o")) kinds)))))
 
 ;; Each is (letter side), where a side is x, o or neither.
-(define (piece-letters) (map (lambda (piece) (take piece 2)) (force all-pieces)))
+(define (declared-pieces) (map (lambda (piece) (take piece 2)) (force all-pieces)))
 
 ;; Within a turn, a board is its layers: a pair (key . set) for each side and for each kind.
 (define (board->layers board)

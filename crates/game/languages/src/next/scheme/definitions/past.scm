@@ -8,13 +8,14 @@
 
 ;; A value that begins as at-start says, and is updated after each turn. It keeps the latest.
 (define (recalled at-start update)
-  (define latest '(#f . #f))
+  (define latest (cons #f #f))
   (define (value-at moment)
     (unless (eq? moment (car latest))
       (let* ((before (moment-before moment))
              (known (make-moment (moment-mover moment) (moment-layers moment) before #f))
              (state (state-at known)))
-        (set! latest (cons moment (if before (update (value-at before) state) (at-start state))))))
+        (set-cdr! latest (if before (update (value-at before) state) (at-start state)))
+        (set-car! latest moment)))
     (cdr latest))
   (lambda (state) (value-at (state-moment state))))
 

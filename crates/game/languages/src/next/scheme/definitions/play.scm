@@ -55,31 +55,29 @@
 ;; one turn.
 (define (position history player board)
   (define (latest mover boards)
-    (let ((layers (board->layers (car boards))))
-      (cond ((pair? (cdr boards))
-             (make-moment mover layers (latest (other-side mover) (cdr boards)) #f))
-            ((and (eq? mover first-player) (equal? (car boards) initial-board))
-             (make-moment mover layers #f #f))
-            (else (make-moment mover layers (latest first-player (list initial-board)) #t)))))
+    (let* ((oldest? (null? (cdr boards)))
+           (assumed? (and oldest? (not (equal? (car boards) initial-board))))
+           (earlier (if assumed? (list initial-board) (cdr boards))))
+      (make-moment mover
+                   (board->layers (car boards))
+                   (and (pair? earlier) (latest (other-side mover) earlier))
+                   assumed?)))
   (state-at (latest player (cons board (reverse history)))))
 
 (define (other-side player) (if (eq? player 'x) 'o 'x))
 
 ;; Works out the procedure's value just once for the same arguments.
 (define (memoized procedure)
-  (let ((known '()))
+  (let ((known (make-hash-table)))
     (lambda arguments
-      (cdr (or (assoc arguments known)
-               (let ((entry (cons arguments (apply procedure arguments))))
-                 (set! known (cons entry known))
-                 entry))))))
+      (or (hash-ref known arguments) (hash-set! known arguments (apply procedure arguments))))))
 
 ;; A move takes a state and a procedure. It calls that with each next state, until the answer is
 ;; true.
 (define (results move state)
-  (let ((found '()))
-    (move state (lambda (next) (set! found (cons next found)) #f))
-    (reverse found)))
+  (let ((box (list '())))
+    (move state (lambda (next) (set-car! box (cons next (car box))) #f))
+    (reverse (car box))))
 
 (define (in-sequence one another)
   (lambda (state go-on) (one state (lambda (next) (another next go-on)))))
@@ -89,9 +87,9 @@
 ;; The second move is made only if there is no way to make the first.
 (define (with-fallback one another)
   (lambda (state go-on)
-    (let* ((possible? #f)
-           (answer (one state (lambda (next) (set! possible? #t) (go-on next)))))
-      (if possible? answer (another state go-on)))))
+    (let* ((possible (list #f))
+           (answer (one state (lambda (next) (set-car! possible #t) (go-on next)))))
+      (if (car possible) answer (another state go-on)))))
 
 ;; Those ways to make the move after which the number is greatest.
 (define (greatest number move)
@@ -132,7 +130,7 @@
 ;; The rules in their order, with every idea written out.
 (define statements
   (delay
-    (let split ((terms (map (lambda (term) (written-out term '())) rules)))
+    (let split ((terms (map (lambda (term) (written-out term '())) (cdr rules))))
       (append-map (lambda (term) (if (eq? (car term) 'and) (split (cdr term)) (list term)))
                   terms))))
 
@@ -143,7 +141,7 @@
 ;; A use of an idea stands for its body, with each argument in place of its parameter.
 (define (written-out term bound)
   (let ((arguments (map (lambda (argument) (written-out argument bound)) (arguments-of term)))
-        (found (find (lambda (entry) (eq? (name-of (car entry)) (name-of term))) ideas)))
+        (found (find (lambda (entry) (eq? (name-of (car entry)) (name-of term))) (cdr ideas))))
     (cond (found (written-out (cdr found)
                               (map cons (map car (arguments-of (car found))) arguments)))
           ((assq term bound) => cdr)

@@ -2,7 +2,7 @@
 ;;; Ask initial-board, first-player, (legal-moves player board) and (outcome player board).
 
 (use-modules (srfi srfi-1))
-(define rules '())
-(define ideas '())
-(define-syntax-rule (rule term) (set! rules (append rules '(term))))
-(define-syntax-rule (idea type head body phrase ...) (set! ideas (cons '(head . body) ideas)))
+(define rules (list 'rules))
+(define ideas (list 'ideas))
+(define-syntax-rule (rule term) (append! rules (list 'term)))
+(define-syntax-rule (idea type head body phrase ...) (append! ideas (list '(head . body))))
