@@ -35,26 +35,47 @@
     #:encoding "UTF-8")
   (set! line-number 0))
 
-(define signs '((x . #\x) (o . #\o) (none . #\.)))
+;; What stands for each thing that a board can hold. The pieces are added at the start.
+(define signs '((none . #\.) (hole . #\#)))
+
+;; The letters of x's pieces, of o's and of the neutral ones, between slashes.
+(define (letters)
+  (let ((pieces (if (module-defined? sandbox 'declared-pieces) (run '(declared-pieces)) '((x x) (o o)))))
+    (for-each (lambda (piece)
+                (let ((text (format #f "~a" (car piece))))
+                  (unless (and (= (string-length text) 1) (string-every char-set:graphic text) (memq (cadr piece) '(x o neither)))
+                    (error "not a letter with x, o or neither:" piece))
+                  (set! signs (acons (car piece) (string-ref text 0) signs))))
+              pieces)
+    (string-join (map (lambda (side)
+                        (list->string (filter-map (lambda (piece) (and (eq? (cadr piece) side) (assq-ref signs (car piece)))) pieces)))
+                      '(x o neither))
+                 "/")))
 
 (define (board->text board)
   (unless (and (list? board) (every (lambda (row) (and (list? row) (every (lambda (piece) (assq piece signs)) row))) board))
-    (error "not a list of rows of x, o and none:" board))
+    (error "not a list of rows of none, hole and the pieces:" board))
   (string-join (map (lambda (row) (list->string (map (lambda (piece) (assq-ref signs piece)) row))) board) "/"))
 
 (define (text->board text)
-  (map (lambda (row) (map (lambda (sign) (if (char=? sign #\.) 'none (symbol sign))) (string->list row)))
+  (map (lambda (row) (map (lambda (sign) (car (find (lambda (entry) (char=? (cdr entry) sign)) signs))) (string->list row)))
        (string-split text #\/)))
 
 (define (start)
   (for-each load-file '("preamble" "rules"))
-  (let ((player (run 'first-player)))
+  (let* ((player (run 'first-player))
+         (pieces (letters))
+         (remembers? (and (every (lambda (name) (module-defined? sandbox name)) '(remembers? legal-moves-after))
+                          (run 'remembers?))))
     (unless (memq player '(x o)) (error "first-player is not x or o:" player))
-    (list (symbol->string player) (board->text (run 'initial-board)))))
+    (list (symbol->string player) (board->text (run 'initial-board)) pieces (if remembers? "remembers" "forgets"))))
 
 (define (answer line)
   (let* ((words (string-split line #\space))
-         (ask (lambda (name) (run `(,name ',(string->symbol (car words)) ',(text->board (cadr words))))))
+         (position `(',(string->symbol (car words)) ',(text->board (cadr words))))
+         (history (map text->board (cddr words)))
+         (ask (lambda (name)
+                (run (if (null? history) `(,name ,@position) `(,(symbol-append name '-after) ',history ,@position)))))
          (outcome (ask 'outcome)))
     (case outcome
       ((x-wins) '("x_wins"))

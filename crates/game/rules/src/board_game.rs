@@ -42,10 +42,13 @@ impl Compiled {
 /// Runs a person's own program.
 pub trait Interpreter: Debug + Send + Sync {
     /// The outcome that the program names, if any.
-    fn verdict(&self, position: &Position) -> Option<Outcome>;
+    fn verdict(&self, state: &State) -> Option<Outcome>;
 
     /// The next boards.
-    fn moves(&self, position: &Position) -> Vec<Board>;
+    fn moves(&self, state: &State) -> Vec<Board>;
+
+    /// Whether the program asks for [`State::earlier`]. If so, no two ways to a position merge.
+    fn remembers(&self) -> bool;
 
     /// Why the program has failed. From then on it names no outcome and no move.
     fn fault(&self) -> Option<Fault>;
@@ -69,11 +72,8 @@ impl BoardGame {
     }
 
     /// The game that `interpreter` runs.
-    pub fn interpreted(initial: Position, interpreter: impl Interpreter + 'static) -> Self {
-        Self {
-            setting: Setting::new(initial).into(),
-            engine: Engine::Interpreted(Arc::new(interpreter)),
-        }
+    pub fn interpreted(setting: Setting, interpreter: impl Interpreter + 'static) -> Self {
+        Self { setting: setting.into(), engine: Engine::Interpreted(Arc::new(interpreter)) }
     }
 
     /// What runs it.
@@ -206,7 +206,12 @@ impl Game for BoardGame {
     /// It takes any board of the game, whether or not a legal move leads there.
     fn play(&self, state: &State, board: &Board) -> State {
         let past = state.past.as_ref().and_then(|past| Some(self.compiled()?.follow(past, board)));
-        State::new(Position { board: *board, to_move: state.to_move.opponent() }, past)
+        let mut next =
+            State::new(Position { board: *board, to_move: state.to_move.opponent() }, past);
+        if matches!(&self.engine, Engine::Interpreted(interpreter) if interpreter.remembers()) {
+            next.earlier = [&state.earlier[..], &[state.board.into()]].concat();
+        }
+        next
     }
 
     fn outcome(&self, state: &State) -> Option<Outcome> {

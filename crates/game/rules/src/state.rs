@@ -1,7 +1,8 @@
 use std::fmt;
 use std::ops::Deref;
+use std::sync::Arc;
 
-use kibitz_board::Position;
+use kibitz_board::{Board, Position};
 
 use crate::Packed;
 
@@ -14,16 +15,23 @@ pub struct State {
     position: Position,
     /// Unless the rules remember nothing.
     pub(crate) past: Option<Packed>,
+    /// Oldest first. They are kept only for an interpreter that remembers.
+    pub(crate) earlier: Vec<Arc<Board>>,
 }
 
 impl State {
     pub(crate) fn new(position: Position, past: Option<Packed>) -> Self {
-        Self { position, past }
+        Self { position, past, earlier: Vec::new() }
     }
 
     /// The board, and the side to move.
     pub fn position(&self) -> Position {
         self.position
+    }
+
+    /// The boards before it, oldest first, if an [`Interpreter`](crate::Interpreter) remembers them.
+    pub fn earlier(&self) -> impl ExactSizeIterator<Item = &Board> {
+        self.earlier.iter().map(Arc::as_ref)
     }
 }
 

@@ -51,7 +51,10 @@ pub(crate) fn game(text: &str) -> Result<(BoardGame, Vec<String>), Fault> {
     };
     let (board, _) = described.layout.split(&samples[0].state).map_err(misfit)?;
     let initial = Position { board, to_move: described.layout.sides[samples[0].role] };
-    Ok((memory::game(initial, described)?, ignored.into_iter().map(warning).collect()))
+    Ok((
+        memory::game(kibitz_rules::Setting::new(initial), described)?,
+        ignored.into_iter().map(warning).collect(),
+    ))
 }
 
 fn sample(reasoner: &mut Reasoner) -> Result<Vec<Sample>, Fault> {
@@ -121,7 +124,7 @@ impl Described {
 }
 
 impl Oracle for Described {
-    fn ask(&mut self, position: &Position) -> Result<Answer, Fault> {
+    fn ask(&mut self, position: &kibitz_rules::State) -> Result<Answer, Fault> {
         self.answer(&self.layout.state(position), self.layout.role(position.to_move))
     }
 }

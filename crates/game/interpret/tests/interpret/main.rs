@@ -1,8 +1,12 @@
 //! Rules in every language: printed, read back, and run by others.
 
 mod descriptions;
+mod plain;
 mod printing;
 mod programs;
+mod random_rules;
+mod reading;
+mod sandboxed;
 
 use kibitz_board::{Game, Position};
 use kibitz_dice::Seed;
