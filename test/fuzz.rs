@@ -203,7 +203,7 @@ fn formulas_and_examples() {
 
 #[test]
 fn records() {
-    let go = kibitz_recorder::Go::new(kibitz_board::Size::new(9, 9).unwrap());
+    let go = kibitz_games::Go::new(kibitz_board::Size::new(9, 9).unwrap()).unwrap();
     let sound = "(;FF[4]GM[1]SZ[9]PB[a \\] b]KM[6.5]AB[cc][gg]PL[W];W[ab];B[aa];W[ba]C[Doubtful];B[]\
                  (;W[tt];AB[ee:ff]AE[cc])(;W[dd]))(;GM[4]SZ[9:9];B[ii])";
     assert_eq!(kibitz_records::sgf::read(sound, &go).unwrap().len(), 2);

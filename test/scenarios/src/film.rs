@@ -4,21 +4,24 @@ use std::path::Path;
 use std::process::Command;
 
 use kibitz_board::{Board, Game, Position, Recordable, Square};
-use kibitz_recorder::{Go, GoMove};
+use kibitz_games::Go;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 
 /// So many random moves from `start`: each one's point, and the board after it.
 pub fn game(start: Position, moves: usize) -> Vec<(Square, Board)> {
-    let (go, rng) = (Go::new(start.board.size()), &mut rand_chacha::ChaCha8Rng::seed_from_u64(3));
+    let (go, rng) =
+        (Go::new(start.board.size()).unwrap(), &mut rand_chacha::ChaCha8Rng::seed_from_u64(3));
     let mut state = go.set_up(start);
     let mut turn = || {
-        let legal = go.moves(&state);
-        // The pass is last.
-        let chosen = legal[..legal.len() - 1].choose(rng).unwrap();
-        state = go.play(&state, chosen);
-        let GoMove::Place(square) = *chosen else { unreachable!() };
-        (square, go.board(&state))
+        let filled = |next: Board| {
+            Some((state.board.squares_with(None).find(|&at| next.at(at).is_some())?, next))
+        };
+        let mut legal = Vec::from_iter(go.moves(&state).into_iter().filter_map(filled));
+        legal.sort();
+        let &(square, board) = legal.choose(rng).unwrap();
+        state = go.play(&state, &board);
+        (square, board)
     };
     (0..moves).map(|_| turn()).collect()
 }

@@ -2,7 +2,8 @@
 
 use anyhow::{Result, bail};
 use kibitz_board::Recordable;
-use kibitz_recorder::{Frame, Go, Naive, Recorder, Symmetry};
+use kibitz_games::Go;
+use kibitz_recorder::{Frame, Naive, Recorder, Symmetry};
 use kibitz_records::Transcript;
 use kibitz_rules::BoardGame;
 use kibitz_terminal::{Interrupted, counted};
@@ -47,7 +48,7 @@ pub fn transcribe(
     let size = first.size();
     match subject {
         Subject::Other(game) => file.load(game),
-        _ => file.load(&Go::new(size)),
+        _ => file.load(&Go::new(size)?),
     }
     let games = match subject {
         _ if inference == Inference::None => {
@@ -60,7 +61,7 @@ pub fn transcribe(
             follow(viewing, file, first, Film::default(), see, games)?
         }
         Subject::Other(game) => infer(viewing, file, first, game)?,
-        _ => infer(viewing, file, first, &Go::new(size))?,
+        _ => infer(viewing, file, first, &Go::new(size)?)?,
     };
     viewing.conclude();
     Ok(games)

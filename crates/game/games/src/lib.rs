@@ -8,11 +8,13 @@
 //! # anyhow::Ok(())
 //! ```
 
+mod go;
 mod named;
 
 use kibitz_languages::prolog;
 use kibitz_rules::form::Rules;
 
+pub use self::go::Go;
 pub use self::named::{NamedGame, open};
 
 /// How many decisive games the wannabe watches, unless a game says otherwise.

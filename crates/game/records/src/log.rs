@@ -33,7 +33,7 @@ impl Record {
     }
 
     /// The state of `game` at each board.
-    pub fn states<G: Recordable<Move = Board>>(&self, game: &G) -> Vec<G::State> {
+    pub fn states<G: Recordable>(&self, game: &G) -> Vec<G::State> {
         let mut states: Vec<G::State> = Vec::with_capacity(self.boards.len());
         for position in self.positions() {
             states.push(match states.last() {

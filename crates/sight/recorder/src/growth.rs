@@ -101,22 +101,21 @@ impl<G: Recordable> Growth<'_, G> {
         }
         let is_near = |square: &Square| wanted.iter().any(|wanted| wanted.distance(*square) <= 1);
         let mut grown = Vec::new();
-        for (state, changes) in
+        for (next, changes) in
             self.successors(&branch.state, &Vec::from_iter(squares().filter(is_near)))
         {
-            if self.is_called_for(branch, &state, &changes) {
-                grown.push(self.extend(branch, state, &changes, Visibility::Seen));
+            if self.is_called_for(branch, &next, &changes) {
+                grown.push(self.extend(branch, next, &changes, Visibility::Seen));
             } else if changes.is_empty()
                 || effort == Effort::Thorough && changes.iter().any(is_near)
             {
-                let unseen = self.extend(branch, state, &changes, Visibility::Unseen);
-                for (state, later) in self.successors(&unseen.state, &wanted) {
-                    let after = self.game.board(&state);
+                let unseen = self.extend(branch, next, &changes, Visibility::Unseen);
+                for (after, later) in self.successors(&unseen.state, &wanted) {
                     let is_trace = |&square: &Square| {
                         root.at(&after, square) > root.at(board, square) + CALLED_FOR
                     };
-                    if self.is_called_for(branch, &state, &later) && !changes.iter().any(is_trace) {
-                        grown.push(self.extend(&unseen, state, &later, Visibility::Seen));
+                    if self.is_called_for(branch, &after, &later) && !changes.iter().any(is_trace) {
+                        grown.push(self.extend(&unseen, after, &later, Visibility::Seen));
                     }
                 }
             }
@@ -136,7 +135,7 @@ impl<G: Recordable> Growth<'_, G> {
         let after = |branch: &Branch<G>, square: Option<Square>, visibility| {
             let successors = self.successors(&branch.state, square.as_slice()).into_iter();
             let grown =
-                successors.map(|(state, changes)| self.extend(branch, state, &changes, visibility));
+                successors.map(|(next, changes)| self.extend(branch, next, &changes, visibility));
             Vec::from_iter(grown.filter(|grown| grown.trail.square == square))
         };
         let on_turn = match branch.trail.to_move == player {
@@ -150,37 +149,32 @@ impl<G: Recordable> Growth<'_, G> {
         grown
     }
 
-    /// The states after the moves on `squares`, with the squares that each changes.
-    fn successors(&self, state: &G::State, squares: &[Square]) -> Vec<(G::State, Vec<Square>)> {
+    /// The boards after the moves on `squares`, with the squares that each changes.
+    fn successors(&self, state: &G::State, squares: &[Square]) -> Vec<(Board, Vec<Square>)> {
         if self.game.outcome(state).is_some() {
             return Vec::new();
         }
         let (board, moves) = (self.game.board(state), self.game.moves_on(state, squares));
-        let after = |chosen| {
-            let next = self.game.play(state, chosen);
-            let changes = board.differences(&self.game.board(&next));
-            (next, changes)
-        };
-        moves.iter().map(after).collect()
+        moves.into_iter().map(|next| (next, board.differences(&next))).collect()
     }
 
-    fn is_called_for(&self, branch: &Branch<G>, state: &G::State, changes: &[Square]) -> bool {
-        let (root, after) = (&self.roots[branch.root], self.game.board(state));
+    fn is_called_for(&self, branch: &Branch<G>, after: &Board, changes: &[Square]) -> bool {
+        let root = &self.roots[branch.root];
         changes.iter().any(|&square| {
-            root.at(&after, square) + CALLED_FOR < root.at(&branch.trail.board, square)
+            root.at(after, square) + CALLED_FOR < root.at(&branch.trail.board, square)
         })
     }
 
     fn extend(
         &self,
         branch: &Branch<G>,
-        state: G::State,
+        board: Board,
         changes: &[Square],
         visibility: Visibility,
     ) -> Branch<G> {
         let is_unseen = visibility == Visibility::Unseen;
-        let (root, last, board) =
-            (&self.roots[branch.root], &branch.trail, self.game.board(&state));
+        let (root, last) = (&self.roots[branch.root], &branch.trail);
+        let state = self.game.play(&branch.state, &board);
         let square = changes.iter().copied().find(|&square| board.at(square).is_some());
         let is_expected = changes.is_empty() && self.game.expects_pass(&branch.state);
         let nearness =

@@ -3,12 +3,12 @@
 //!
 //! ```
 //! use kibitz_board::Board;
-//! use kibitz_recorder::{Frame, Go, Recorder};
+//! use kibitz_recorder::{Frame, Recorder};
 //! use kibitz_records::sgf;
 //!
 //! let boards = [".../.../...", ".../.x./...", "o../.x./..x", "o../.x./..."]
 //!     .map(|board| board.parse::<Board>().unwrap());
-//! let go = Go::new(boards[0].size());
+//! let go = kibitz_games::Go::new(boards[0].size()).unwrap();
 //! let mut recorder = Recorder::new(&go);
 //! for board in &boards {
 //!     recorder.see(Frame::showing("a photo", board));
@@ -22,7 +22,6 @@ mod beam;
 mod doubts;
 mod ending;
 mod frame;
-mod go;
 mod growth;
 mod naive;
 mod point;
@@ -33,7 +32,6 @@ mod rule_free;
 mod trail;
 
 pub use frame::Frame;
-pub use go::{Go, GoMove, GoState};
 pub use naive::Naive;
 pub use recorder::Recorder;
 pub use review::{Correction, Edit, Refusal, Review};

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use kibitz_board::{Owner, Position, Recordable, Size, Square};
+use kibitz_board::{Board, Owner, Position, Recordable, Size, Square};
 use kibitz_records::{Transcript, Turn};
 use serde::{Deserialize, Serialize};
 
@@ -132,8 +132,7 @@ impl Review {
         {
             let to_move = game.turns[index].player;
             let before = rules.set_up(Position { board, to_move });
-            let fills =
-                |chosen| rules.board(&rules.play(&before, chosen)).at(square) == Some(to_move);
+            let fills = |next: &Board| next.at(square) == Some(to_move);
             if board.at(square) == Some(to_move) || !rules.moves(&before).iter().any(fills) {
                 return Err(Refusal::Illegal);
             }

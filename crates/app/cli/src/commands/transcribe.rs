@@ -94,7 +94,7 @@ impl Transcribe {
             .out
             .iter()
             .try_for_each(|out| kibitz_files::check_output(out, &["sgf", "jsonl"]))?;
-        let rules = self.rules.as_ref().filter(|_| !self.is_go());
+        let rules = self.rules.as_ref().filter(|name| !name.as_os_str().eq_ignore_ascii_case("go"));
         let named =
             rules.map(|name| kibitz_games::open(name)).transpose()?.map(NamedGame::with_warnings);
         if let Some(cause) = named.as_ref().and_then(|named| invisible(&named.game)) {
@@ -117,7 +117,7 @@ impl Transcribe {
             }
             None => (self.sampling.stills(&self.recording, robot)?, FILE_BAR, self.record.file()),
         };
-        let (subject, mut file) = match &named {
+        let (subject, mut file) = match named.as_ref().filter(|_| !self.is_go()) {
             Some(named) => (Subject::Other(&named.game), file.of_game(named)),
             None if self.rules.is_some() => (Subject::Go, file),
             None => (Subject::Unnamed, file),
@@ -142,8 +142,10 @@ impl Transcribe {
         Ok(())
     }
 
+    /// With or without a size.
     fn is_go(&self) -> bool {
-        self.rules.as_ref().is_none_or(|name| name.as_os_str().eq_ignore_ascii_case("go"))
+        let is_go = |name: &str| name.eq_ignore_ascii_case("go") || name.starts_with("go:");
+        self.rules.as_ref().is_none_or(|name| name.to_str().is_some_and(is_go))
     }
 
     /// With the size of the board that the rules are for.
@@ -162,7 +164,10 @@ impl Transcribe {
                     "the rules are for a {size} board, and --size is not"
                 );
             }
-            (None, _) => aim.kind = self.rules.as_ref().map(|_| Kind::Go),
+            (None, _) => {}
+        }
+        if self.rules.is_some() && self.is_go() {
+            aim.kind = Some(Kind::Go);
         }
         Ok(aim.at_whole_board())
     }

@@ -4,7 +4,8 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 use kibitz_board::{Board, Size, Square};
-use kibitz_recorder::{Correction, Edit, Go, Review};
+use kibitz_games::Go;
+use kibitz_recorder::{Correction, Edit, Review};
 use kibitz_records::{Transcript, Turn, sgf};
 use kibitz_rules::BoardGame;
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,7 @@ pub struct OpenRecording {
     review: Review,
     places: Places,
     warnings: Vec<String>,
+    go: Go,
     /// The rules, if the game is not Go.
     gomoku: Option<BoardGame>,
     games: Vec<Transcript>,
@@ -65,6 +67,7 @@ impl OpenRecording {
             review.with_context(|| format!("{} is damaged", folder.path(EVIDENCE).display()))?;
         Ok(Self {
             folder,
+            go: Go::new(review.size())?,
             review,
             places,
             warnings,
@@ -123,7 +126,7 @@ impl OpenRecording {
     fn infer(&mut self) {
         self.games = match &self.gomoku {
             Some(gomoku) => self.review.games(gomoku),
-            None => self.review.games(&Go::new(self.review.size())),
+            None => self.review.games(&self.go),
         };
     }
 
@@ -142,7 +145,7 @@ impl OpenRecording {
         let index = turn.saturating_add(game.turns.len() - self.shown(game).turns.len());
         self.games = match &self.gomoku {
             Some(gomoku) => self.review.correct(gomoku, game, index, correction)?,
-            None => self.review.correct(&Go::new(self.review.size()), game, index, correction)?,
+            None => self.review.correct(&self.go, game, index, correction)?,
         };
         Ok(())
     }

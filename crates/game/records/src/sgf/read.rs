@@ -103,8 +103,7 @@ fn played(
     // Older programs write a pass as a point beyond the board.
     let Some(square) = square else { return Some((player, None, board)) };
     let state = game.set_up(Position { board, to_move: player });
-    let moves = game.moves_on(&state, &[square]);
-    let mut boards = moves.iter().map(|chosen| game.board(&game.play(&state, chosen)));
+    let mut boards = game.moves_on(&state, &[square]).into_iter();
     let after = boards.find(|after| board.at(square).is_none() && after.at(square) == Some(player));
     Some((player, Some(square), after?))
 }

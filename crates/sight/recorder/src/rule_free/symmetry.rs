@@ -36,7 +36,7 @@ impl Symmetry {
     }
 
     /// The one under which the pictures of `filmed` fit `game` best: by its start, its opener and its legal turns.
-    pub fn fitting(game: &impl Recordable<Move = Board>, filmed: &Filmed) -> Self {
+    pub fn fitting(game: &impl Recordable, filmed: &Filmed) -> Self {
         let initial = game.initial();
         let (start, first) = (game.board(&initial), game.to_move(&initial));
         let fit = |symmetry: &Self| {

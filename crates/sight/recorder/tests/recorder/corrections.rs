@@ -1,5 +1,6 @@
 use kibitz_board::{Size, Square};
-use kibitz_recorder::{Correction, Go, Refusal, Review};
+use kibitz_games::Go;
+use kibitz_recorder::{Correction, Refusal, Review};
 use kibitz_records::Transcript;
 
 use crate::frame;
@@ -12,7 +13,7 @@ fn review(frames: &[&str]) -> Review {
 }
 
 fn game(review: &Review) -> Transcript {
-    review.games(&Go::new(review.size())).remove(0)
+    review.games(&Go::new(review.size()).unwrap()).remove(0)
 }
 
 /// Each move's column and row, with `?` if it is in doubt and `!` if it was told.
@@ -27,7 +28,7 @@ fn moves(review: &Review) -> String {
 }
 
 fn correct(review: &mut Review, number: usize, correction: Correction) -> Result<String, Refusal> {
-    review.correct(&Go::new(review.size()), &game(review), number - 1, correction)?;
+    review.correct(&Go::new(review.size()).unwrap(), &game(review), number - 1, correction)?;
     Ok(moves(review))
 }
 

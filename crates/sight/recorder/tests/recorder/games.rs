@@ -1,8 +1,9 @@
 //! Random games, seen through random troubles.
 
 use kibitz_board::{Board, Recordable, Size, Square};
+use kibitz_games::Go;
 use kibitz_languages::prolog;
-use kibitz_recorder::{Frame, Go, Naive, Recorder};
+use kibitz_recorder::{Frame, Naive, Recorder};
 use kibitz_records::Transcript;
 use kibitz_rules::BoardGame;
 use rand::seq::IndexedRandom;
@@ -67,13 +68,13 @@ fn record(game: &impl Recordable, frames: Vec<Frame>) -> Transcript {
 fn go_is_exact_where_the_frames_alone_are_far_from_it() {
     for (seed, lines, moves) in [(1, 9, 90), (2, 9, 90), (3, 9, 90), (4, 13, 180), (5, 19, 300)] {
         let (rng, size) = (&mut ChaCha8Rng::seed_from_u64(seed), Size::new(lines, lines).unwrap());
-        let boards = play(&Go::new(size), moves, rng);
+        let boards = play(&Go::new(size).unwrap(), moves, rng);
         let frames = film(&boards, 1.5, rng);
         let mut naive = Naive::new(size);
         frames.iter().for_each(|frame| naive.see(frame.clone()));
         assert!(naive.games()[0].turns.len() > 2 * moves);
 
-        let transcript = record(&Go::new(size), frames);
+        let transcript = record(&Go::new(size).unwrap(), frames);
         let wrong = transcript.boards().zip(&boards).position(|(ours, truth)| ours != *truth);
         assert_eq!((wrong, transcript.turns.len()), (None, moves), "seed {seed}");
         let doubts = transcript.turns.iter().filter(|turn| turn.doubt.is_some()).count();
@@ -96,7 +97,7 @@ fn other_games_are_exact_and_have_their_outcomes() {
 
 #[test]
 fn with_most_frames_missing_the_record_is_legal_and_ends_on_the_last_board() {
-    let go = Go::new(Size::new(13, 13).unwrap());
+    let go = Go::new(Size::new(13, 13).unwrap()).unwrap();
     for (seed, step) in [(0, 2), (1, 3), (2, 5), (3, 10)] {
         let boards = play(&go, 90, &mut ChaCha8Rng::seed_from_u64(seed));
         let frames = boards.iter().step_by(step).map(|board| Frame::showing("a frame", board));
@@ -118,7 +119,7 @@ fn a_move_against_the_rules_is_named_and_left_out() {
 #[test]
 fn frames_of_nonsense_give_a_legal_game() {
     let (size, rng) = (Size::new(9, 9).unwrap(), &mut ChaCha8Rng::seed_from_u64(0));
-    let (go, frames) = (Go::new(size), film(&[Board::empty(size); 4], 40.0, rng));
+    let (go, frames) = (Go::new(size).unwrap(), film(&[Board::empty(size); 4], 40.0, rng));
     let mut recorder = Recorder::new(&go);
     frames.into_iter().for_each(|frame| recorder.see(frame));
     assert!(!recorder.games().is_empty());

@@ -8,7 +8,8 @@ mod sgf;
 mod situations;
 
 use kibitz_board::Size;
-use kibitz_recorder::{Frame, Go, Recorder};
+use kibitz_games::Go;
+use kibitz_recorder::{Frame, Recorder};
 use kibitz_records::Transcript;
 
 /// From a board's text, where `?` is hidden and a capital is only likely.
@@ -26,7 +27,7 @@ fn frame(name: &str, text: &str) -> Frame {
 
 fn go_games(frames: &[&str]) -> Vec<Transcript> {
     let rows = Vec::from_iter(frames[0].split('/'));
-    let go = Go::new(Size::new(rows.len(), rows[0].len()).unwrap());
+    let go = Go::new(Size::new(rows.len(), rows[0].len()).unwrap()).unwrap();
     let mut recorder = Recorder::new(&go);
     for (number, text) in frames.iter().enumerate() {
         recorder.see(frame(&format!("frame {number}"), text));

@@ -1,3 +1,4 @@
+use kibitz_games::Go;
 use kibitz_recorder::Recorder;
 use kibitz_records::sgf::{self, Header};
 
@@ -33,7 +34,7 @@ fn a_record_is_read_back_with_its_captures_and_its_header() {
     let frames = [".../...", ".x./...", "ox./...", ".x./x..", ".xo/x.."];
     let game = go_games(&Vec::from_iter(frames.into_iter().flat_map(|text| [text; 3]))).remove(0);
     let header = Header { black: Some("] \\".into()), komi: Some(0.5), ..Header::default() };
-    let go = kibitz_recorder::Go::new(game.start.board.size());
+    let go = Go::new(game.start.board.size()).unwrap();
     let (read, its) = sgf::read(&sgf::write(&game, sgf::Kind::Go, &header), &go).unwrap().remove(0);
     assert_eq!(Vec::from_iter(read.boards().map(|board| board.to_string())), frames);
     assert_eq!(its, header);
