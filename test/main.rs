@@ -10,6 +10,7 @@ mod handing_over;
 mod hosts;
 mod information_flow;
 mod keeping;
+mod kinds;
 mod languages;
 mod layout;
 mod limits;
