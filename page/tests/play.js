@@ -66,8 +66,17 @@ async function chess(page) {
 }
 
 async function checkers(page) {
-  await click(page, "9 13 22 18 6 9 26 22 1 6 31 26 10 15 24 20 7 10 18 14 12");
-  await says(page, /The man on 12 cannot move now\. “.*must.*” Try 9 or 10\./);
+  await click(page, "9 14 23 19 11 15 22 18 12");
+  await says(page, /The man on 12 cannot move now\. “.*must.*” Try 14 or 15\./);
+  await click(page, "14 23 27 18");
+  await says(page, "Click where it jumps next.");
+  await click(page, "11");
+  await says(page, "White played 27x18x11.");
+  const jumped = await pieces(page, "play-board");
+  assert.deepEqual(await contents(page, "23 15 11"), ["empty", "empty", "White man"]);
+  await press(page, "Undo");
+  await click(page, "27 11");
+  assert.equal(await pieces(page, "play-board"), jumped);
 }
 
 async function jumps(page) {

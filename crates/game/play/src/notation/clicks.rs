@@ -111,10 +111,11 @@ fn prefer_distinct_beginnings(each: &mut [Vec<Order>]) {
 
 #[cfg(test)]
 mod tests {
-    use kibitz_board::{Legend, Player};
+    use kibitz_board::{Game, Legend, Player};
+    use kibitz_dice::Seed;
 
     use super::*;
-    use crate::square_name;
+    use crate::{random_move, square_name};
 
     /// The squares of each series, for each of `nexts`.
     fn clicked(board: &str, nexts: &[&str]) -> Vec<String> {
@@ -145,5 +146,36 @@ mod tests {
             clicked("..x../.o.o./...../.o.o./.....", &["..x../...../...../...../....."]),
             ["c1 a3 c5 e3 c1 or c1 e3 c5 a3 c1"]
         );
+    }
+
+    /// Every turn has clicks, and only the choices of a promotion share theirs.
+    fn assert_told_apart(position: &Position, nexts: &[Board]) {
+        let mut seen: FxHashMap<Vec<Square>, &Board> = FxHashMap::default();
+        for (next, each) in nexts.iter().zip(clicks(position, nexts)) {
+            assert!(!each.is_empty(), "{position}: {next}");
+            for series in each {
+                let squares = Vec::from_iter(series.iter().map(|click| click.square()));
+                let other = seen.entry(squares).or_insert(next);
+                let same_owners = next.rows() == other.rows();
+                assert!(same_owners && next.differences(other).len() <= 1, "{position}: {next}");
+            }
+        }
+    }
+
+    #[test]
+    fn in_random_games_each_turn_has_clicks_of_its_own() {
+        let names = "chess checkers international-draughts go:5 nine-mens-morris amazons xiangqi \
+            lines-of-action fox-and-geese othello jumpers clobber";
+        for name in names.split(' ') {
+            let game = kibitz_games::open(name.as_ref()).unwrap().game;
+            let (mut state, mut dice) = (game.initial(), Seed(1).dice(0, 0));
+            for _ in 0..if name == "amazons" { 10 } else { 1000 } {
+                assert_told_apart(&state, &game.moves(&state));
+                state = game.play(&state, &random_move(&game, &state, &mut dice).unwrap());
+                if game.outcome(&state).is_some() {
+                    state = game.initial();
+                }
+            }
+        }
     }
 }
