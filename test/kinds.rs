@@ -114,6 +114,14 @@ fn chess_is_played_and_solved_in_its_own_words() {
 }
 
 #[test]
+fn a_capital_that_is_typed_names_a_piece_and_not_a_column() {
+    let from = "--from=7k/8/8/8/8/2p5/1P6/4B1K1";
+    let said =
+        stdout(Scratch::new().run(&["play", "chess", from, "--level=1"], "Bxc3+\nNEW\nbxc3\n"));
+    assert_says(&said, &["  3  .  .  B  .", "  3  .  .  p  .", "  3  .  .  P  ."]);
+}
+
+#[test]
 fn compare_gives_the_moves_when_a_difference_lies_in_the_past() {
     let scratch = Scratch::new();
     let go = std::fs::read_to_string(fixture("../config/games/go.rules")).unwrap();

@@ -49,7 +49,8 @@ impl Session {
                 }
             }
             let Some(line) = prompt(&contest.side(self.person))? else { return say("") };
-            match &Vec::from_iter(line.split_whitespace())[..] {
+            // Case matters only in a move.
+            match &Vec::from_iter(line.to_lowercase().split_whitespace())[..] {
                 [] => {}
                 ["quit" | "exit" | "q"] => return Ok(()),
                 ["help" | "?"] => say(&help)?,

@@ -145,7 +145,9 @@ impl Contest for BoardContest {
     fn moves(&self, state: &State) -> impl Iterator<Item = (State, String)> {
         let boards = self.game().moves(state);
         let mut all = Vec::from_iter(self.notation.names(state, &boards).into_iter().zip(boards));
-        all.sort();
+        // 9-13 comes before 10-14.
+        let number = |name: &str| name.split(['-', 'x']).next()?.parse::<u16>().ok();
+        all.sort_by_cached_key(|(name, _)| (number(name), name.clone()));
         all.into_iter().map(|(name, board)| (self.game().play(state, &board), name))
     }
 

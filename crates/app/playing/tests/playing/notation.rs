@@ -57,7 +57,8 @@ fn case_tells_a_bishop_from_a_pawn_and_a_doubt_is_never_settled_by_guessing() {
     let cases = [
         ("bxc3, b2c3, bc3", "b2xc3"),
         ("Bxc3, Bc3, Bxc3+", "Be1xc3"),
-        ("Bxa3", ""),
+        ("Bxa3, Bb4", ""),
+        ("bb4", ""),
         ("Nd5", "Nb6-d5 Nf4-d5 Nf6-d5"),
         ("Nfd5", "Nf4-d5 Nf6-d5"),
         ("Nbd5", "Nb6-d5"),

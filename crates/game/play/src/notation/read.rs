@@ -138,7 +138,9 @@ impl Reader<'_> {
         match step.from {
             Some(from) => {
                 let (column, row) = self.parts(from);
-                for rest in named.into_iter().flatten() {
+                // `bb5` is a bishop's move in small letters: no one names the column that a pawn stays on.
+                let unlettered = named[1].filter(|_| from.col != step.to.col);
+                for rest in [lettered, unlettered].into_iter().flatten() {
                     before_goal.extend(self.after(rest, &column));
                 }
                 before_goal.extend(lettered.and_then(|rest| self.after(rest, &row)));
