@@ -58,7 +58,7 @@ function appearance({ pieces, sides }, letter) {
   if (figure && isDistinct((_, kind) => FIGURES.get(kind))) {
     // Among discs, as in checkers, a king is a disc too.
     const isAmongDiscs = siblings.some(([, piece]) => BLANK.includes(piece.kind));
-    return [isAmongDiscs ? "disc" : "figure", figure];
+    return [isAmongDiscs ? "disc crowned" : "figure", figure];
   }
   if (BLANK.includes(kind) && isDistinct((_, kind) => BLANK.includes(kind))) return ["disc", ""];
   return ["disc", isDistinct((letter) => letter.toUpperCase()) ? letter.toUpperCase() : letter];

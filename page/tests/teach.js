@@ -68,6 +68,8 @@ await visit("teach", {}, async (page) => {
   await press(page, "Play it as x");
   await shows(page, "#teach-status", "Your move");
   for (const square of [0, 6]) await click(page, square);
+  await shows(page, "#teach-status", "The piece on a1 cannot go to a3. Try a2.");
+  await click(page, 0);
   assert.equal(await board(page), "xxx...ooo");
   while ((await page.textContent("#teach-status")) !== "kibitz wins.") {
     for (let part = 0; part < 2; part++) await page.locator("#teach-board .open").first().click();
