@@ -15,7 +15,7 @@ use crate::random_rules::random_rules;
 use crate::reading::{AWKWARD, built_in_rules};
 
 /// Enough to use every operator with each of its types. `KIBITZ_RANDOM_GAMES` gives another number.
-const RANDOM_GAMES: u64 = 40;
+const RANDOM_GAMES: u64 = 45;
 
 const ASK_SWIPL: &str = "initial_board(Start, First), write(First), write(Start), nl,
     forall(case(H, P, B), (

@@ -1,16 +1,17 @@
 //! Seeded games that make no sense, and that use every operator.
 
 use kibitz_rules::Rules;
-use kibitz_rules::language::{Operator as Op, Term, Type};
+use kibitz_rules::language::{Library, Operator as Op, Term, Type};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const BOARDS: [&str; 4] = [
+const BOARDS: [&str; 5] = [
     "\"A.b*/.#a./B..a\"",
     "\"#Ab./a.*B/..A./b.#.\"",
     "\"A.a/.b./B.*/.A./a.b\"",
     "\"A#.#b/a.B../*#1#.\"",
+    "\"A...b...a/........./..#.B..../.....aA../...*...../b.......B/.......#./a..A..ab.\"",
 ];
 const KINDS: &str = r#"piece_kind("ant", "A", "a"). piece_kind("bee", "B", "b").
     piece_kind("one", "1", ""). neutral_kind("rock", "*").
@@ -61,11 +62,14 @@ struct Maker {
     rng: ChaCha8Rng,
     /// The names of the board's cells.
     cells: Vec<String>,
+    /// The share of its terms that are the library's ideas.
+    ideas: f64,
 }
 
-/// The game with this number.
+/// The game with this number. Every third is made mostly of the library's ideas, as real games are.
 pub fn random_rules(seed: u64) -> Rules {
-    let mut maker = Maker { rng: ChaCha8Rng::seed_from_u64(seed), cells: Vec::new() };
+    let ideas = if seed % 3 == 2 { 0.7 } else { 0.0 };
+    let mut maker = Maker { rng: ChaCha8Rng::seed_from_u64(seed), cells: Vec::new(), ideas };
     let mut text = maker.setting();
     let setting = Rules::read(&text, None).unwrap().setting;
     maker.cells = setting.initial.board.cells().map(|at| setting.square_name(at)).collect();
@@ -113,6 +117,9 @@ impl Maker {
         ];
         let marks = "mark(\"a\", yours); mark(\"b\", first(empty))";
         let mut text = format!("may({marks}; {}).\n", term(Type::Move, 3));
+        for _ in 0..if self.ideas > 0.0 { 4 } else { 0 } {
+            text += &format!("may(pick(yours); {}).\n", self.term(Type::Move, 2, Place::default()));
+        }
         text += "may(choose(\"a\", yours); choose(\"b\", next_to(marked(\"a\")) | first(empty));
             carry(marked(\"a\"), marked(\"b\"))).\n";
         for cells in shown {
@@ -156,6 +163,11 @@ impl Maker {
         if !leaves.is_empty() {
             return Term::read(self.any(leaves)).unwrap();
         }
+        if self.rng.random_bool(self.ideas)
+            && let Some(term) = self.idea(wanted, depth, place)
+        {
+            return term;
+        }
         let gives = |own: &&Op| own.result().map_or(wanted != Type::Ways, |own| own == wanted);
         let fitting =
             Vec::from_iter(Op::ALL.iter().filter(gives).filter(|&&own| place.allows(own)));
@@ -169,5 +181,23 @@ impl Maker {
             args.push(self.term(own, depth - 1, place.of_argument(operator, own, index)));
         }
         operator.of(args)
+    }
+
+    fn idea(&mut self, wanted: Type, depth: usize, place: Place) -> Option<Term> {
+        let ideas = Library::standard().ideas().iter().filter(|own| own.body.type_of() == wanted);
+        let idea = *Vec::from_iter(ideas).choose(&mut self.rng)?;
+        let mut inner = place;
+        for part in idea.body.expand().unwrap().parts() {
+            match part {
+                Term::Operator(own, _) if *own != Op::Onward && !place.allows(*own) => return None,
+                Term::Operator(own, _) => inner = inner.of_argument(*own, wanted, 0),
+                _ => {}
+            }
+        }
+        let mut args = Vec::new();
+        for &(_, own) in &idea.parameters {
+            args.push(self.term(own, depth - 1, Place { is_fixed: own == Type::Number, ..inner }));
+        }
+        Some(Term::Idea(idea.clone(), args.into()))
     }
 }

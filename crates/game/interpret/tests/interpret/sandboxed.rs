@@ -3,6 +3,7 @@
 use kibitz_board::Game;
 use kibitz_interpret::Language::{Prolog, Scheme};
 use kibitz_languages::next::{prolog, scheme};
+use kibitz_rules::language::{Operator, Term};
 use kibitz_rules::{BoardGame, Rules};
 
 use crate::plain::{Case, cases};
@@ -42,15 +43,14 @@ fn they_run_with_kinds_holes_and_the_past() {
 }
 
 #[test]
-fn the_sandboxes_admit_every_operator() {
+fn they_run_the_moves_of_many_random_games_at_once() {
     let mut rules = random_rules(0);
-    let few = rules.rules.len();
-    let others = (1..40).flat_map(|seed| random_rules(seed).rules);
-    rules.rules.extend(others.filter(|rule| rules.setting.check(rule).is_ok()));
+    let all = (0..30).flat_map(|seed| random_rules(3 * seed).rules);
+    let fits = |rule: &Term| rules.setting.check(rule).is_ok() && !rule.uses(Operator::AnyMove);
+    rules.rules = all.filter(|rule| rule.uses(Operator::May) && fits(rule)).collect();
     for game in sandboxed(&rules, |text| text) {
-        assert_eq!(game.check(), Ok(()));
+        assert_alike(&BoardGame::new(&rules).unwrap(), &game, 2);
     }
-    assert!(rules.rules.len() > 20 * few);
 }
 
 #[test]

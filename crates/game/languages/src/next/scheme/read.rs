@@ -42,6 +42,9 @@ pub fn read(text: &str) -> Result<File, Fault> {
             _ => program.forms.push(form(&sexp, line)),
         }
     }
+    if program.rules.is_empty() && program.forms.is_empty() {
+        return Err(Fault::untyped(None, "there are no rules"));
+    }
     program.file(text, &SCHEME, &DEFINITIONS)
 }
 
