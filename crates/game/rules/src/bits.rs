@@ -59,6 +59,11 @@ impl<const N: usize> Bits<N> {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    #[inline(always)]
+    pub fn inverted_if(self, inverts: bool) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] ^ u64::from(inverts).wrapping_neg()))
+    }
+
     /// With `offset` added to each index. In one word, what leaves at one end comes back at the other,
     /// so the caller must mask the result.
     #[inline(always)]
@@ -72,6 +77,7 @@ impl<const N: usize> Bits<N> {
             1..64 => Self(std::array::from_fn(|at| {
                 self.0[at] << bits | word(at as i32 - 1) >> (64 - bits)
             })),
+            0 => self,
             -63..=-1 => Self(std::array::from_fn(|at| {
                 self.0[at] >> bits | word(at as i32 + 1) << (64 - bits)
             })),

@@ -9,7 +9,7 @@ const EFFORT: u32 = 2000;
 
 /// Which side of a value a bound lies on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Bound {
+enum Bound {
     Lower,
     Upper,
 }
@@ -70,7 +70,8 @@ impl Graph {
 
     /// The cells for whose choice `fact` holds, if they are one cheap expression.
     pub(super) fn choices_where(&mut self, fact: Id, choice: Binder) -> Option<Id> {
-        self.solve(fact, choice, &mut { EFFORT })
+        let is_cheap = !self.info(fact).has_search && !self.info(fact).has_spread;
+        is_cheap.then(|| self.solve(fact, choice, &mut { EFFORT })).flatten()
     }
 
     fn solve(&mut self, fact: Id, choice: Binder, effort: &mut u32) -> Option<Id> {
@@ -117,12 +118,17 @@ impl Graph {
         }
     }
 
-    /// A bound on `id` that holds whichever cells are chosen at `level` and deeper.
-    pub(super) fn bound(
+    /// A part of `id` that is there whichever cells are chosen at `level` and deeper. The choice at
+    /// `level` itself is taken to be among `pieces` too.
+    pub(super) fn lower_bound(&mut self, id: Id, level: u8, pieces: Id) -> Id {
+        self.bound(id, Bound::Lower, (level, pieces), &mut FxHashMap::default())
+    }
+
+    fn bound(
         &mut self,
         id: Id,
         side: Bound,
-        level: u8,
+        choices @ (level, pieces): (u8, Id),
         done: &mut FxHashMap<(Id, Bound), Id>,
     ) -> Id {
         if self.is_outside(id, level) {
@@ -134,11 +140,12 @@ impl Graph {
         let found = match (self[id], side) {
             (Node::Not(a), _) => {
                 let other = if side == Bound::Upper { Bound::Lower } else { Bound::Upper };
-                let inner = self.bound(a, other, level, done);
+                let inner = self.bound(a, other, choices, done);
                 self.not(inner)
             }
             (Node::Variable(_), Bound::Upper) if self.domains.contains_key(&id) => {
-                self.bound(self.domains[&id], side, level, done)
+                let among = self.bound(self.domains[&id], side, choices, done);
+                if self.info(id).levels == 1 << level { self.or(among, pieces) } else { among }
             }
             (
                 node @ (Node::Sure(_)
@@ -148,7 +155,7 @@ impl Graph {
                 | Node::Image(..)
                 | Node::Spread { .. }),
                 _,
-            ) => self.rebuilt(id, node, |graph, child| graph.bound(child, side, level, done)),
+            ) => self.rebuilt(id, node, |graph, child| graph.bound(child, side, choices, done)),
             (_, Bound::Upper) => ALL,
             (_, Bound::Lower) => NONE,
         };

@@ -6,17 +6,21 @@
 
 mod algebra;
 mod entail;
+mod maps;
+mod node;
 mod plan;
 mod relation;
 mod simplify;
 mod tally;
 mod tune;
 
-use std::hash::Hash;
 use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 
+use self::maps::Interner;
+pub(crate) use self::maps::NodeMap;
+pub(crate) use self::node::{ALL, Arithmetic, Id, Input, NONE, Node};
 pub(crate) use self::plan::{Binder, Fold, Leaf, Plan, Search};
 pub(crate) use self::relation::Relation;
 use crate::bits::Cells;
@@ -24,83 +28,6 @@ use crate::layout::{Contents, Layout};
 
 /// How many choices and repetitions may lie within one another: the bits of [`Info::levels`].
 pub(crate) const MAX_LEVELS: u8 = 127;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Id(u32);
-
-pub(crate) const NONE: Id = Id(0);
-pub(crate) const ALL: Id = Id(1);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Arithmetic {
-    Plus,
-    Minus,
-    Times,
-    Quotient,
-}
-
-impl Arithmetic {
-    #[inline]
-    pub fn of(self, a: i32, b: i32) -> i32 {
-        match self {
-            Self::Plus => a.wrapping_add(b),
-            Self::Minus => a.wrapping_sub(b),
-            Self::Times => a.wrapping_mul(b),
-            Self::Quotient => a.checked_div(b).unwrap_or(0),
-        }
-    }
-}
-
-/// What is put into the machine before it runs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Input {
-    Plane(usize),
-    /// Something that the rules remember.
-    Memory(usize),
-    /// A mark that a [`crate::Question`] is given.
-    Mark(usize),
-}
-
-/// Relations, bundles of them, constants and searches are known by their index in the [`Graph`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Node {
-    Constant(u32),
-    Number(i32),
-    Input(Input),
-    /// The cells that hold one of these as the turn begins.
-    Holds(Contents),
-    /// A chosen cell, or a value that a repetition changes. Each has a number of its own.
-    Variable(u32),
-    /// The same value, where it is known to have a cell.
-    Sure(Id),
-    And(Id, Id),
-    Or(Id, Id),
-    Not(Id),
-    /// The fact that the set has a cell.
-    Any(Id),
-    First(Id),
-    Image(u32, Id),
-    /// The first set, less what the second lacks once the offset is added to its indices.
-    Aligned(Id, Id, i32),
-    /// For each relation of the bundle, one or more of its steps, with all but the last to a cell of
-    /// `through`. It need be right only on the cells of `care`.
-    Spread {
-        bundle: u32,
-        from: Id,
-        through: Id,
-        care: Id,
-    },
-    Count(Id),
-    Arithmetic(Arithmetic, Id, Id),
-    AtLeast(Id, Id),
-    /// If the fact holds the first number, and else the second.
-    Select(Id, Id, Id),
-    /// A hash, with one more plane.
-    Digest(Id, Id),
-    /// How many turns have begun with a position of this hash.
-    Occurrences(Id),
-    Search(u32),
-}
 
 /// What is known of a node's value in every position.
 #[derive(Debug, Clone, Copy)]
@@ -118,34 +45,6 @@ pub(crate) struct Info {
     pub has_search: bool,
     pub has_spread: bool,
     depth: u32,
-}
-
-/// Gives each distinct value a number.
-#[derive(Debug, Clone)]
-pub(crate) struct Interner<T> {
-    pub values: Vec<T>,
-    numbers: FxHashMap<T, u32>,
-}
-
-impl<T: Clone + Eq + Hash> Interner<T> {
-    pub fn new() -> Self {
-        Self { values: Vec::new(), numbers: FxHashMap::default() }
-    }
-
-    pub fn number(&mut self, value: T) -> u32 {
-        *self.numbers.entry(value).or_insert_with_key(|value| {
-            self.values.push(value.clone());
-            self.values.len() as u32 - 1
-        })
-    }
-}
-
-impl<T> Index<u32> for Interner<T> {
-    type Output = T;
-
-    fn index(&self, number: u32) -> &T {
-        &self.values[number as usize]
-    }
 }
 
 pub(crate) struct Graph {
@@ -239,7 +138,14 @@ impl Graph {
     /// About how many cells it has in play.
     pub fn usual_count(&self, id: Id) -> usize {
         let Info { may_hold, within, is_single, .. } = *self.info(id);
-        if is_single { 1 } else { self.layout.usual_count(may_hold).min(within.count()) }
+        let by_contents =
+            if is_single { 1 } else { self.layout.usual_count(may_hold).min(within.count()) };
+        let of_image = |id| match self[id] {
+            Node::Image(relation, a) if self.info(a).is_single => self.relations[relation].0.len(),
+            _ => usize::MAX,
+        };
+        let parts = if let Node::And(a, b) = self[id] { [a, b] } else { [id; 2] };
+        parts.into_iter().map(of_image).fold(by_contents, usize::min)
     }
 
     /// The node as it is, with no attempt to simplify it.
@@ -308,24 +214,5 @@ impl Graph {
             }
             _ => info,
         }
-    }
-}
-
-impl Node {
-    pub fn children(self) -> impl Iterator<Item = Id> {
-        let (all, count) = match self {
-            Self::Sure(a) | Self::Not(a) | Self::Any(a) | Self::First(a) | Self::Count(a) => {
-                ([a; 3], 1)
-            }
-            Self::Image(_, a) | Self::Occurrences(a) => ([a; 3], 1),
-            Self::And(a, b) | Self::Or(a, b) | Self::AtLeast(a, b) | Self::Digest(a, b) => {
-                ([a, b, b], 2)
-            }
-            Self::Arithmetic(_, a, b) | Self::Aligned(a, b, _) => ([a, b, b], 2),
-            Self::Select(a, b, c) => ([a, b, c], 3),
-            Self::Spread { from, through, care, .. } => ([from, through, care], 3),
-            _ => ([NONE; 3], 0),
-        };
-        all.into_iter().take(count)
     }
 }

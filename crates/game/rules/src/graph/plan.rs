@@ -33,7 +33,7 @@ pub(crate) enum Plan {
     Again(u8, Vec<Id>),
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Leaf {
     pub values: Vec<Id>,
     /// If all that a turn does is to take a piece from the first cell to the second, which held another.
@@ -72,6 +72,7 @@ impl Plan {
             match plan {
                 Self::Fail => {}
                 Self::Either(plans) => all.extend(plans),
+                plan if all.last().is_some_and(|last| plan.is_same_leaf(last)) => {}
                 plan => all.push(plan),
             }
         }
@@ -129,6 +130,13 @@ impl Plan {
         std::iter::from_fn(move || waiting.pop().inspect(|plan| waiting.extend(plan.children())))
     }
 
+    fn is_same_leaf(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Yield(one), Self::Yield(other)) => one == other,
+            _ => matches!((self, other), (Self::Fail, Self::Fail)),
+        }
+    }
+
     /// Its value, if it yields one value at once or never yields.
     fn value(&self) -> Option<Id> {
         match self {
@@ -145,7 +153,7 @@ impl Graph {
         match (self[fact], yes, no) {
             (_, yes, _) if fact == ALL => yes,
             (_, _, no) if fact == NONE => no,
-            (_, Plan::Fail, Plan::Fail) => Plan::Fail,
+            (_, yes, no) if yes.is_same_leaf(&no) => yes,
             (Node::And(a, b), yes, Plan::Fail) => {
                 let cost = |id| (self.info(id).has_search, self.info(id).has_spread);
                 let (cheap, costly) = if cost(a) <= cost(b) { (a, b) } else { (b, a) };
@@ -161,10 +169,10 @@ impl Graph {
         match body {
             Plan::Fail => Plan::Fail,
             _ if among == NONE => Plan::Fail,
-            Plan::Either(plans) if plans.iter().all(|plan| matches!(plan, Plan::If(..))) => {
+            Plan::Either(plans) if plans.iter().all(|plan| self.narrows(plan, choice)) => {
                 Plan::either(plans.into_iter().map(|plan| self.choose(choice, among, plan)))
             }
-            Plan::If(fact, yes, no) if !self.info(fact).has_search => {
+            Plan::If(fact, yes, no) => {
                 let Some(cells) = self.choices_where(fact, choice) else {
                     return Plan::Choose { choice, among, body: Plan::If(fact, yes, no).into() };
                 };
@@ -176,6 +184,11 @@ impl Graph {
             }
             body => Plan::Choose { choice, among, body: body.into() },
         }
+    }
+
+    /// Whether `plan` begins with a test that can be made on all of a choice's cells at once.
+    fn narrows(&mut self, plan: &Plan, choice: Binder) -> bool {
+        matches!(*plan, Plan::If(fact, ..) if self.choices_where(fact, choice).is_some())
     }
 
     /// The one value of a plan whose outermost choices are at `level`.

@@ -4,8 +4,9 @@ use super::{ALL, Arithmetic, Graph, Id, Input, NONE, Node, Relation};
 use crate::bits::Cells;
 use crate::layout::{Contents, EMPTY};
 
-/// How far into one side of an intersection the other side is used to simplify it.
-const GIVEN_DEPTH: u32 = 5;
+/// How many nodes of one side of an intersection are simplified by what the other side says: a few, or
+/// many where it is known what the other side's cells hold.
+const EFFORT: [u32; 2] = [4, 60];
 
 impl Graph {
     pub fn holds(&mut self, contents: Contents) -> Id {
@@ -75,16 +76,20 @@ impl Graph {
         if let Some(&known) = self.intersections.get(&(a, b)) {
             return known;
         }
-        let simpler_b = self.given(b, a, GIVEN_DEPTH);
-        let simpler_a = if simpler_b == b { self.given(a, b, GIVEN_DEPTH) } else { a };
+        let simpler_b = self.given(b, a, &mut self.effort(a));
+        let simpler_a = if simpler_b == b { self.given(a, b, &mut self.effort(b)) } else { a };
         let is_same = (simpler_a, simpler_b) == (a, b);
         let both = if is_same { self.add(Node::And(a, b)) } else { self.and(simpler_a, simpler_b) };
         self.intersections.insert((a, b), both);
         both
     }
 
+    fn effort(&self, cells: Id) -> u32 {
+        EFFORT[usize::from(self.info(cells).may_hold != self.anything)]
+    }
+
     /// A set that agrees with `id` on the cells of `cells`.
-    fn given(&mut self, id: Id, cells: Id, depth: u32) -> Id {
+    fn given(&mut self, id: Id, cells: Id, effort: &mut u32) -> Id {
         if self.is_disjoint(cells, id) {
             return NONE;
         }
@@ -92,8 +97,9 @@ impl Graph {
             return ALL;
         }
         match self[id] {
-            node @ (Node::And(..) | Node::Or(..) | Node::Not(_)) if depth > 0 => {
-                self.rebuilt(id, node, |graph, child| graph.given(child, cells, depth - 1))
+            node @ (Node::And(..) | Node::Or(..) | Node::Not(_)) if *effort > 0 => {
+                *effort -= 1;
+                self.rebuilt(id, node, |graph, child| graph.given(child, cells, effort))
             }
             _ => id,
         }

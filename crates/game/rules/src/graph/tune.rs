@@ -1,26 +1,77 @@
 //! Last changes to a plan, which only make it faster.
 
-use rustc_hash::FxHashMap;
-
-use super::algebra::Bound;
-use super::{ALL, Graph, Id, NONE, Node, Plan};
+use super::{ALL, Binder, Graph, Id, NONE, Node, Plan};
 use crate::bits::Cells;
 
 /// How many nodes of a test are looked at for a pattern, or for a spread to cut short.
 const EFFORT: u32 = 200;
+/// A spread is cut short for so many cells. For more, it is better shared with other tests.
+const FEW_CELLS: usize = 8;
 
 impl Graph {
     /// Spares a choice's cells a costly test that they all must pass. In chess, if a king would be
-    /// safe with all of its knights gone, no knight's move is tested for check.
+    /// safe with all of its other pieces gone, only its own moves are tested for check; and failing
+    /// that, the same is asked of each kind of piece, and then of each piece.
     pub fn guarded(&mut self, plan: Plan) -> Plan {
-        let Plan::Choose { choice, among, .. } = plan else {
-            return plan.map(|child| self.guarded(child));
-        };
-        let Some(test) = self.final_test(&plan) else { return plan };
-        let is_sure = self.bound(test, Bound::Lower, choice.level, &mut FxHashMap::default());
-        let (quick, careful) = (without(plan.clone(), test), plan.map(|body| self.guarded(body)));
-        let (has_choice, plan) = (self.any(among), self.branch(is_sure, quick, careful));
-        self.branch(has_choice, plan, Plan::Fail)
+        match plan {
+            Plan::Either(plans) => self.guarded_together(plans),
+            Plan::Choose { choice, among, ref body } => {
+                let Some(test) = self.final_test(&plan) else { return plan };
+                if matches!(**body, Plan::Choose { .. }) && self.usual_count(among) <= 1 {
+                    return plan.map(|body| self.guarded(body));
+                }
+                let is_sure = self.lower_bound(test, choice.level, NONE);
+                let (quick, careful) =
+                    (without(plan.clone(), test), plan.map(|body| self.guarded(body)));
+                let (has_choice, plan) = (self.any(among), self.branch(is_sure, quick, careful));
+                self.branch(has_choice, plan, Plan::Fail)
+            }
+            _ => plan.map(|child| self.guarded(child)),
+        }
+    }
+
+    /// The choices of pieces that the tests do not ask about have the same bound, once each is taken to
+    /// be a choice among all of those pieces.
+    fn guarded_together(&mut self, plans: Vec<Plan>) -> Plan {
+        let tested = Vec::from_iter(plans.iter().map(|plan| match *plan {
+            Plan::Choose { choice, .. } => self.final_test(plan).map(|test| (test, choice)),
+            _ => None,
+        }));
+        let (mut contents, mut is_member) = (0, Vec::new());
+        for own in &tested {
+            let member = own.filter(|&(test, choice)| !self.asks_about(test, choice));
+            contents |= member.map_or(0, |(_, choice)| self.info(choice.cell).may_hold);
+            is_member.push(member.is_some());
+        }
+        let pieces = self.holds(contents);
+        let bounds = Vec::from_iter(tested.iter().zip(is_member).map(|(own, is_member)| {
+            own.filter(|_| is_member)
+                .map(|(test, choice)| self.lower_bound(test, choice.level, pieces))
+        }));
+        let sharers = |bound: &Id| bounds.iter().filter(|other| **other == Some(*bound)).count();
+        let shared =
+            bounds.iter().flatten().copied().filter(|bound| sharers(bound) > 1).max_by_key(sharers);
+        let (mut quick, mut careful, mut others) = (Vec::new(), Vec::new(), Vec::new());
+        for ((plan, own), bound) in plans.into_iter().zip(tested).zip(&bounds) {
+            match own.filter(|_| shared.is_some() && *bound == shared) {
+                Some((test, _)) => {
+                    quick.push(without(plan.clone(), test));
+                    careful.push(self.guarded(plan));
+                }
+                None => others.push(self.guarded(plan)),
+            }
+        }
+        others.extend(
+            shared.map(|is_sure| self.branch(is_sure, Plan::either(quick), Plan::either(careful))),
+        );
+        Plan::either(others)
+    }
+
+    /// Whether `test` is about the cell that the chosen piece goes to, as that of a king's move is.
+    fn asks_about(&self, test: Id, choice: Binder) -> bool {
+        let Node::Not(any) = self[test] else { return true };
+        let Node::Any(set) = self[any] else { return true };
+        !self[set].children().any(|part| self.is_outside(part, choice.level))
     }
 
     /// The costly fact that is all that stands between some choices and their one move.
@@ -53,19 +104,12 @@ impl Graph {
     }
 
     fn witness_of_part(&mut self, set: Id) -> Id {
-        match self[set] {
-            Node::And(a, b) if self.info(a).has_spread != self.info(b).has_spread => {
-                let (care, rest) = if self.info(a).has_spread { (b, a) } else { (a, b) };
-                self.focused_pair(care, rest)
-            }
-            Node::And(a, b) if self.info(a).has_spread && self.info(a).is_single => {
-                self.focused_pair(a, b)
-            }
-            _ => self.pattern(set).unwrap_or(set),
-        }
-    }
-
-    fn focused_pair(&mut self, care: Id, rest: Id) -> Id {
+        let is_small = |id| self.cells(id).is_some() || self.usual_count(id) <= FEW_CELLS;
+        let (care, rest) = match self[set] {
+            Node::And(a, b) if is_small(a) && self.info(b).has_spread => (a, b),
+            Node::And(a, b) if is_small(b) && self.info(a).has_spread => (b, a),
+            _ => return self.pattern(set).unwrap_or(set),
+        };
         let rest = self.focused(rest, care, &mut { EFFORT });
         self.add(Node::And(care, rest))
     }
@@ -78,11 +122,22 @@ impl Graph {
             Node::Spread { bundle, from, through, care: ALL } => {
                 self.add(Node::Spread { bundle, from, through, care })
             }
+            // A flood from a set has no need to reach that set.
+            Node::Or(seeds, rest) if self.is_flood_from(rest, seeds) => {
+                let care = self.and_not(care, seeds);
+                let rest = self.focused(rest, care, effort);
+                self.or(seeds, rest)
+            }
             node @ (Node::And(..) | Node::Or(..) | Node::Not(_)) => {
                 self.rebuilt(id, node, |graph, child| graph.focused(child, care, effort))
             }
             _ => id,
         }
+    }
+
+    fn is_flood_from(&self, id: Id, seeds: Id) -> bool {
+        let is_flood = |id| matches!(self[id], Node::Spread { from, .. } if from == seeds);
+        is_flood(id) || self[id].children().any(is_flood)
     }
 
     /// An intersection of shifted sets, anchored at its first cell. So a line and the same line from

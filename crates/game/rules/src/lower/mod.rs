@@ -83,10 +83,12 @@ impl<'a> Lowerer<'a> {
         }
         let of =
             |operator| all.iter().filter(move |rule| rule.1 == operator).map(|rule| rule.2.clone());
-        let choice = |operator| balanced(Op::Either, &Vec::from_iter(of(operator)));
         let sequence = |first, rest: Vec<_>| balanced(Op::Then, &[vec![first], rest].concat());
         let require = |fact| Op::Require.of([fact]);
-        let any_move = sequence(choice(Op::May), of(Op::Afterwards).collect());
+        let any_move = sequence(
+            balanced(Op::Either, &Vec::from_iter(of(Op::May))),
+            of(Op::Afterwards).collect(),
+        );
         let bans = of(Op::Forbid).map(|fact| require(Op::Not.of([fact])));
         let mut turn = sequence(any_move.clone(), bans.collect());
         for (_, operator, term) in all.iter().cloned() {
@@ -96,8 +98,8 @@ impl<'a> Lowerer<'a> {
                 _ => turn,
             };
         }
-        if of(Op::IfStuck).next().is_some() {
-            turn = Op::OrElse.of([turn, choice(Op::IfStuck)]);
+        if let stand_ins @ [_, ..] = &Vec::from_iter(of(Op::IfStuck))[..] {
+            turn = Op::OrElse.of([turn, balanced(Op::OrElse, stand_ins)]);
         }
         all.retain(|rule| matches!(rule.1, Op::Win | Op::Lose | Op::Draw));
         Ok(Self { any_move, turn, endings: all, ..Self::of_setting(&rules.setting)? })

@@ -85,7 +85,8 @@ impl<'a> Lowerer<'a> {
         rest: Rest<'_, 'a>,
     ) -> Lowered<Plan> {
         let among = self.value(among, scene)?;
-        let Some(parts) = self.graph.directions(among) else {
+        let is_whole = scene.is_gathering && !self.graph.info(among).is_single;
+        let Some(parts) = (!is_whole).then(|| self.graph.directions(among)).flatten() else {
             let choice = Binder { cell: self.graph.chosen(scene.level, among), level: scene.level };
             let inner = Scene { level: deeper(scene.level)?, ..scene.clone() };
             let body = rest(self, inner.with_mark(name, choice.cell))?;

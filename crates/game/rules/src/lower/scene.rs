@@ -21,6 +21,8 @@ pub(crate) struct Scene {
     /// How many choices and repetitions lie around it.
     pub level: u8,
     pub is_in_any_move: bool,
+    /// Whether only a union over the moves is wanted, which takes all directions at once.
+    pub is_gathering: bool,
 }
 
 /// A board, as some edits to another.
@@ -45,6 +47,7 @@ impl Scene {
             marks: Vec::new(),
             level: 0,
             is_in_any_move: false,
+            is_gathering: false,
         }
     }
 

@@ -162,7 +162,8 @@ impl Lowerer<'_> {
         scene: &Scene,
     ) -> Lowered<Id> {
         let after = |this: &mut Self, scene| Ok(Plan::of(vec![this.value(value, &scene)?]));
-        let plan = self.play(moves, scene.clone(), &after)?;
+        let plan =
+            self.play(moves, Scene { is_gathering: fold == Fold::Union, ..scene.clone() }, &after)?;
         Ok(self.graph.fold(plan, fold, scene.level))
     }
 

@@ -7,22 +7,24 @@ pub(super) type Register = u32;
 /// The index of a block.
 pub(super) type Label = u32;
 
-/// What an [`Instruction`] computes from its operands `a`, `b` and `c`.
+/// What an [`Instruction`] computes from its operands `a`, `b` and `c`. Its fourth is added to the result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
 pub(super) enum Opcode {
-    And,
-    AndNot,
-    Or,
-    /// `a & b`, and `c` shifted by `extra`.
-    Shift,
-    /// `b`, and the image of `a` under relation `extra`, offset by offset.
+    /// `a`, `b` or its complement, and `c` shifted by `extra`. Most instructions are these, so that one
+    /// does the work of several, and the machine seldom has to guess which comes next.
+    Meet {
+        inverts: bool,
+    },
+    /// The image of `a` under relation `extra`, offset by offset.
     ImageByShifts,
-    /// The same, cell by cell.
+    /// The same, cell by cell, and `b`.
     ImageByCells,
     /// The spread of bundle `extra` from `a` through `b`, as far as `c` needs, one step of all cells at a time.
     Flood,
     /// The same, one whole ray at a time.
     Rays,
+    /// `b` if `a` has a cell, and else none.
     Any,
     First,
     Count,
@@ -39,7 +41,7 @@ pub(super) enum Opcode {
 pub(super) struct Instruction {
     pub opcode: Opcode,
     pub out: Register,
-    pub operands: [Register; 3],
+    pub operands: [Register; 4],
     pub extra: i32,
 }
 

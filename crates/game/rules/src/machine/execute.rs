@@ -19,6 +19,7 @@ pub(super) const MAX_FRAMES: usize = 20_000;
 /// What a machine changes as it runs.
 #[derive(Debug, Clone)]
 pub(super) struct Scratch<const N: usize> {
+    /// Their number is a power of two.
     pub registers: Vec<Bits<N>>,
     pub results: Vec<Bits<N>>,
     pub tally: usize,
@@ -47,13 +48,23 @@ pub(super) struct Run<'a, const N: usize> {
 
 impl<const N: usize> Scratch<N> {
     pub fn new(program: &Program) -> Self {
+        let mut registers = Vec::from_iter(program.registers.iter().map(|value| value.resized()));
+        registers.resize(registers.len().next_power_of_two(), Bits::NONE);
         Self {
-            registers: program.registers.iter().map(|value| value.resized()).collect(),
+            registers,
             results: Vec::new(),
             tally: 0,
             wanted: !Bits::NONE,
             tries_left: MAX_TRIES,
             loops: vec![Frames::default(); program.loops],
+        }
+    }
+
+    /// Fills `words` from the first registers.
+    #[inline(always)]
+    pub fn write(&self, words: &mut [u64]) {
+        for (words, register) in words.as_chunks_mut().0.iter_mut().zip(&self.registers) {
+            *words = register.0;
         }
     }
 }
@@ -202,33 +213,23 @@ impl<const N: usize> Run<'_, N> {
     }
 
     #[inline(always)]
-    pub fn execute(&mut self, instructions: &[Instruction]) {
-        for instruction @ &Instruction { opcode, out, operands: [a, b, c], extra } in instructions {
-            let (a, b) = (self.get(a), self.get(b));
-            let value = match opcode {
-                Opcode::And => a & b,
-                Opcode::AndNot => a & !b,
-                Opcode::Or => a | b,
-                Opcode::Shift => a & b & self.get(c).shifted(extra),
-                Opcode::ImageByCells => {
-                    let images = &self.tables.images[extra as usize];
-                    b & a.indices().fold(Bits::NONE, |all, cell| all | images[cell])
-                }
-                Opcode::Rays => self.tables.rays[extra as usize].cast([a, b, self.get(c)]),
-                Opcode::Any => self.truth(!a.is_empty()),
-                Opcode::Count => Bits::from_number(a.count() as i32),
-                _ => self.compute(instruction, a, b),
-            };
-            self.set(out, value);
+    pub fn execute(&mut self, mut instructions: &[Instruction]) {
+        while !instructions.is_empty() {
+            let left = execute_quick(instructions, &mut self.scratch.registers, self.tables);
+            let [slow, rest @ ..] = left else { break };
+            let value = self.compute(slow);
+            self.set(slow.out, value);
+            instructions = rest;
         }
     }
 
     /// The instructions that are rare or long, and so are kept out of the loop's way.
     #[inline(never)]
-    fn compute(&mut self, instruction: &Instruction, a: Bits<N>, b: Bits<N>) -> Bits<N> {
-        let (c, extra) = (self.get(instruction.operands[2]), instruction.extra as usize);
+    fn compute(&mut self, instruction: &Instruction) -> Bits<N> {
+        let ([a, b, c, _], extra) =
+            (instruction.operands.map(|own| self.get(own)), instruction.extra as usize);
+        let truth = |holds| if holds { self.program.layout.cells.resized() } else { Bits::NONE };
         match instruction.opcode {
-            Opcode::ImageByShifts => b & self.tables.image(extra, a),
             Opcode::Flood => {
                 self.program.bundles[extra].iter().fold(Bits::NONE, |all, &relation| {
                     all | self.tables.flood(relation as usize, [a, b, c])
@@ -238,7 +239,7 @@ impl<const N: usize> Run<'_, N> {
             Opcode::Arithmetic(operation) => {
                 Bits::from_number(operation.of(a.number(), b.number()))
             }
-            Opcode::AtLeast => self.truth(a.number() >= b.number()),
+            Opcode::AtLeast => truth(a.number() >= b.number()),
             Opcode::Select => {
                 if a.is_empty() {
                     c
@@ -258,9 +259,36 @@ impl<const N: usize> Run<'_, N> {
             }
         }
     }
+}
 
-    #[inline(always)]
-    fn truth(&self, holds: bool) -> Bits<N> {
-        if holds { self.program.layout.cells.resized() } else { Bits::NONE }
+/// Runs instructions up to the first that needs more than registers and tables, and gives the rest.
+#[inline(always)]
+fn execute_quick<'a, const N: usize>(
+    mut instructions: &'a [Instruction],
+    registers: &mut [Bits<N>],
+    tables: &Tables<N>,
+) -> &'a [Instruction] {
+    // Masking an index costs less than checking it.
+    let Some(mask) = registers.len().checked_sub(1) else { return &[] };
+    while let all @ &[Instruction { opcode, out, operands, extra }, ref rest @ ..] = instructions {
+        let [a, b, c, added] = operands.map(|operand| registers[operand as usize & mask]);
+        instructions = rest;
+        if let Opcode::Meet { inverts } = opcode {
+            registers[out as usize & mask] = a & b.inverted_if(inverts) & c.shifted(extra) | added;
+            continue;
+        }
+        registers[out as usize & mask] = match opcode {
+            Opcode::ImageByShifts => tables.image(extra as usize, a),
+            Opcode::ImageByCells => {
+                let images = &tables.images[extra as usize];
+                b & a.indices().fold(Bits::NONE, |all, cell| all | images[cell])
+            }
+            Opcode::Rays => tables.rays[extra as usize].cast([a, b, c]) | added,
+            Opcode::Any if a.is_empty() => a,
+            Opcode::Any => b,
+            Opcode::Count => Bits::from_number(a.count() as i32),
+            _ => return all,
+        };
     }
+    instructions
 }

@@ -6,6 +6,7 @@ mod program;
 mod runner;
 mod sample;
 mod schedule;
+mod select;
 mod tables;
 
 pub(crate) use self::program::{Program, with_deep_stack};

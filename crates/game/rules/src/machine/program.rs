@@ -154,7 +154,10 @@ fn entries(
     memory: &[Remembered],
     side: Player,
 ) -> Entries {
-    let guarded = scheduler.graph.guarded(plans.turns.clone());
+    let guarded = scheduler.selector.graph.guarded(plans.turns.clone());
+    let (moves, has_guards) =
+        (scheduler.schedule(&guarded), guarded.parts().count() > plans.turns.parts().count());
+    let some_moves = if has_guards { scheduler.schedule(&plans.turns) } else { moves };
     let mut update = |rank, is_previously| {
         let is_meant = |&place: &usize| {
             memory[place].rank == rank
@@ -167,9 +170,9 @@ fn entries(
     let ranks = memory.iter().map(|remembered| remembered.rank + 1).max().unwrap_or(0);
     Entries {
         updates: (0..ranks).map(|rank| [update(rank, true), update(rank, false)]).collect(),
-        moves: scheduler.schedule(&guarded),
-        some_moves: scheduler.schedule(&plans.turns),
-        tally: scheduler.graph.tallied(&guarded).map(|plan| scheduler.schedule(&plan)),
+        moves,
+        some_moves,
+        tally: scheduler.selector.graph.tallied(&guarded).map(|plan| scheduler.schedule(&plan)),
         can_move: scheduler.schedule(&Plan::of(vec![plans.can_move])),
         endings: plans.endings.each_ref().map(|plan| scheduler.schedule(plan)),
         answers: scheduler.schedule(&Plan::of(plans.answers.clone())),

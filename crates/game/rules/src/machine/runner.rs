@@ -95,9 +95,7 @@ impl<const N: usize> Run<'_, N> {
     /// The planes and the memory in the registers.
     fn words(&self) -> SmallVec<[u64; 4]> {
         let sets = self.program.layout.planes.len() + self.program.memory.len();
-        let mut words = SmallVec::with_capacity(sets * N);
-        self.scratch.registers[..sets].iter().for_each(|set| words.extend_from_slice(&set.0));
-        words
+        self.scratch.registers[..sets].iter().flat_map(|set| set.0).collect()
     }
 
     fn update(&mut self, update: &Update) {
@@ -248,11 +246,7 @@ impl<const N: usize> Runner for Machine<N> {
         if self.program.counts_repetitions {
             Arc::make_mut(state.earlier.get_or_insert_default()).push(hash);
         }
-        for (words, register) in
-            state.words.as_chunks_mut().0.iter_mut().zip(&self.scratch.registers)
-        {
-            *words = register.0;
-        }
+        self.scratch.write(&mut state.words);
         state.to_move = state.to_move.opponent();
         None
     }

@@ -14,12 +14,13 @@ pub(super) struct Tables<const N: usize> {
     pub rays: Vec<Rays<N>>,
 }
 
-/// A bundle of directions. Each list is by cell, and has all cells that lie that way.
+/// A bundle of directions, by cell.
 #[derive(Debug, Default)]
 pub(super) struct Rays<const N: usize> {
+    /// All cells that lie in any of them.
     all: Vec<Bits<N>>,
-    to_later: Vec<Vec<Bits<N>>>,
-    to_earlier: Vec<Vec<Bits<N>>>,
+    /// Those that lie in each, two by two: one direction to later cells, and one to earlier ones.
+    pairs: Vec<Box<[[Bits<N>; 2]]>>,
 }
 
 impl<const N: usize> Tables<N> {
@@ -85,31 +86,38 @@ fn images<const N: usize>(relation: &Relation) -> Vec<Bits<N>> {
 
 impl<const N: usize> Rays<N> {
     fn new<'a>(directions: impl Iterator<Item = &'a Relation>) -> Self {
-        let mut rays = Self { all: vec![Bits::NONE; 64 * N], ..Self::default() };
+        let (mut rays, mut counts) =
+            (Self { all: vec![Bits::NONE; 64 * N], pairs: Vec::new() }, [0; 2]);
         for direction in directions {
-            let (mut own, is_to_later) =
-                (images::<N>(direction), direction.0.iter().all(|&(by, _)| by > 0));
-            for index in 0..64 * N {
-                let cell = if is_to_later { 64 * N - 1 - index } else { index };
-                own[cell] = own[cell].indices().fold(own[cell], |ray, next| ray | own[next]);
-                rays.all[cell] = rays.all[cell] | own[cell];
+            let (steps, half) =
+                (images::<N>(direction), usize::from(direction.0.iter().all(|&(by, _)| by < 0)));
+            if counts[half] == rays.pairs.len() {
+                rays.pairs.push(vec![[Bits::NONE; 2]; 64 * N].into());
             }
-            if is_to_later { rays.to_later.push(own) } else { rays.to_earlier.push(own) }
+            let pair = &mut rays.pairs[counts[half]];
+            counts[half] += 1;
+            for index in 0..64 * N {
+                // Each ray is a step and the ray from there, which is known by now.
+                let cell = [64 * N - 1 - index, index][half];
+                pair[cell][half] =
+                    steps[cell].indices().fold(steps[cell], |ray, next| ray | pair[next][half]);
+                rays.all[cell] = rays.all[cell] | pair[cell][half];
+            }
         }
         rays
     }
 
     /// As [`Tables::flood`], in each direction. With no blocker, `lowest` and `highest` give a cell
     /// from which there is no ray that way.
-    #[inline]
+    #[inline(always)]
     pub fn cast(&self, [from, through, care]: [Bits<N>; 3]) -> Bits<N> {
         let mut reached = Bits::NONE;
         for cell in from.indices().filter(|&cell| !(self.all[cell] & care).is_empty()) {
-            for rays in &self.to_later {
-                reached = reached | rays[cell] & !rays[(rays[cell] & !through).lowest()];
-            }
-            for rays in &self.to_earlier {
-                reached = reached | rays[cell] & !rays[(rays[cell] & !through).highest()];
+            for pair in &self.pairs {
+                let pair = &pair[..64 * N];
+                let [later, earlier] = pair[cell];
+                reached = reached | later & !pair[(later & !through).lowest()][0];
+                reached = reached | earlier & !pair[(earlier & !through).highest()][1];
             }
         }
         reached
