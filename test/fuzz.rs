@@ -11,10 +11,10 @@ use kibitz_bus::{bag, topics};
 use kibitz_gomoku::{Method, gomocup};
 use kibitz_heaps::{Formula, examples};
 use kibitz_interpret::Language;
-use kibitz_languages::{english, gdl, prolog, scheme};
+use kibitz_languages::{clauses, english, gdl, prolog, scheme};
 use kibitz_records::log;
 use kibitz_rules::BoardGame;
-use kibitz_rules::form::Rules;
+use kibitz_rules::Rules;
 use kibitz_table::{Calibration, Table};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -121,28 +121,45 @@ fn printed(language: Language) -> Vec<String> {
 
 /// Rules that compile can be played, and mean the same once they are printed and read again.
 fn play(rules: Option<Rules>) {
-    let Some((game, rules)) =
-        rules.and_then(|rules| Some((BoardGame::compile(&rules).ok()?, rules)))
+    let Some((game, rules)) = rules.and_then(|rules| Some((BoardGame::new(&rules).ok()?, rules)))
     else {
         return;
     };
     let start = |game: &BoardGame| {
         (game.initial(), game.outcome(&game.initial()), game.moves(&game.initial()))
     };
-    drop((scheme::print(&rules), gdl::print(&rules)));
+    drop(gdl::print(&rules));
     let again = [
-        Ok(prolog::read(&prolog::print(&rules)).unwrap().rules),
+        Ok(Rules::read(&rules.to_string(), None).unwrap()),
+        prolog::print(&rules).map(|text| prolog::read(&text).unwrap().rules),
+        scheme::print(&rules).map(|text| scheme::read(&text).unwrap().rules),
         english::print(&rules).map(|text| english::read(&text).unwrap()),
     ];
     for again in again.into_iter().flatten() {
-        assert_eq!(start(&BoardGame::compile(&again).unwrap()), start(&game));
+        assert_eq!(start(&BoardGame::new(&again).unwrap()), start(&game));
     }
 }
 
 #[test]
-fn prolog() {
-    let samples = Vec::from_iter(kibitz_games::ALL.iter().map(|game| game.prolog));
-    fuzz("prolog", &samples, 1000, |text| play(prolog::read(text).ok().map(|file| file.rules)));
+fn clauses() {
+    let names = [
+        "hexapawn",
+        "othello",
+        "jumpers",
+        "three-mens-morris",
+        "enclosing",
+        "helpers",
+        "high-level",
+    ];
+    let samples = names.map(crate::support::built_in);
+    fuzz("clauses", &samples, 1000, |text| play(clauses::read(text).ok().map(|file| file.rules)));
+    let [scheme, gdl] = ["scm", "kif"]
+        .map(|ending| ["rules", "enclosing"].map(|name| stored(&format!("{name}.{ending}"))));
+    fuzz("clauses-in-scheme", &scheme, 300, |text| play(clauses::from_scheme(text)));
+    fuzz("clauses-in-gdl", &gdl, 300, |text| play(clauses::from_gdl(text)));
+    fuzz("helpers-in-english", &[stored("helpers.txt")], 50, |text| {
+        play(clauses::read_english(text).ok().map(|reading| reading.rules))
+    });
 }
 
 #[test]
@@ -152,7 +169,9 @@ fn english() {
 
 #[test]
 fn scheme_and_gdl() {
-    fuzz("scheme", &printed(Language::Scheme), 300, |text| play(scheme::read(text)));
+    fuzz("scheme", &printed(Language::Scheme), 300, |text| {
+        play(scheme::read(text).ok().map(|file| file.rules))
+    });
     fuzz("gdl", &printed(Language::Gdl), 300, |text| play(gdl::read(text)));
     fuzz("other-gdl", &[stored("rules.kif")], 5, |text| drop(Language::Gdl.interpret(text)));
 }

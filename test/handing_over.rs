@@ -87,7 +87,7 @@ fn what_the_page_says_of_the_robot_is_what_the_configs_say() {
         Table::built_in_names().filter_map(Table::built_in).map(|table| table.size()),
     );
     let games =
-        kibitz_games::ALL.iter().filter(|game| sizes.contains(&game.rules().initial.board.size()));
+        kibitz_games::ALL.iter().filter(|game| sizes.contains(&game.rules().setting.size()));
     let hearing = Policy::built_in().roles.into_iter().map(|(role, grants)| {
         (role, json!(Vec::from_iter(grants.subscribe.into_iter().map(|channel| channel.name))))
     });

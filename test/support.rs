@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
-use kibitz_languages::prolog;
+use kibitz_interpret::Language;
 use kibitz_launcher::Plan;
 use kibitz_options::{Hardware, TableOptions};
 use kibitz_play::disagreement;
@@ -166,11 +166,14 @@ pub fn fixture(name: &str) -> String {
 }
 
 pub fn game(prolog: &str) -> BoardGame {
-    BoardGame::compile(&prolog::read(prolog).unwrap().rules).unwrap()
+    let loaded = Language::Prolog.load(prolog).unwrap();
+    assert!(loaded.rules.is_some(), "{:?}", loaded.warnings);
+    loaded.game
 }
 
+/// A built-in game as Prolog clauses.
 pub fn built_in(name: &str) -> &'static str {
-    kibitz_games::find(name).unwrap().prolog
+    std::fs::read_to_string(fixture(&format!("clauses/{name}.pl"))).unwrap().leak()
 }
 
 pub fn assert_same_game(truth: &str, learned: &str) {

@@ -126,7 +126,7 @@ mod tests {
 
     #[test]
     fn the_verdicts_are_the_same_however_views_and_truths_interleave() {
-        let game = BoardGame::compile(&kibitz_games::find("hexapawn").unwrap().rules()).unwrap();
+        let game = BoardGame::new(&kibitz_games::find("hexapawn").unwrap().rules()).unwrap();
         let frames = [
             frame(0, "xxx/.../ooo", "xxx/.../ooo"),
             frame(1, ".xx/x../ooo", ".xx/.../ooo"),

@@ -51,7 +51,7 @@ pub async fn run(bus: &Bus, seed: Seed, out: &Path, journals: &Journals) -> Resu
                 // The same games give the same rules, so a restart needs only the games.
                 let rules = match learned.take() {
                     Some(rules) => rules,
-                    None => BoardGame::compile(&learn(&games(agent.memory()), out)?.rules)?,
+                    None => BoardGame::new(&learn(&games(agent.memory()), out)?.rules)?,
                 };
                 play(&mut agent, &turn, learned.insert(rules), seed).await?
             }

@@ -19,7 +19,7 @@ const PAUSE: f64 = 0.4;
 const MOST_LOOKS: usize = 200;
 
 pub fn game(name: &str) -> BoardGame {
-    BoardGame::compile(&kibitz_games::find(name).unwrap().rules()).unwrap()
+    BoardGame::new(&kibitz_games::find(name).unwrap().rules()).unwrap()
 }
 
 pub struct Company {

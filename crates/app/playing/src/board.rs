@@ -53,8 +53,8 @@ impl BoardContest {
     pub fn new(named: NamedGame, search: Search, time: Duration) -> Result<Self> {
         let gomoku = kibitz_games::find("gomoku").map(|game| game.rules());
         let is_gomoku = named.rules.as_ref().zip(gomoku).is_some_and(|(rules, gomoku)| {
-            let size = rules.initial.board.size();
-            size.rows().min(size.cols()) >= 5 && rules.clauses().eq(gomoku.clauses())
+            let size = rules.setting.size();
+            size.rows().min(size.cols()) >= 5 && rules.is_played_as(&gomoku)
         });
         ensure!(is_gomoku || search != Search::Weights, "--method weights is for gomoku");
         let searcher = is_gomoku

@@ -7,22 +7,14 @@ use anyhow::Result;
 use kibitz_board::Recordable;
 use kibitz_files::Origin;
 use kibitz_games::NamedGame;
-use kibitz_languages::english;
 use kibitz_records::sgf::{self, Header, Kind};
 use kibitz_records::{Transcript, log, log_file};
-use kibitz_rules::form::Rules;
+use kibitz_rules::Rules;
 
 /// The game that SGF knows these rules as, on whatever board.
 fn kind(rules: &Rules) -> Kind {
-    let is_same = |name| {
-        let known =
-            kibitz_games::find(name).map(|game| Rules { initial: rules.initial, ..game.rules() });
-        known.is_some_and(|known| {
-            english::print(&known)
-                .ok()
-                .is_some_and(|known| english::print(rules).is_ok_and(|own| own == known))
-        })
-    };
+    let is_same =
+        |name| kibitz_games::find(name).is_some_and(|game| rules.is_played_as(&game.rules()));
     let known = [("gomoku", Kind::Gomoku), ("othello", Kind::Othello)];
     known.into_iter().find(|(name, _)| is_same(name)).map_or(Kind::Other, |(_, kind)| kind)
 }

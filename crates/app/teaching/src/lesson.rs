@@ -10,7 +10,7 @@ use kibitz_people::Turns;
 use kibitz_playing::picture;
 use kibitz_records::log::{Record, Watched};
 use kibitz_records::log_file;
-use kibitz_rules::form::Rules;
+use kibitz_rules::Rules;
 use kibitz_terminal::counted;
 
 use crate::Study;

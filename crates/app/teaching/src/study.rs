@@ -26,7 +26,7 @@ impl Study {
 
     /// Compiles the rules into a search for an unfinished game that ends in a question's position.
     pub fn way_finder(&self) -> Result<impl Fn(&Question) -> Option<Record>> {
-        let game = BoardGame::compile(&self.learned.rules)?;
+        let game = BoardGame::new(&self.learned.rules)?;
         Ok(move |question: &Question| way_to(&game, &self.openings, &question.position))
     }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use axum::routing::post;
 use axum::{Json, Router};
+use kibitz_files::Fault;
 use kibitz_interpret::Language;
 use kibitz_languages::english;
 use kibitz_learn::Question;
@@ -58,7 +59,7 @@ struct Printing {
 async fn print(Json(Printing { english, file }): Json<Printing>) -> Answer {
     aside(move || {
         let language = Language::of(Path::new(&file)).context("kibitz has no such language")?;
-        Ok(language.print(&english::read(&english)?)?.into())
+        Ok(language.print(&english::read(&english).map_err(Fault::all)?)?.into())
     })
     .await
 }

@@ -7,7 +7,7 @@ pub struct Fault {
     pub line: Option<usize>,
     /// The cause, in words for the person who wrote the file.
     pub cause: String,
-    /// Whether the file is only outside the typed form, so that an interpreter may run it.
+    /// Whether the file is only beyond what kibitz reads itself, so that an interpreter may run it.
     pub is_untyped: bool,
 }
 
@@ -20,6 +20,15 @@ impl Fault {
     /// No mistake, but something that only an interpreter can run.
     pub fn untyped(line: impl Into<Option<usize>>, cause: impl Into<String>) -> Self {
         Self { is_untyped: true, ..Self::new(line, cause) }
+    }
+
+    /// One fault that tells all of `faults`, each on a line of its own.
+    pub fn all(mut faults: Vec<Self>) -> Self {
+        if faults.len() == 1 {
+            return faults.remove(0);
+        }
+        let lines = String::from_iter(faults.iter().map(|fault| format!("\n  {fault}")));
+        Self::new(None, format!("there are {} faults:{lines}", faults.len()))
     }
 
     /// The fault in one line of JSON, which was line `line` of its file.

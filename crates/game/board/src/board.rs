@@ -216,14 +216,6 @@ impl Board {
         (index / 64, 1 << (index % 64))
     }
 
-    /// The board whose [`Board::word`]s are these.
-    #[inline]
-    pub fn of_words(size: Size, words: impl Iterator<Item = [u64; 2]>) -> Self {
-        let mut board = Self::empty(size);
-        board.words.iter_mut().zip(words).for_each(|(own, word)| *own = word);
-        board
-    }
-
     /// This board, which has no pieces, with plain ones by their [`Board::word`]s.
     #[must_use]
     #[inline]

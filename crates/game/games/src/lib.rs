@@ -11,11 +11,12 @@
 mod go;
 mod named;
 
-use kibitz_languages::prolog;
-use kibitz_rules::form::Rules;
+use kibitz_board::Size;
+use kibitz_files::Fault;
+use kibitz_rules::Rules;
 
 pub use self::go::Go;
-pub use self::named::{NamedGame, open};
+pub use self::named::{NamedGame, load, open};
 
 /// How many decisive games the wannabe watches, unless a game says otherwise.
 pub const TRAINING_GAMES: u32 = 10;
@@ -26,8 +27,6 @@ pub struct BuiltIn {
     /// Its name on the command line.
     pub name: &'static str,
     /// Its rules file.
-    pub prolog: &'static str,
-    /// Its rules file.
     pub text: &'static str,
     /// How many decisive games the wannabe watches.
     pub training_games: u32,
@@ -37,7 +36,6 @@ macro_rules! built_in {
     ($name:literal, $training_games:expr) => {
         BuiltIn {
             name: $name,
-            prolog: include_str!(concat!("../../../../config/games/", $name, ".pl")),
             text: include_str!(concat!("../../../../config/games/", $name, ".rules")),
             training_games: $training_games,
         }
@@ -63,59 +61,33 @@ pub const ALL: &[BuiltIn] = &[
     built_in!("jumpers", TRAINING_GAMES),
     built_in!("queens", TRAINING_GAMES),
     built_in!("othello", TRAINING_GAMES),
-];
-
-macro_rules! more {
-    ($($name:literal),*) => {
-        &[$(BuiltIn {
-            name: $name,
-            prolog: "",
-            text: include_str!(concat!("../../../../config/games/", $name, ".rules")),
-            training_games: TRAINING_GAMES,
-        }),*]
-    };
-}
-
-/// The built-in games that have no Prolog file.
-pub const MORE: &[BuiltIn] = more![
-    "chess",
-    "checkers",
-    "international-draughts",
-    "go",
-    "hex",
-    "nine-mens-morris",
-    "amazons",
-    "lines-of-action",
-    "xiangqi",
-    "fox-and-geese"
+    built_in!("chess", TRAINING_GAMES),
+    built_in!("checkers", TRAINING_GAMES),
+    built_in!("international-draughts", TRAINING_GAMES),
+    built_in!("go", TRAINING_GAMES),
+    built_in!("hex", TRAINING_GAMES),
+    built_in!("nine-mens-morris", TRAINING_GAMES),
+    built_in!("amazons", TRAINING_GAMES),
+    built_in!("lines-of-action", TRAINING_GAMES),
+    built_in!("xiangqi", TRAINING_GAMES),
+    built_in!("fox-and-geese", TRAINING_GAMES),
 ];
 
 /// The game called `name`.
 pub fn find(name: &str) -> Option<BuiltIn> {
-    ALL.iter().chain(MORE).copied().find(|game| game.name == name)
+    ALL.iter().copied().find(|game| game.name == name)
 }
 
 impl BuiltIn {
     /// Its rules.
-    pub fn read(&self) -> kibitz_rules::Rules {
-        kibitz_rules::Rules::read(self.text, None).expect("the tests read every built-in game")
+    pub fn rules(&self) -> Rules {
+        Rules::read(self.text, None).expect("the tests read every built-in game")
     }
 
     /// Its rules on a board of another size.
-    pub fn resized(
-        &self,
-        size: kibitz_board::Size,
-    ) -> Result<kibitz_rules::Rules, kibitz_files::Fault> {
+    pub fn resized(&self, size: Size) -> Result<Rules, Fault> {
         // A line of the built-in file would mean nothing to whoever asked.
-        let first = |faults: Vec<kibitz_files::Fault>| {
-            faults.into_iter().take(1).map(|fault| fault.cause).collect::<String>()
-        };
-        kibitz_rules::Rules::read(self.text, Some(size))
-            .map_err(|faults| kibitz_files::Fault::new(None, first(faults)))
-    }
-
-    /// Its rules.
-    pub fn rules(&self) -> Rules {
-        prolog::read(self.prolog).expect("the tests read every built-in game").rules
+        Rules::read(self.text, Some(size))
+            .map_err(|mut faults| Fault { line: None, ..faults.swap_remove(0) })
     }
 }

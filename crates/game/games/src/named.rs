@@ -2,31 +2,44 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use kibitz_files::text;
 use kibitz_interpret::{Language, Loaded, Ties};
 use kibitz_rules::BoardGame;
-use kibitz_rules::form::Rules;
+use kibitz_rules::Rules;
 use tracing::warn;
 
 /// A game, as a person named it.
 pub struct NamedGame {
     /// Its rules, compiled or in an interpreter.
     pub game: BoardGame,
-    /// Its rules, if they are in the typed form.
+    /// Its rules, unless an interpreter runs them.
     pub rules: Option<Rules>,
     /// The positions in which another judge is needed.
     pub ties: Ties,
+    /// Whether its rules are a table of cases, square by square.
+    pub lists_squares: bool,
     name: String,
-    /// What the person should know about the file.
     warnings: Vec<String>,
 }
 
 impl NamedGame {
     /// The game with these rules.
     pub fn new(name: &str, rules: &Rules) -> Result<Self> {
-        let (game, rules) = (BoardGame::compile(rules)?, Some(rules.clone()));
-        Ok(Self { game, rules, ties: Ties::default(), name: name.to_owned(), warnings: Vec::new() })
+        let (game, rules, ties) = (BoardGame::new(rules)?, Some(rules.clone()), Ties::default());
+        Ok(Self {
+            game,
+            rules,
+            ties,
+            lists_squares: false,
+            name: name.into(),
+            warnings: Vec::new(),
+        })
+    }
+
+    /// What the person should know about the file.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// Tells the person what they should know about the file.
@@ -43,45 +56,34 @@ impl NamedGame {
     }
 }
 
-fn native(path: &Path) -> Result<Option<kibitz_rules::Rules>> {
-    if path.extension().is_some_and(|extension| extension == "rules") {
-        let rules = kibitz_rules::Rules::read(kibitz_files::rules_text(&text(path)?)?, None);
-        let lines = |faults: Vec<_>| {
-            Vec::from_iter(faults.iter().map(kibitz_files::Fault::to_string)).join("\n")
-        };
-        return Ok(Some(rules.map_err(|faults| anyhow::anyhow!(lines(faults)))?));
+/// The built-in game with this name and perhaps a size, as in `go:9`; or the rules in this file.
+pub fn open(name: &Path) -> Result<NamedGame> {
+    if Language::of(name).is_some() {
+        return load(name, &text(name)?);
     }
-    let name = path.to_str().unwrap_or_default();
-    let (name, size) = name.split_once(':').map_or((name, None), |(name, size)| (name, Some(size)));
-    Ok(match (crate::find(name), size) {
-        (Some(game), Some(size)) => {
-            let size =
-                size.parse().map_err(|cause| anyhow::anyhow!("the size is wrong: {cause}"))?;
-            Some(game.resized(size)?)
-        }
-        (game, _) => game.filter(|game| game.prolog.is_empty()).map(|game| game.read()),
-    })
+    let whole = name.display().to_string();
+    let (short, size) = whole.split_once(':').map_or((&*whole, None), |(a, b)| (a, Some(b)));
+    let Some(game) = crate::find(short) else {
+        bail!(
+            "{whole}: neither a rules file ({}) nor a built-in game ({})",
+            Language::EXTENSIONS,
+            Vec::from_iter(crate::ALL.iter().map(|game| game.name)).join(", ")
+        );
+    };
+    let named = || match size.map(str::parse) {
+        None => NamedGame::new(&whole, &game.rules()),
+        Some(Ok(size)) => NamedGame::new(&whole, &game.resized(size)?),
+        Some(Err(cause)) => Err(anyhow!("the size is wrong: {cause}")),
+    };
+    named().with_context(|| whole.clone())
 }
 
-/// The built-in game with this name, or the rules in this file.
-pub fn open(name: &Path) -> Result<NamedGame> {
-    if let Some(rules) = native(name).with_context(|| name.display().to_string())? {
-        let (name, ties) = (name.display().to_string(), Ties::default());
-        let game = BoardGame::new(&rules).with_context(|| name.clone())?;
-        return Ok(NamedGame { game, rules: None, ties, name, warnings: Vec::new() });
-    }
-    let (language, source) = match (name.to_str().and_then(crate::find), Language::of(name)) {
-        (Some(game), _) => (Language::Prolog, game.prolog.to_owned()),
-        (None, Some(language)) => (language, text(name)?),
-        (None, None) => bail!(
-            "{}: neither a rules file ({}) nor a built-in game ({})",
-            name.display(),
-            Language::EXTENSIONS,
-            Vec::from_iter(crate::ALL.iter().chain(crate::MORE).map(|game| game.name)).join(", ")
-        ),
-    };
-    let name = name.display().to_string();
-    let Loaded { game, rules, warnings, ties } =
-        language.load(&source).with_context(|| name.clone())?;
-    Ok(NamedGame { game, rules, ties, name, warnings })
+/// The rules in `text`, in the language that the extension of `name` names. It reads no file.
+pub fn load(name: &Path, text: &str) -> Result<NamedGame> {
+    let (language, name) = (Language::of(name), name.display().to_string());
+    let language = language
+        .with_context(|| format!("{name}: the name must end in {}", Language::EXTENSIONS))?;
+    let Loaded { game, rules, warnings, ties, lists_squares } =
+        language.load(text).with_context(|| name.clone())?;
+    Ok(NamedGame { game, rules, ties, lists_squares, name, warnings })
 }

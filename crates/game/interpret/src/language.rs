@@ -2,15 +2,18 @@ use std::path::Path;
 
 use kibitz_board::Position;
 use kibitz_files::{Fault, rules_text};
-use kibitz_languages::{english, gdl, prolog, scheme};
-use kibitz_rules::form::Rules;
-use kibitz_rules::{BoardGame, shadowed_endings};
+use kibitz_languages::{clauses, english, gdl, programs, prolog, scheme};
+use kibitz_rules::language::Library;
+use kibitz_rules::{BoardGame, Rules, shadowed_rules};
 
-use crate::{Ties, program};
+use crate::program;
+use crate::ties::{Ties, is_ending};
 
 /// A language for rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
+    /// `.rules`
+    Rules,
     /// `.pl`
     Prolog,
     /// `.txt`
@@ -32,15 +35,18 @@ pub struct Loaded {
     pub warnings: Vec<String>,
     /// The positions, which play does not reach, in which `game` is not the judge.
     pub ties: Ties,
+    /// Whether its rules are a table of cases, square by square, which nobody would want to read.
+    pub lists_squares: bool,
 }
 
 impl Language {
     /// The extensions, for a message.
-    pub const EXTENSIONS: &str = ".pl, .txt, .scm or .kif";
+    pub const EXTENSIONS: &str = ".rules, .txt, .pl, .scm or .kif";
 
     /// The one that a file's extension names.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "rules" => Some(Self::Rules),
             "pl" => Some(Self::Prolog),
             "txt" => Some(Self::English),
             "scm" => Some(Self::Scheme),
@@ -52,78 +58,119 @@ impl Language {
     /// `rules` as a whole file.
     pub fn print(self, rules: &Rules) -> Result<String, Fault> {
         match self {
-            Self::Prolog => Ok(prolog::print(rules)),
+            Self::Rules => Ok(rules.to_string()),
+            Self::Prolog => prolog::print(rules),
             Self::English => english::print(rules),
             Self::Scheme => scheme::print(rules),
             Self::Gdl => gdl::print(rules),
         }
     }
 
-    /// Compiles a file that fits the typed form, and has an interpreter run any other.
+    /// Compiles a file that kibitz can read into its own language, and has an interpreter run any other.
     pub fn load(self, text: &str) -> Result<Loaded, Fault> {
-        let typed = |rules: Option<Rules>| rules.and_then(|rules| compiled(rules, Vec::new()).ok());
+        let known = |rules: Option<Rules>| rules.and_then(|rules| Loaded::of(rules, &[]).ok());
         match self {
-            Self::English => compiled(english::read(text)?, Vec::new()),
-            Self::Scheme => typed(scheme::read(text)).map_or_else(|| self.interpret(text), Ok),
-            Self::Gdl => typed(gdl::read(text)).map_or_else(|| self.interpret(text), Ok),
-            Self::Prolog => match typed_prolog(text) {
-                Err(fault) if fault.is_untyped => {
-                    let loaded =
-                        self.interpret(text).map_err(|second| clearer(fault.clone(), second))?;
-                    let warning =
-                        format!("{fault}; so SWI-Prolog runs these rules, which is slower");
-                    Ok(Loaded { warnings: vec![warning], ..loaded })
-                }
-                result => result,
+            Self::Rules => own_language(rules_text(text)?),
+            Self::English => {
+                let reading = clauses::read_english(text).map_err(Fault::all)?;
+                Loaded::of(reading.rules, &reading.lines)
+            }
+            Self::Prolog if prolog::is_printed(text) => {
+                self.or_interpreted(prolog::read(text).and_then(printed), text)
+            }
+            Self::Prolog => self.or_interpreted(typed_clauses(text), text),
+            Self::Scheme => match known(clauses::from_scheme(text)) {
+                Some(loaded) => Ok(loaded),
+                None => self.or_interpreted(scheme::read(text).and_then(printed), text),
             },
+            Self::Gdl => known(gdl::read(text).or_else(|| clauses::from_gdl(text)))
+                .map_or_else(|| self.interpret(text), Ok),
         }
     }
 
-    /// Has an interpreter run the file, even if it fits the typed form. English has none but kibitz.
+    /// Has an interpreter run the file, even if kibitz could read it. Its own language and English have none.
     pub fn interpret(self, text: &str) -> Result<Loaded, Fault> {
         let (game, warnings) = match self {
-            Self::English => return self.load(text),
+            Self::Rules | Self::English => return self.load(text),
             Self::Prolog => (program::prolog(rules_text(text)?)?, Vec::new()),
             Self::Scheme => (program::scheme(rules_text(text)?)?, Vec::new()),
             Self::Gdl => crate::gdl::game(text)?,
         };
-        Ok(Loaded { game, rules: None, warnings, ties: Ties::default() })
+        Ok(Loaded { game, rules: None, warnings, ties: Ties::default(), lists_squares: false })
+    }
+
+    /// `read`, unless its fault is one that an interpreter does not mind.
+    fn or_interpreted(self, read: Result<Loaded, Fault>, text: &str) -> Result<Loaded, Fault> {
+        match read {
+            Err(fault) if fault.is_untyped && self == Self::Prolog => {
+                let loaded =
+                    self.interpret(text).map_err(|second| clearer(fault.clone(), second))?;
+                let warning = format!("{fault}; so SWI-Prolog runs these rules, which is slower");
+                Ok(Loaded { warnings: vec![warning], ..loaded })
+            }
+            Err(fault) if fault.is_untyped => self.interpret(text),
+            read => read,
+        }
     }
 }
 
-fn compiled(rules: Rules, mut warnings: Vec<String>) -> Result<Loaded, Fault> {
-    let game = BoardGame::compile(&rules)?;
-    for index in shadowed_endings(&rules)? {
-        let line = rules.endings[index].literals().find_map(|literal| literal.line);
-        let which = if index + 1 == rules.endings.len() {
-            "the last ending".into()
-        } else {
-            format!("ending {}", index + 1)
-        };
-        let cause = format!(
-            "{which} can never apply, because an earlier one always comes first; put it before that one"
-        );
-        warnings.push(Fault::new(line, cause).to_string());
+impl Loaded {
+    /// The game with `rules`. If they were read from a file, `lines` has the line of each.
+    pub fn of(rules: Rules, lines: &[usize]) -> Result<Self, Fault> {
+        let (game, mut warnings) = (BoardGame::new(&rules)?, Vec::new());
+        let endings =
+            Vec::from_iter((0..rules.rules.len()).filter(|&i| is_ending(&rules.rules[i])));
+        for index in shadowed_rules(&rules) {
+            let which = match endings.partition_point(|&ending| ending <= index) {
+                place if place == endings.len() => "the last ending".into(),
+                place => format!("ending {place}"),
+            };
+            let cause = format!(
+                "{which} can never apply, because an earlier one always comes first; put it before that one"
+            );
+            warnings.push(Fault::new(lines.get(index).copied(), cause).to_string());
+        }
+        Ok(Self { game, rules: Some(rules), warnings, ties: Ties::default(), lists_squares: false })
     }
-    Ok(Loaded { game, rules: Some(rules), warnings, ties: Ties::default() })
+
+    fn warning_first(self, warnings: Vec<String>) -> Self {
+        Self { warnings: [warnings, self.warnings].concat(), ..self }
+    }
 }
 
-fn typed_prolog(text: &str) -> Result<Loaded, Fault> {
-    let prolog::File { rules, undefined, unused, open_endings } = prolog::read(text)?;
+fn own_language(text: &str) -> Result<Loaded, Fault> {
+    let statements = Library::standard().clone().read(text).map_err(Fault::all)?.statements;
+    let rules = Rules::new(statements.clone(), None).map_err(Fault::all)?;
+    let (mut rest, mut lines) = (statements.iter(), Vec::new());
+    for rule in &rules.rules {
+        lines.extend(rest.find(|statement| statement.term == *rule).and_then(|own| own.line));
+    }
+    Loaded::of(rules, &lines)
+}
+
+fn printed(programs::File { rules, warnings }: programs::File) -> Result<Loaded, Fault> {
+    Ok(Loaded::of(rules, &[])?.warning_first(warnings))
+}
+
+fn typed_clauses(text: &str) -> Result<Loaded, Fault> {
+    let clauses::File { rules, lines, undefined, unused, ties, lists_squares } =
+        clauses::read(text)?;
     let lacks = |name| {
         format!("the background lacks {name}; kibitz uses its own, but SWI-Prolog would not")
     };
     let notes =
         undefined.iter().map(lacks).chain(unused.iter().map(|name| format!("no rule uses {name}")));
-    let loaded = compiled(rules.clone(), notes.collect())?;
-    let mut ties = Ties::new(&rules, open_endings, text)?;
+    // Clauses that are past the evaluator's limits are still Prolog.
+    let untyped = |fault| Fault { is_untyped: true, ..fault };
+    let mut ties = Ties::new(&rules, ties, text).map_err(untyped)?;
+    let loaded = Loaded::of(rules, &lines).map_err(untyped)?.warning_first(notes.collect());
     match ties.dispute(&loaded.game)? {
-        None => Ok(Loaded { ties, ..loaded }),
+        None => Ok(Loaded { ties, lists_squares, ..loaded }),
         Some(Position { board, .. }) => {
             let cause = format!(
                 "one clause gives both sides a win at {board}, and does not begin with `win_outcome(Outcome)`, which gives it to x"
             );
-            Err(Fault { is_untyped: true, ..Fault::new(None, cause) })
+            Err(Fault::untyped(None, cause))
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Rules files in any language, and the interpreters that run those outside the typed form.
+//! Rules files in any language, and the interpreters that run those which kibitz cannot read into its own.
 //!
 //! Prolog runs in SWI-Prolog and Scheme in GNU Guile, each in its own sandbox. GDL is translated to
 //! Prolog that can do nothing but reason.

@@ -8,7 +8,7 @@ use std::fmt::Display;
 
 use kibitz_board::{Board, Legend, Outcome, Player, Position};
 use kibitz_files::Fault;
-use kibitz_languages::{prolog, scheme};
+use kibitz_languages::clauses;
 use kibitz_rules::{BoardGame, Setting, State};
 
 use crate::memory::{self, Answer, Oracle};
@@ -19,7 +19,7 @@ pub(crate) fn prolog(text: &str) -> Result<BoardGame, Fault> {
     game(SWIPL.start(&[
         ("server.pl", server),
         ("rules", text),
-        ("background", prolog::BACKGROUND),
+        ("background", clauses::BACKGROUND),
     ])?)
 }
 
@@ -27,7 +27,7 @@ pub(crate) fn scheme(text: &str) -> Result<BoardGame, Fault> {
     game(GUILE.start(&[
         ("server.scm", include_str!("server.scm")),
         ("rules", text),
-        ("preamble", scheme::PREAMBLE),
+        ("preamble", include_str!("preamble.scm")),
     ])?)
 }
 

@@ -1,11 +1,10 @@
 //! What a turn can do to the board, whatever the game.
 
 use kibitz_board::{Board, Owner, Player, Position, Square};
-use kibitz_rules::form::{Direction, Facing, Literal, Predicate as P};
+use kibitz_rules::Facing;
 
-use crate::setting::Setting;
-use crate::vocabulary::Arg::{self, From, Next, Over, Placed, To, Way};
-use crate::vocabulary::literal;
+use crate::direction::{Bearing, Direction};
+use crate::setting::{Sequel, Setting};
 
 /// A kind of action. No change to a board is of two kinds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -82,27 +81,26 @@ impl Verb {
         })
     }
 
-    /// The end of its clause: what it needs of its square, the action, and the sequel.
-    pub fn literals(self, setting: &Setting) -> Vec<Literal> {
-        let (player, board) = (Arg::Player, Arg::Board);
-        let sequel =
-            setting.sequel.as_ref().filter(|_| self.has_sequel()).map(|&(sequel, _)| sequel);
-        let after = if sequel.is_some() { Placed } else { Next };
-        let content = match self {
-            Self::Put | Self::Move | Self::Jump => literal(P::Vacant, &[board, To]),
-            Self::Replace | Self::Capture => literal(P::Enemy, &[player, board, To]),
-            Self::TakeOwn => literal(P::Own, &[player, board, From]),
-            Self::TakeEnemy => literal(P::Enemy, &[player, board, From]),
-        };
+    /// The library's name for what the square `to` holds beforehand.
+    pub fn content(self) -> &'static str {
+        self.lands_on(Player::X).map_or("empty", |side| ["yours", "theirs"][side.index()])
+    }
+
+    /// The predicates for what it needs of its square, for the action and for the sequel.
+    pub fn names(self, setting: &Setting) -> Vec<&'static str> {
+        let content =
+            self.lands_on(Player::X).map_or("vacant", |side| ["own", "enemy"][side.index()]);
         let action = match self {
-            Self::Put | Self::Replace => literal(P::PutPiece, &[player, To, board, after]),
-            Self::Move | Self::Capture => literal(P::MovePiece, &[player, From, To, board, after]),
-            Self::Jump => literal(P::JumpPiece, &[player, From, Over, To, board, after]),
-            Self::TakeOwn | Self::TakeEnemy => literal(P::TakePiece, &[From, board, after]),
+            Self::Put | Self::Replace => "put_piece",
+            Self::Move | Self::Capture => "move_piece",
+            Self::Jump => "jump_piece",
+            Self::TakeOwn | Self::TakeEnemy => "take_piece",
         };
-        let sequel =
-            sequel.map(|s| literal(s.predicate(), &[player, Way(s.direction), To, Placed, Next]));
-        [content, action].into_iter().chain(sequel).collect()
+        [content, action].into_iter().chain(self.sequel(setting).map(Sequel::name)).collect()
+    }
+
+    pub fn sequel(self, setting: &Setting) -> Option<Sequel> {
+        setting.sequel.as_ref().filter(|_| self.has_sequel()).map(|&(sequel, _)| sequel)
     }
 
     fn has_sequel(self) -> bool {

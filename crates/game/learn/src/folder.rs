@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use kibitz_files::{Origin, create_folder, write};
 use kibitz_languages::{english, prolog};
-use kibitz_rules::form::Rules;
+use kibitz_rules::Rules;
 
 /// The games that were watched.
 pub const GAMES: &str = "games.jsonl";
@@ -19,8 +19,8 @@ pub const RULES_ORIGIN: Origin = Origin::Derived("learner");
 
 /// Writes learned rules into `folder`, in Prolog and in English.
 pub fn write_rules(folder: &Path, rules: &Rules) -> Result<()> {
-    let english = english::print(rules)?;
-    write(&folder.join(PROLOG), prolog::print(rules), RULES_ORIGIN)?;
+    let (english, prolog) = (english::print(rules)?, prolog::print(rules)?);
+    write(&folder.join(PROLOG), prolog, RULES_ORIGIN)?;
     write(&folder.join(ENGLISH), english, RULES_ORIGIN)
 }
 

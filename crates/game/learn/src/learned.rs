@@ -4,14 +4,14 @@ use std::fmt;
 
 use kibitz_board::{Board, Outcome, Position};
 use kibitz_files::Fault;
-use kibitz_rules::form::Rules;
+use kibitz_rules::Rules;
 
 /// Rules, and how far to trust them.
 #[derive(Debug, Clone)]
 pub struct Learned {
     /// The rules.
     pub rules: Rules,
-    /// For each of [`Rules::clauses`], how many moves or outcomes it explains.
+    /// For each of [`Rules::rules`], how many moves or outcomes it explains.
     pub support: Vec<usize>,
     /// The boards that were probably misread.
     pub doubts: Vec<Doubt>,
@@ -122,6 +122,10 @@ pub enum Error {
     NoMoves,
     #[error("game {game} has boards of another size than the first game")]
     MixedSizes { game: usize },
+    #[error(
+        "game {game} has several kinds of piece, neutral pieces or holes, and the learner knows only boards of x, o and ."
+    )]
+    NotPlain { game: usize },
     #[error("there are {0} boards, and the limit is {max}", max = kibitz_records::log::MAX_BOARDS)]
     TooManyBoards(usize),
     #[error("the learner uses no predicate called {0}; it has {1}")]

@@ -3,16 +3,19 @@
 use std::time::{Duration, Instant};
 
 use kibitz_board::{Board, Game, Player, Position};
+use kibitz_languages::clauses::Helper;
 use kibitz_records::log::Watched;
-use kibitz_rules::BoardGame;
-use kibitz_rules::form::{Facing, Predicate};
+use kibitz_rules::{BoardGame, Facing};
 
 use crate::change::Change;
+use crate::direction::Bearing;
 use crate::endings::language::Features;
 use crate::fit::{Fit, Task};
 use crate::setting::{Sequel, Setting};
 use crate::stretch::{Stretch, stretches};
-use crate::{Bits, Doubt, Error, Learned, PopperTask, Unexplained, popper, questions, strangers};
+use crate::{
+    Bits, Doubt, Error, Learned, PopperTask, Unexplained, popper, questions, strangers, vocabulary,
+};
 
 /// The cost of a forward that does not lead from a side's own pieces toward the other side's.
 const ODD_FACING: Bits = 4.0;
@@ -23,47 +26,11 @@ const TIE: Bits = 1e-6;
 /// Rules that leave more than one in this many moves or outcomes unexplained are no answer.
 const TOLERATED: usize = 4;
 
-/// The predicates that learned clauses can have.
-const VOCABULARY: &[Predicate] = {
-    use Predicate::*;
-    &[
-        Own,
-        Enemy,
-        Vacant,
-        Occupied,
-        Step,
-        Slide,
-        Leap,
-        Within,
-        Beyond,
-        FarRow,
-        HomeRow,
-        Supported,
-        Encloses,
-        AtMost,
-        AtLeast,
-        HasMore,
-        Line,
-        HasNoMove,
-        PutPiece,
-        MovePiece,
-        JumpPiece,
-        TakePiece,
-        Pass,
-        ForcedPass,
-        TurnEnclosed,
-        TakeEnclosed,
-        Opponent,
-        OwnsOutcome,
-        Drawn,
-    ]
-};
-
 /// How to learn.
 #[derive(Debug, Clone, Default)]
 pub struct Learner {
     /// A person's own predicates. It tries those of a player, a board and up to two squares.
-    pub helpers: Vec<Predicate>,
+    pub helpers: Vec<Helper>,
     /// The names of predicates that it may not use.
     pub without: Vec<String>,
     /// After this long it finishes the round that it is in, and gives the best rules so far.
@@ -102,7 +69,8 @@ impl Learner {
         games: &[Watched],
         deadline: Option<Instant>,
     ) -> Result<(Position, Vec<Stretch>, Vec<Unexplained>), Error> {
-        let known = || VOCABULARY.iter().chain(&self.helpers).map(Predicate::name);
+        let known =
+            || vocabulary::NAMES.into_iter().chain(self.helpers.iter().map(|own| &*own.name));
         if let Some(name) = self.without.iter().find(|name| known().all(|known| known != *name)) {
             return Err(Error::NoSuchPredicate(name.clone(), Vec::from_iter(known()).join(", ")));
         }
@@ -115,7 +83,7 @@ impl Learner {
             games.iter().filter(|stretch| !suspects.contains(&stretch.game)).cloned(),
         );
         let rules = self.with_best_fit(initial, &usual, deadline, |fit, _| {
-            Ok(BoardGame::compile(&fit.theory.rules())?)
+            Ok(BoardGame::new(&fit.theory.rules().0)?)
         })?;
         for game in suspects {
             if strangers::is_other_game(&rules, &games, game) {
@@ -171,9 +139,7 @@ impl Learner {
                 .count())
         };
         let mut best = ((senseless(None)? + 1).saturating_sub(ENCLOSING_EVIDENCE), None);
-        for sequel in
-            Sequel::all().filter(|s| self.without.iter().all(|name| name != s.predicate().name()))
-        {
+        for sequel in Sequel::all().filter(|s| self.without.iter().all(|name| name != s.name())) {
             if best.0 > 0 {
                 best = std::cmp::min_by_key(
                     best,
@@ -201,8 +167,8 @@ fn natural_facing(board: &Board) -> Option<Facing> {
 
 /// Replays every game under the fitted rules.
 fn account(fit: &Fit, games: &[Stretch]) -> Result<Learned, Error> {
-    let (theory, rules) = (&fit.theory, fit.theory.rules());
-    let mut support = vec![0; rules.clauses().count()];
+    let (theory, (rules, clauses)) = (&fit.theory, fit.theory.rules());
+    let mut support = vec![0; theory.move_clauses() + theory.endings.len()];
     let (mut doubts, mut starts, mut moves, mut endings, mut cut_short) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (restored, &Stretch { game, start, ref record, begins_late, .. }) in
@@ -242,7 +208,7 @@ fn account(fit: &Fit, games: &[Stretch]) -> Result<Learned, Error> {
             } else if let Some((clause, _)) =
                 record.outcome.and_then(|_| theory.ending(&theory.features(&position)))
             {
-                support[rules.moves.len() + clause] += 1;
+                support[theory.move_clauses() + clause] += 1;
             }
         }
     }
@@ -256,7 +222,7 @@ fn account(fit: &Fit, games: &[Stretch]) -> Result<Learned, Error> {
     }
     Ok(Learned {
         rules,
-        support,
+        support: clauses.iter().map(|own| own.iter().map(|&index| support[index]).sum()).collect(),
         doubts,
         unexplained: [starts, moves, endings, cut_short].concat(),
         questions: Vec::new(),

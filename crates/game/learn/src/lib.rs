@@ -6,17 +6,17 @@
 //!
 //! ```
 //! use kibitz_dice::Seed;
-//! use kibitz_languages::english;
 //! use kibitz_play::random_games;
 //! use kibitz_rules::BoardGame;
 //!
-//! let truth = BoardGame::compile(&kibitz_games::find("connect-four").unwrap().rules())?;
+//! let truth = BoardGame::new(&kibitz_games::find("connect-four").unwrap().rules())?;
 //! let learned = kibitz_learn::learn(&random_games(&truth, Seed(1), 10))?;
-//! assert!(english::print(&learned.rules)?.contains("with a piece or the edge just below it"));
+//! assert!(learned.rules.to_string().contains("may(place(any_kind, empty & supported(downward)))"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod change;
+mod direction;
 mod endings;
 mod fit;
 pub mod folder;

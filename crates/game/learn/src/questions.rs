@@ -3,11 +3,10 @@
 
 use kibitz_board::{Game, Position};
 use kibitz_dice::Seed;
-use kibitz_languages::english;
 use kibitz_play::{breadth_first, random_states};
-use kibitz_rules::form::{Axis, Direction};
 
 use crate::change::{Change, Play, Verb};
+use crate::direction::{Axis, Direction};
 use crate::endings::language::{Ending, Fate, Property, Subject};
 use crate::fit::Fit;
 use crate::moves::condition::{Condition, Jumped, MoveRule};
@@ -117,7 +116,7 @@ fn unseen_endings(Fit { theory, labels, .. }: &Fit) -> Vec<Ending> {
     endings.retain(|ending| {
         !is_shown(ending)
             && !is_learned(ending)
-            && theory.setting.permits(|| ending.clause(theory.setting).body)
+            && theory.setting.permits(|| ending.names(theory.setting))
     });
     endings
 }
@@ -166,7 +165,7 @@ fn rival_moves(theory: &Theory) -> Vec<MoveRule> {
     }
     rivals.sort();
     rivals.dedup();
-    rivals.retain(|rival| theory.setting.permits(|| rival.clause(theory.setting).body));
+    rivals.retain(|rival| theory.setting.permits(|| rival.names(theory.setting)));
     rivals
 }
 
@@ -200,11 +199,11 @@ fn about_move(theory: &Theory, rule: &MoveRule, position: &Position) -> Option<Q
     let play =
         plays_of(theory, rule, position).next().filter(|_| theory.outcome(position).is_none())?;
     let how = match (rule.verb, rule.conditions[0]) {
-        (_, Condition::Hop(direction, _)) => format!("jump {}", english::direction(direction)),
+        (_, Condition::Hop(direction, _)) => format!("jump {}", direction.words()),
         (Verb::Move, Condition::Step(direction)) => {
-            format!("step {}", english::direction(direction))
+            format!("step {}", direction.words())
         }
-        (_, Condition::Step(direction)) => format!("capture {}", english::direction(direction)),
+        (_, Condition::Step(direction)) => format!("capture {}", direction.words()),
         _ => "leap".to_owned(),
     };
     let text = format!("may {} {how} here, from {} to {}?", position.to_move, play.from, play.to);

@@ -3,8 +3,7 @@
 use kibitz_board::Game;
 use kibitz_dice::Seed;
 use kibitz_play::{Comparison, PLY_LIMIT, StatePair, compare, random_game};
-use kibitz_rules::form::Rules;
-use kibitz_rules::{BoardGame, Engine, State};
+use kibitz_rules::{BoardGame, Rules, State};
 
 use crate::learn;
 
@@ -27,8 +26,7 @@ pub struct Restated {
 
 /// Rules for `game` that every language can print, or why there are none.
 pub fn restate(game: &BoardGame) -> Result<Restated, String> {
-    let is_slow =
-        matches!(game.engine(), Engine::Interpreted(_)) && game.size().area() > SMALL_AREA;
+    let is_slow = game.evaluator().is_none() && game.size().area() > SMALL_AREA;
     let (rounds, positions) =
         if is_slow { (&GAMES[..2], POSITIONS_INTERPRETED) } else { (&GAMES[..], POSITIONS) };
     let (mut games, mut cause) = (Vec::new(), String::new());
@@ -43,7 +41,7 @@ pub fn restate(game: &BoardGame) -> Result<Restated, String> {
                 continue;
             }
         };
-        let ours = BoardGame::compile(&learned.rules).map_err(|fault| fault.cause)?;
+        let ours = BoardGame::new(&learned.rules).map_err(|fault| fault.cause)?;
         // The learner knows best where it may be wrong.
         let says = |game: &BoardGame, at: &State| game.outcome(at).ok_or_else(|| game.moves(at));
         let doubted = learned.questions.iter().map(|question| question.position);

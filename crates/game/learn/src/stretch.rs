@@ -38,6 +38,9 @@ pub(crate) fn stretches(games: &[Watched]) -> Result<(Position, Vec<Stretch>), E
         if watched.record.boards.iter().any(|board| Some(board.size()) != size) {
             return Err(Error::MixedSizes { game });
         }
+        if !watched.record.is_plain() {
+            return Err(Error::NotPlain { game });
+        }
         for (start, record) in with_unmarked_gaps(watched).stretches() {
             let own = watched
                 .notes

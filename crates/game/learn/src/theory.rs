@@ -1,13 +1,15 @@
 //! Rules as the learner holds them: quick to try and to change, with no compiling.
 
 use kibitz_board::{Board, Game, Outcome, Player, Position};
-use kibitz_rules::form::{Clause, Literal, Predicate, Rules};
+use kibitz_languages::clauses::merge_alike;
+use kibitz_rules::Rules;
+use kibitz_rules::language::{Operator, Term};
 
 use crate::change::{Change, Play};
 use crate::endings::language::{Ending, Features};
-use crate::moves::condition::{MoveRule, move_clause};
+use crate::moves::condition::MoveRule;
 use crate::setting::Setting;
-use crate::vocabulary::{Arg, literal};
+use crate::vocabulary::{call, idea};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Pass {
@@ -16,11 +18,12 @@ pub(crate) enum Pass {
 }
 
 impl Pass {
-    pub fn literal(self) -> Literal {
-        match self {
-            Self::Forced => literal(Predicate::ForcedPass, &[Arg::Player, Arg::Board, Arg::Next]),
-            Self::Free => literal(Predicate::Pass, &[Arg::Board, Arg::Next]),
-        }
+    pub fn name(self) -> &'static str {
+        ["forced_pass", "pass"][self as usize]
+    }
+
+    fn term(self) -> Term {
+        if self == Self::Forced { idea("forced_pass") } else { call("may", [idea("pass")]) }
     }
 }
 
@@ -85,20 +88,28 @@ impl Theory<'_> {
         features
     }
 
-    pub fn rules(&self) -> Rules {
-        let moves = self.moves.iter().map(|rule| rule.clause(self.setting));
-        let ending = |(i, ending): (usize, &Ending)| {
-            let may_disagree = |later: &Ending| !ending.always_agrees_with(*later);
-            let overrules = self.endings[i + 1..].iter().any(may_disagree);
-            Clause { overrules, ..ending.clause(self.setting) }
-        };
-        Rules {
-            initial: self.initial,
-            facing: self.setting.facing,
-            moves: moves.chain(self.pass.map(|pass| move_clause(vec![pass.literal()]))).collect(),
-            endings: self.endings.iter().enumerate().map(ending).collect(),
-        }
+    /// How many clauses allow moves. Those of the endings are counted on from there.
+    pub fn move_clauses(&self) -> usize {
+        self.moves.len() + usize::from(self.pass.is_some())
     }
+
+    /// Its rules, and for each the clauses that it stands for.
+    pub fn rules(&self) -> (Rules, Vec<Vec<usize>>) {
+        let moves = self.moves.iter().map(|rule| rule.term(self.setting));
+        let endings = self.endings.iter().map(|ending| ending.term(self.setting));
+        let all = moves.chain(self.pass.map(Pass::term)).chain(endings).collect();
+        let (rules, clauses): (Vec<_>, _) = merge_alike(all).into_iter().unzip();
+        let mut setting = kibitz_rules::Setting::new(self.initial);
+        if rules.iter().any(has_a_forward) {
+            setting.facing = self.setting.facing;
+        }
+        (Rules { setting, rules }, clauses)
+    }
+}
+
+/// Whether it matters to `rule` which way the players face.
+fn has_a_forward(rule: &Term) -> bool {
+    rule.expand().ok().is_none_or(|own| own.uses(Operator::Step) || own.uses(Operator::Leap))
 }
 
 impl Game for Theory<'_> {

@@ -1,46 +1,58 @@
-//! The variables of learned clauses, and a short way to write literals over them.
+//! The names that a person can take away from the learner, and a short way to write its rules.
 
-use kibitz_rules::form::{Axis, Direction, Facing, Literal, Predicate, Term, Type, Value};
+use kibitz_rules::language::{Library, Operator, Term};
 
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Arg {
-    Player,
-    Other,
-    /// The side to move, where an ending is about either side.
-    Mover,
-    Board,
-    Next,
-    Outcome,
-    From,
-    To,
-    Over,
-    Square,
-    /// The board after the action, where a sequel follows.
-    Placed,
-    Number(i32),
-    Way(Direction),
-    Along(Axis),
-    Toward(Facing),
+/// The predicates of `docs/clauses.md` for all that learned rules can say.
+pub(crate) const NAMES: [&str; 29] = [
+    "own",
+    "enemy",
+    "vacant",
+    "occupied",
+    "step",
+    "slide",
+    "leap",
+    "within",
+    "beyond",
+    "far_row",
+    "home_row",
+    "supported",
+    "encloses",
+    "at_most",
+    "at_least",
+    "has_more",
+    "line",
+    "has_no_move",
+    "put_piece",
+    "move_piece",
+    "jump_piece",
+    "take_piece",
+    "pass",
+    "forced_pass",
+    "turn_enclosed",
+    "take_enclosed",
+    "opponent",
+    "owns_outcome",
+    "drawn",
+];
+
+/// The library's idea or operator `name`, with its arguments.
+pub(crate) fn call(name: &str, args: impl Into<Vec<Term>>) -> Term {
+    Library::standard().call(name, args.into()).expect("the tests learn every idea that is named")
 }
 
-pub(crate) fn literal(predicate: Predicate, args: &[Arg]) -> Literal {
-    let term = |arg: &Arg| match *arg {
-        Arg::Number(number) => Value::Number(number).into(),
-        Arg::Way(direction) => Value::Direction(direction).into(),
-        Arg::Along(axis) => Value::Axis(axis).into(),
-        Arg::Toward(way) => Value::Way(way).into(),
-        variable => Term::Variable(format!("{variable:?}")),
-    };
-    Literal::new(predicate, Vec::from_iter(args.iter().map(term)))
+/// One that has no arguments.
+pub(crate) fn idea(name: &str) -> Term {
+    call(name, [])
 }
 
-/// A person's predicate, said of the player, the board, and `squares` in order.
-pub(crate) fn helper_literal(helper: &Predicate, squares: &[Arg]) -> Literal {
-    let mut squares = squares.iter().copied();
-    let arg = |kind: &Type| match kind {
-        Type::Player => Some(Arg::Player),
-        Type::Board => Some(Arg::Board),
-        _ => squares.next(),
-    };
-    literal(helper.clone(), &Vec::from_iter(helper.types().iter().filter_map(arg)))
+pub(crate) fn number(number: usize) -> Term {
+    Term::Number(number as i32)
+}
+
+pub(crate) fn at_least(least: usize) -> Term {
+    Operator::AtLeast.of([call("count", [idea("yours")]), number(least)])
+}
+
+pub(crate) fn at_most(most: usize) -> Term {
+    call("at_most", [call("count", [idea("yours")]), number(most)])
 }

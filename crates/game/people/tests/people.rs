@@ -7,7 +7,7 @@ use kibitz_play::random_game;
 use kibitz_rules::BoardGame;
 
 fn game(name: &str) -> BoardGame {
-    BoardGame::compile(&kibitz_games::find(name).unwrap().rules()).unwrap()
+    BoardGame::new(&kibitz_games::find(name).unwrap().rules()).unwrap()
 }
 
 fn board(text: &str) -> Board {

@@ -5,11 +5,11 @@ use std::io::{BufRead, BufReader, Lines, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use kibitz_board::{Board, Game, Outcome, Player, Position};
 use kibitz_dice::Seed;
 use kibitz_play::{Budget, Method, playout, random_games, thinker};
-use kibitz_rules::{BoardGame, Engine};
+use kibitz_rules::BoardGame;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 
@@ -25,8 +25,8 @@ impl Peer {
 }
 
 fn learned(name: &str) -> Result<BoardGame> {
-    let truth = BoardGame::compile(&kibitz_games::find(name).context("no such game")?.rules())?;
-    Ok(BoardGame::compile(&kibitz_learn::learn(&random_games(&truth, Seed(1), 30))?.rules)?)
+    let truth = BoardGame::new(&kibitz_games::find(name).context("no such game")?.rules())?;
+    Ok(BoardGame::new(&kibitz_learn::learn(&random_games(&truth, Seed(1), 30))?.rules)?)
 }
 
 fn main() -> Result<()> {
@@ -53,7 +53,7 @@ fn main() -> Result<()> {
 }
 
 fn playouts_a_second(game: &BoardGame) -> Result<f64> {
-    let Engine::Small(game) = game.engine() else { bail!("the board is too large") };
+    let game = &game.evaluator().context("the rules are not compiled")?;
     let (start, mut rng) = (Instant::now(), SmallRng::seed_from_u64(0));
     for _ in 0..PLAYOUTS {
         std::hint::black_box(playout(game, &game.initial(), &mut rng));

@@ -5,7 +5,7 @@
 //! use kibitz_play::{thinker, Budget, Value};
 //! use kibitz_rules::BoardGame;
 //!
-//! let game = BoardGame::compile(&kibitz_games::find("hexapawn").unwrap().rules())?;
+//! let game = BoardGame::new(&kibitz_games::find("hexapawn").unwrap().rules())?;
 //! let analysis = thinker(&game).analyse(&game.initial(), Budget::steps(10_000));
 //! assert_eq!(analysis.value, Some(Value::Win(Player::O, 6)));
 //! # Ok::<(), kibitz_files::Fault>(())

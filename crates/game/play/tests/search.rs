@@ -13,7 +13,7 @@ use kibitz_rules::{BoardGame, State};
 const AMPLE: Budget = Budget::steps(10_000_000);
 
 fn game(name: &str) -> BoardGame {
-    BoardGame::compile(&kibitz_games::find(name).unwrap().rules()).unwrap()
+    BoardGame::new(&kibitz_games::find(name).unwrap().rules()).unwrap()
 }
 
 fn at(board: &str, to_move: Player) -> Position {

@@ -4,7 +4,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use kibitz_board::{Board, Game, Outcome, Piece, Player, Position, Size, Square};
 use kibitz_files::Fault;
 
-use crate::compile::{PackedGame, compile};
 use crate::language::Term;
 use crate::{Evaluator, Rules, Setting, State};
 
@@ -18,20 +17,16 @@ pub struct BoardGame {
 
 /// What runs a [`BoardGame`].
 #[derive(Debug, Clone)]
-pub enum Engine {
+enum Engine {
     /// For [`Rules`].
     Compiled(Arc<Compiled>),
-    /// For up to 64 squares.
-    Small(PackedGame<1>),
-    /// For any board.
-    Large(PackedGame<{ Board::WORDS }>),
-    /// For rules outside the typed form.
+    /// For a person's own program.
     Interpreted(Arc<dyn Interpreter>),
 }
 
 /// An [`Evaluator`] that threads can share.
 #[derive(Debug)]
-pub struct Compiled(Mutex<Evaluator>);
+struct Compiled(Mutex<Evaluator>);
 
 impl Compiled {
     fn lock(&self) -> MutexGuard<'_, Evaluator> {
@@ -65,20 +60,9 @@ impl BoardGame {
         })
     }
 
-    /// Compiles `rules`, or names the literal that does not fit the typed form.
-    pub fn compile(rules: &crate::form::Rules) -> Result<Self, Fault> {
-        let setting = Setting { facing: rules.facing, ..Setting::new(rules.initial) };
-        Ok(Self { setting: setting.into(), engine: compile(rules)? })
-    }
-
     /// The game that `interpreter` runs.
     pub fn interpreted(setting: Setting, interpreter: impl Interpreter + 'static) -> Self {
         Self { setting: setting.into(), engine: Engine::Interpreted(Arc::new(interpreter)) }
-    }
-
-    /// What runs it.
-    pub fn engine(&self) -> &Engine {
-        &self.engine
     }
 
     /// Its compiled rules, on which a search is fastest, unless an [`Interpreter`] runs it.
@@ -96,7 +80,6 @@ impl BoardGame {
         match &self.engine {
             Engine::Interpreted(interpreter) => interpreter.fault().map_or(Ok(()), Err),
             Engine::Compiled(compiled) => compiled.lock().fault().map_or(Ok(()), Err),
-            _ => Ok(()),
         }
     }
 
@@ -153,8 +136,6 @@ impl BoardGame {
                 let evaluator = compiled.lock();
                 evaluator.verdicts(&evaluator.pack(state))
             }
-            Engine::Small(game) => Vec::from_iter(game.verdicts(&game.pack(state))),
-            Engine::Large(game) => Vec::from_iter(game.verdicts(&game.pack(state))),
             Engine::Interpreted(interpreter) => Vec::from_iter(interpreter.verdict(state)),
         };
         all.into_iter()
@@ -166,10 +147,6 @@ fn in_hand(setting: &Setting, piece: Piece) -> Result<Term, Fault> {
     let kind = Term::Kind(setting.kind_of(piece).map_or("", |kind| &kind.name).into());
     let side = Term::from(piece.owner());
     Term::read(&format!("stock({side}, {kind}) - placed(pieces({side}) & of_kind({kind}))"))
-}
-
-fn next_boards<const N: usize>(game: &PackedGame<N>, position: &Position) -> Vec<Board> {
-    game.moves(&game.pack(position)).iter().map(|next| game.unpack(next).board).collect()
 }
 
 impl Game for BoardGame {
@@ -194,8 +171,6 @@ impl Game for BoardGame {
                     .map(|next| evaluator.board(next))
                     .collect()
             }
-            Engine::Small(game) => next_boards(game, state),
-            Engine::Large(game) => next_boards(game, state),
             Engine::Interpreted(interpreter) => interpreter.moves(state),
         };
         boards.sort_unstable();
@@ -220,8 +195,6 @@ impl Game for BoardGame {
                 let evaluator = compiled.lock();
                 evaluator.outcome(&evaluator.pack(state))
             }
-            Engine::Small(game) => game.outcome(&game.pack(state)),
-            Engine::Large(game) => game.outcome(&game.pack(state)),
             Engine::Interpreted(interpreter) => interpreter
                 .verdict(state)
                 .or_else(|| interpreter.moves(state).is_empty().then_some(Outcome::Draw)),

@@ -1,23 +1,21 @@
 //! The rule language and its evaluator.
 //!
-//! Rules have one typed [`form`], which compiles to a [`BoardGame`] that works on bit sets.
+//! [`Rules`] are terms of one [`language`]. They compile to a [`BoardGame`] that works on bit sets.
 //!
 //! ```
 //! use kibitz_board::Game;
-//! use kibitz_rules::BoardGame;
+//! use kibitz_rules::{BoardGame, Rules};
 //!
-//! let mut rules = kibitz_games::find("tictactoe").unwrap().rules();
-//! rules.initial.board = "xo../..../..../....".parse()?;
-//! let game = BoardGame::compile(&rules)?;
+//! let text = r#"diagram("xo../..../..../...."). may(place(any_kind, empty))."#;
+//! let rules = Rules::read(text, None).unwrap();
+//! let game = BoardGame::new(&rules)?;
 //! assert_eq!(game.moves(&game.initial()).len(), 14);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod bits;
 mod board_game;
-mod compile;
 mod evaluator;
-pub mod form;
 mod graph;
 pub mod language;
 mod layout;
@@ -30,8 +28,7 @@ mod setting;
 mod shadow;
 mod state;
 
-pub use board_game::{BoardGame, Engine, Interpreter};
-pub use compile::{PackedGame, Probe, shadowed_endings};
+pub use board_game::{BoardGame, Interpreter};
 pub use evaluator::Evaluator;
 pub use machine::Packed;
 pub use question::Question;

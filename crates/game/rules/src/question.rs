@@ -14,7 +14,7 @@ use crate::{Evaluator, Rules};
 /// use kibitz_board::{Player, Square};
 /// use kibitz_rules::{Question, Rules, language::Term};
 ///
-/// let rules = kibitz_games::find("tictactoe").unwrap().read();
+/// let rules = kibitz_games::find("tictactoe").unwrap().rules();
 /// let question = Question::new(&rules, &Term::read("some(it & next_to(yours))")?, &["it"])?;
 /// let board = "x../.../..o".parse()?;
 /// assert!(question.holds(Player::X, &board, &[Square { row: 0, col: 1 }]));

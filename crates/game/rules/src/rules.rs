@@ -53,6 +53,16 @@ impl Rules {
         Ok(self.rules.iter().map(parts).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
+    /// Whether it has the turns, endings, pieces and links of `other`, on a board with no holes but of any
+    /// size and start.
+    pub fn is_played_as(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.setting, &other.setting);
+        self.rules == other.rules
+            && (&ours.kinds, ours.lattice, &ours.lines)
+                == (&theirs.kinds, theirs.lattice, &theirs.lines)
+            && ours.initial.board.cells().count() == ours.size().area()
+    }
+
     /// The ideas that the rules use, directly or not, each after those that it uses.
     pub fn ideas(&self) -> Vec<Arc<Idea>> {
         fn collect(term: &Term, all: &mut Vec<Arc<Idea>>) {

@@ -8,6 +8,7 @@ use kibitz_games::NamedGame;
 use kibitz_interpret::Language;
 use kibitz_learn::{Restated, restate};
 use kibitz_play::Comparison;
+use kibitz_rules::{BoardGame, Rules};
 use tracing::warn;
 
 #[derive(Debug, clap::Args)]
@@ -17,8 +18,8 @@ use tracing::warn;
 pub struct Convert {
     /// A built-in game, or a rules file
     rules: PathBuf,
-    /// A file of Prolog (.pl), English (.txt), Scheme (.scm) or GDL (.kif) [default: English on
-    /// standard output]
+    /// A file in kibitz's own language (.rules), English (.txt), Prolog (.pl), Scheme (.scm) or GDL
+    /// (.kif) [default: English on standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -35,10 +36,12 @@ impl Convert {
             }
         };
         let named = kibitz_games::open(&self.rules)?.with_warnings();
-        let text = match named.rules.as_ref().and_then(|rules| language.print(rules).ok()) {
-            Some(text) => text,
-            None => language.print(&self.restated(&named)?.rules)?,
+        let rules = match &named.rules {
+            Some(rules) if named.lists_squares => shortened(&named.game).unwrap_or(rules.clone()),
+            Some(rules) => rules.clone(),
+            None => self.restated(&named)?.rules,
         };
+        let text = language.print(&rules).with_context(|| self.rules.display().to_string())?;
         match &self.output {
             Some(path) => kibitz_files::write(path, text, Origin::Derived("convert")),
             None => kibitz_terminal::say(text.trim_end()),
@@ -49,7 +52,7 @@ impl Convert {
         let (name, restated) = (self.rules.display(), restate(&named.game));
         named.check()?;
         let restated = restated.map_err(|cause| {
-            anyhow!("{name}: these rules cannot be translated clause by clause, and kibitz cannot learn them from their play: {cause}")
+            anyhow!("{name}: these rules are a program, and kibitz cannot learn them from their play: {cause}")
         })?;
         match restated.comparison {
             Comparison::SameSoFar(near, far) => warn!(
@@ -63,4 +66,13 @@ impl Convert {
         }
         Ok(restated)
     }
+}
+
+/// The learner's rules for `game`, if they play as it does in every position.
+fn shortened(game: &BoardGame) -> Option<Rules> {
+    let Restated { rules, comparison: Comparison::Same(count) } = restate(game).ok()? else {
+        return None;
+    };
+    eprintln!("Learned from the game's play, and checked in all {count} positions.");
+    Some(rules)
 }

@@ -6,13 +6,12 @@ use anyhow::{Context, Result, ensure};
 use kibitz_board::Size;
 use kibitz_files::Origin;
 use kibitz_interpret::Language;
+use kibitz_languages::clauses::{self, Helper};
 use kibitz_languages::{english, prolog};
 use kibitz_learn::{Doubt, Learned, Learner, Question, list, open_questions};
 use kibitz_options::TableOptions;
 use kibitz_records::log::Watched;
 use kibitz_records::log_file;
-use kibitz_rules::Probe;
-use kibitz_rules::form::{Clause, Facing, Predicate};
 use kibitz_run::bag_files::is_bag;
 use serde_json::{Value, json};
 use tracing::warn;
@@ -28,7 +27,7 @@ const ORIGIN: Origin = Origin::Derived("learn");
 pub struct Learn {
     #[command(flatten)]
     input: LearningInput,
-    /// Where to write the rules: as Prolog, unless the name ends in .txt, .scm or .kif
+    /// Where to write the rules: as Prolog, unless the name ends in .rules, .txt, .scm or .kif
     #[arg(short, long, value_name = "RULES.pl")]
     output: Option<PathBuf>,
     /// Print the clauses, their support, the doubts and the open questions as JSON
@@ -97,15 +96,11 @@ impl LearningInput {
 }
 
 /// A person's own predicates, of which the learner can try at least one.
-fn read_helpers(path: &Path, size: Size) -> Result<Vec<Predicate>> {
+fn read_helpers(path: &Path, size: Size) -> Result<Vec<Helper>> {
     let name = || path.display().to_string();
-    let (helpers, mut is_of_use) =
-        (prolog::read_helpers(&kibitz_files::text(path)?, size).with_context(name)?, false);
-    for helper in &helpers {
-        is_of_use |= Probe::new(helper, size, Facing::default()).with_context(name)?.is_some();
-    }
+    let helpers = clauses::read_helpers(&kibitz_files::text(path)?, size).with_context(name)?;
     ensure!(
-        is_of_use,
+        helpers.iter().any(|helper| helper.squares <= 2),
         "{}: the learner tries predicates of a player, a board and up to two squares, and there is none",
         name()
     );
@@ -119,7 +114,7 @@ impl Learn {
             for input in [&self.input.games].into_iter().chain(&self.input.background) {
                 kibitz_files::check_not_input(input, path)?;
             }
-            kibitz_files::check_kind(path, &["pl", "txt", "scm", "kif", "gdl"], ORIGIN)?;
+            kibitz_files::check_kind(path, &["pl", "rules", "txt", "scm", "kif", "gdl"], ORIGIN)?;
         }
         let ((games, learner), name) = (self.input.read(table, robot)?, self.input.games.display());
         let learned = Learner { timeout: self.timeout, ..learner }
@@ -156,16 +151,16 @@ impl Learn {
 
 fn as_json(learned: &Learned) -> Result<Value> {
     let Learned { rules, support, doubts, unexplained, questions, timed_out } = learned;
-    let clause = |(clause, support): (&Clause, &usize)| {
-        let english = english::sentence(clause, rules.initial.board.size())?;
-        Ok(json!({"prolog": prolog::clause(clause), "english": english, "support": support}))
+    let clause = |(index, support): (usize, &usize)| {
+        let english = english::sentence(&rules.rules[index], &rules.setting)?;
+        Ok(json!({"prolog": prolog::rule(rules, index)?, "english": english, "support": support}))
     };
     let doubt = |Doubt { game, turn, seen, meant }: &Doubt| json!({"game": game, "turn": turn, "seen": seen, "meant": meant});
     let question = |Question { position, text }: &Question| json!({"board": position.board, "to_move": position.to_move, "question": text});
     Ok(json!({
-        "initial": {"board": rules.initial.board, "to_move": rules.initial.to_move},
-        "x_faces": rules.facing.name(),
-        "clauses": rules.clauses().zip(support).map(clause).collect::<Result<Vec<_>>>()?,
+        "initial": {"board": rules.setting.initial.board, "to_move": rules.setting.initial.to_move},
+        "x_faces": rules.setting.facing.name(),
+        "clauses": support.iter().enumerate().map(clause).collect::<Result<Vec<_>>>()?,
         "doubts": Vec::from_iter(doubts.iter().map(doubt)),
         "unexplained": Vec::from_iter(unexplained.iter().map(ToString::to_string)),
         "open_questions": Vec::from_iter(questions.iter().map(question)),

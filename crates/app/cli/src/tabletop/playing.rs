@@ -8,8 +8,8 @@ use kibitz_dice::Seed;
 use kibitz_games::NamedGame;
 use kibitz_people::{Ruling, judge, mending};
 use kibitz_playing::{BoardContest, Contest, Search, TOP_LEVEL, Typed};
+use kibitz_rules::Rules;
 use kibitz_rules::State;
-use kibitz_rules::form::Rules;
 use kibitz_terminal::say;
 
 use super::hands::{HANDS, by_hand};

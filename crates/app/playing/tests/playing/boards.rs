@@ -90,6 +90,9 @@ fn histories_in_any_order_give_the_states_of_their_games() {
         let state = follower.state(&texts[..turn], &texts[turn], X.after(turn)).unwrap();
         assert_eq!(state, records[which].states(game)[turn]);
         // The same boards with the other side moving first are another history.
-        assert_eq!(follower.state(&texts[..turn], &texts[turn], O.after(turn)).unwrap().to_move, O.after(turn));
+        assert_eq!(
+            follower.state(&texts[..turn], &texts[turn], O.after(turn)).unwrap().to_move,
+            O.after(turn)
+        );
     }
 }

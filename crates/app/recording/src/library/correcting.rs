@@ -193,7 +193,6 @@ impl OpenRecording {
 }
 
 fn gomoku(size: Size) -> Result<BoardGame> {
-    let mut rules = kibitz_games::find("gomoku").context("gomoku is not built in")?.rules();
-    rules.initial.board = Board::empty(size);
-    Ok(BoardGame::compile(&rules)?)
+    let rules = kibitz_games::find("gomoku").context("gomoku is not built in")?.resized(size)?;
+    Ok(BoardGame::new(&rules)?)
 }

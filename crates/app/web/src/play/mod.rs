@@ -26,8 +26,7 @@ const THINKING_TIME: Duration = Duration::from_millis(700);
 const MOST_MOVES: usize = 20_000;
 
 pub fn routes() -> Router {
-    let names =
-        Vec::from_iter(kibitz_games::ALL.iter().chain(kibitz_games::MORE).map(|game| game.name));
+    let names = Vec::from_iter(kibitz_games::ALL.iter().map(|game| game.name));
     Router::new()
         .route("/games", get(async move || Json(names)))
         .route("/open", post(async |Json(source)| aside(move || open(&source)).await))
@@ -146,7 +145,7 @@ fn why(WhyRequest { played, squares }: &WhyRequest) -> Result<Value> {
     let (_, boards) = played.read()?;
     let rules = match &played.rules {
         Source::BuiltIn { name, size } => kibitz_games::find(name).and_then(|game| {
-            size.as_ref().map_or(Some(game.read()), |size| game.resized(size.parse().ok()?).ok())
+            size.as_ref().map_or(Some(game.rules()), |size| game.resized(size.parse().ok()?).ok())
         }),
         Source::File { .. } => None,
     };

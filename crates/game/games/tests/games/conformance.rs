@@ -11,7 +11,7 @@ use kibitz_play::{fresh_move, random_game, reachable};
 use kibitz_rules::{BoardGame, State};
 
 fn game(name: &str) -> BoardGame {
-    BoardGame::compile(&kibitz_games::find(name).unwrap().rules()).unwrap()
+    BoardGame::new(&kibitz_games::find(name).unwrap().rules()).unwrap()
 }
 
 #[test]
@@ -84,10 +84,7 @@ fn published_counts_of_move_sequences_hold() {
     assert_eq!(counts(game("breakthrough")), [22, 484, 11_132, 256_036]);
     assert_eq!(counts(game("connect-four")), [7, 49, 343, 2401]);
 
-    let mut othello = kibitz_games::find("othello").unwrap().rules();
-    let empty = "......../".repeat(3);
-    othello.initial.board = format!("{empty}...ox.../...xo.../{}", &empty[..26]).parse().unwrap();
-    assert_eq!(counts(BoardGame::compile(&othello).unwrap()), [4, 12, 56, 244]);
+    assert_eq!(counts(kibitz_games::open("othello:8".as_ref()).unwrap().game), [4, 12, 56, 244]);
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn points(
     mut ours: impl FnMut(&Position) -> Square,
     mut theirs: impl FnMut(&Position) -> Square,
 ) -> f64 {
-    let game = BoardGame::compile(&kibitz_games::find("gomoku").unwrap().rules()).unwrap();
+    let game = BoardGame::new(&kibitz_games::find("gomoku").unwrap().rules()).unwrap();
     let play = |(number, side): (u32, Player)| {
         let mut position = opening(&mut Seed(77).dice(number, 0));
         loop {

@@ -1,7 +1,7 @@
 //! GDL that kibitz has not printed.
 
 use kibitz_interpret::Language::Gdl;
-use kibitz_languages::prolog;
+use kibitz_languages::clauses;
 use kibitz_rules::BoardGame;
 
 use crate::{all_rules, assert_alike};
@@ -33,7 +33,7 @@ fn the_board_is_found_with_its_floor_at_the_bottom() {
     let rules = "initial_board([[none, none, none, none], [none, none, none, none], [none, none, none, none]], player_x).
         legal_move(P, B, N) :- supported(B, down, S), vacant(B, S), put_piece(P, S, B, N).
         outcome(_, B, O) :- line(P, B, 3, column), owns_outcome(P, O).";
-    let truth = BoardGame::compile(&prolog::read(rules).unwrap().rules).unwrap();
+    let truth = BoardGame::new(&clauses::read(rules).unwrap().rules).unwrap();
     for (addition, warnings) in [("", 0), (COUNTER, 1)] {
         let loaded = Gdl.load(&format!("{DROP}{addition}")).unwrap();
         assert_eq!(loaded.warnings.len(), warnings);
@@ -47,7 +47,7 @@ fn what_kibitz_prints_means_the_same_to_its_reasoner() {
     for (name, rules) in all_rules().into_iter().filter(|(name, _)| names.contains(&name.as_str()))
     {
         let theirs = Gdl.interpret(&Gdl.print(&rules).unwrap()).unwrap();
-        assert_alike(&BoardGame::compile(&rules).unwrap(), &theirs.game, 15, &name);
+        assert_alike(&BoardGame::new(&rules).unwrap(), &theirs.game, 15, &name);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Rules in every language: printed, read back, and run by others.
 
+mod clauses;
 mod descriptions;
 mod plain;
 mod printing;
@@ -10,36 +11,23 @@ mod sandboxed;
 
 use kibitz_board::{Game, Position};
 use kibitz_dice::Seed;
-use kibitz_languages::prolog;
 use kibitz_play::random_states;
-use kibitz_rules::BoardGame;
-use kibitz_rules::form::{Facing, Rules};
+use kibitz_rules::{BoardGame, Rules};
 
-/// The built-in games, and two that use every higher predicate, facing each way.
+/// The games of the test clauses: small ones, and some that use every predicate.
 fn all_rules() -> Vec<(String, Rules)> {
-    let mut all =
-        Vec::from_iter(kibitz_games::ALL.iter().map(|game| (game.name.to_owned(), game.rules())));
-    let odd = [
-        ("enclosing", include_str!("../../../games/tests/programs/enclosing.pl").to_owned()),
-        // A condition on the next board has no Scheme and no GDL.
-        (
-            "high-level",
-            include_str!("../../../games/tests/programs/high-level.pl")
-                .replace("line(P, N,", "line(P, B,"),
-        ),
-    ];
-    for ((name, text), facing) in odd.iter().flat_map(|odd| Facing::ALL.map(|facing| (odd, facing)))
-    {
-        all.push((
-            format!("{name}, {facing:?}"),
-            Rules { facing, ..prolog::read(text).unwrap().rules },
-        ));
+    let mut all = Vec::new();
+    for entry in std::fs::read_dir("../../../test/clauses").unwrap() {
+        let path = entry.unwrap().path();
+        let file = kibitz_languages::clauses::read(&std::fs::read_to_string(&path).unwrap());
+        all.push((path.file_stem().unwrap().display().to_string(), file.unwrap().rules));
     }
+    all.sort_by(|a, b| a.0.cmp(&b.0));
     all
 }
 
 fn built_in(name: &str) -> BoardGame {
-    BoardGame::compile(&kibitz_games::find(name).unwrap().rules()).unwrap()
+    BoardGame::new(&kibitz_games::find(name).unwrap().rules()).unwrap()
 }
 
 /// So many positions, spread over several random games, with those in which the games end.

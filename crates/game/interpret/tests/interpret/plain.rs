@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::process::Command;
 
 use kibitz_board::{Board, Content, Game, Position};
-use kibitz_languages::next::{prolog, scheme};
+use kibitz_languages::{prolog, scheme};
 use kibitz_rules::language::{Operator, Term};
 use kibitz_rules::{BoardGame, Rules};
 use rand::SeedableRng;

@@ -64,15 +64,6 @@ fn recursion_and_helpers_run_in_the_interpreters() {
 }
 
 #[test]
-fn the_sandbox_admits_the_whole_background() {
-    for (name, rules) in crate::all_rules() {
-        let theirs = Prolog.interpret(&Prolog.print(&rules).unwrap()).unwrap();
-        let truth = kibitz_rules::BoardGame::compile(&rules).unwrap();
-        assert_alike(&truth, &theirs.game, 6, &name);
-    }
-}
-
-#[test]
 fn rules_reach_no_file_no_process_and_no_socket() {
     let (folder, listener) =
         (tempfile::tempdir().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
@@ -197,11 +188,13 @@ fn a_helper_is_refused_if_swi_prolog_would_not_let_it_have_its_name() {
 }
 
 #[test]
-fn helpers_that_multiply_their_conditions_meet_the_limit_on_tries() {
-    let level =
-        |n: usize| format!("h{n}(B, S) :- {}.\n", vec![format!("h{}(B, S)", n - 1); 10].join(", "));
-    let helpers = String::from_iter((1..10).map(level)) + "h0(B, S) :- vacant(B, S).";
-    let rules = kibitz_languages::prolog::read(&placing("h9(B, To)", &helpers)).unwrap().rules;
-    let fault = kibitz_rules::BoardGame::compile(&rules).unwrap_err();
-    assert!(fault.cause.contains("too many cases"), "{fault}");
+fn helpers_that_multiply_their_conditions_meet_the_limit_on_size() {
+    let level = |n: usize| {
+        let near = |way| format!("step(P, {way}, S, T{way}), h{}(P, B, T{way})", n - 1);
+        let ways = ["forward", "backward", "sideways", "straight", "diagonally", "any_way"];
+        format!("h{n}(P, B, S) :- {}.\n", ways.map(near).join(", "))
+    };
+    let helpers = String::from_iter((1..10).map(level)) + "h0(P, B, S) :- own(P, B, S).";
+    let fault = kibitz_languages::clauses::read(&placing("h9(P, B, To)", &helpers)).unwrap_err();
+    assert!(fault.is_untyped && fault.cause.contains("too large"), "{fault}");
 }

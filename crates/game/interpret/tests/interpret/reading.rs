@@ -1,8 +1,8 @@
 //! Printed Prolog and Scheme, read back as they are and with edits.
 
 use kibitz_files::Fault;
-use kibitz_languages::next::programs::File;
-use kibitz_languages::next::{prolog, scheme};
+use kibitz_languages::programs::File;
+use kibitz_languages::{prolog, scheme};
 use kibitz_rules::Rules;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -40,7 +40,7 @@ const HEXAPAWN: &str = r#"
 /// Go and Hex have a small board.
 pub fn built_in_rules() -> Vec<(&'static str, Rules)> {
     let mut all = Vec::new();
-    for game in kibitz_games::ALL.iter().chain(kibitz_games::MORE) {
+    for game in kibitz_games::ALL {
         let size = ["go", "hex"].contains(&game.name).then(|| "5".parse().unwrap());
         all.push((game.name, Rules::read(game.text, size).unwrap()));
     }

@@ -2,7 +2,7 @@
 
 use kibitz_board::Game;
 use kibitz_interpret::Language::{Prolog, Scheme};
-use kibitz_languages::next::{prolog, scheme};
+use kibitz_languages::{prolog, scheme};
 use kibitz_rules::language::{Operator, Term};
 use kibitz_rules::{BoardGame, Rules};
 
@@ -11,7 +11,7 @@ use crate::random_rules::random_rules;
 use crate::reading::AWKWARD;
 
 fn built_in(name: &str) -> Rules {
-    kibitz_games::find(name).unwrap().read()
+    kibitz_games::find(name).unwrap().rules()
 }
 
 /// The game in each sandbox, after `edit` of the program's text.

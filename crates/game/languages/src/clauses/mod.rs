@@ -5,6 +5,7 @@
 
 mod background;
 mod clause;
+mod english;
 mod helper;
 mod predicate;
 mod program;
@@ -15,6 +16,7 @@ mod spelt;
 mod translate;
 mod value;
 
+pub use self::english::read_english;
 pub use self::helper::Helper;
 pub use self::read::{File, read, read_helpers};
 pub use self::spelt::{from_gdl, from_scheme};

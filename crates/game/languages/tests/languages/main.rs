@@ -1,4 +1,3 @@
 //! Reading and printing rules.
 
-mod english;
-mod prolog;
+mod clauses;

@@ -1,13 +1,11 @@
 //! The parts from which an ending's clause is built: what each means and costs.
 
 use kibitz_board::{Board, Outcome, Player, Position};
-use kibitz_rules::form::{Axis, Clause, Literal, Predicate as P};
 
 use crate::Bits;
+use crate::direction::Axis;
 use crate::moves::condition::CLAUSE;
 use crate::setting::Setting;
-use crate::vocabulary::Arg::{self, Along, Mover, Number, Other, Square};
-use crate::vocabulary::{helper_literal, literal};
 
 /// All that endings can ask of a position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,10 +62,10 @@ impl Side {
         }
         let helpers =
             (0..u64::BITS).zip(&setting.helpers).filter(|(_, helper)| match helper.squares {
-                0 => helper.probe.holds(player, board, &[]),
+                0 => helper.holds(player, board, &[]),
                 1 => board
                     .squares_with(Some(player))
-                    .any(|square| helper.probe.holds(player, board, &[square])),
+                    .any(|square| helper.holds(player, board, &[square])),
                 _ => false,
             });
         Self { helpers: helpers.map(|(bit, _)| 1 << bit).sum(), ..side }
@@ -128,28 +126,6 @@ impl Property {
             Self::Line(..) | Self::AtMost(_) | Self::AtLeast(_) => 6.0,
         }
     }
-
-    fn literals(self, setting: &Setting) -> Vec<Literal> {
-        let (player, board) = (Arg::Player, Arg::Board);
-        let own = literal(P::Own, &[player, board, Square]);
-        match self {
-            Self::FarRow => vec![own, literal(P::FarRow, &[player, Square])],
-            Self::HomeRow => vec![own, literal(P::HomeRow, &[player, Square])],
-            Self::Line(length, axis) => {
-                vec![literal(P::Line, &[player, board, Number(length.into()), Along(axis)])]
-            }
-            Self::More => vec![literal(P::HasMore, &[player, board])],
-            Self::AtMost(most) => vec![literal(P::AtMost, &[player, board, Number(most as i32)])],
-            Self::AtLeast(least) => {
-                vec![literal(P::AtLeast, &[player, board, Number(least as i32)])]
-            }
-            Self::Helper(index) => {
-                let helper = &setting.helpers[index];
-                let own = (helper.squares == 1).then_some(own);
-                own.into_iter().chain([helper_literal(&helper.predicate, &[Square])]).collect()
-            }
-        }
-    }
 }
 
 /// Which player the ending is about.
@@ -183,7 +159,7 @@ impl Fate {
     }
 }
 
-/// One clause of `outcome/3`.
+/// One way for a game to end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Ending {
     pub subject: Subject,
@@ -220,49 +196,8 @@ impl Ending {
         self.subjects(features).map(move |subject| self.fate.outcome(subject))
     }
 
-    /// Its outcome as the compiled rules give it: the least, if it holds of both players.
+    /// Its outcome as its rule gives it: the least, if it holds of both players.
     pub fn verdict(self, features: &Features) -> Option<Outcome> {
         self.verdicts(features).min()
-    }
-
-    /// Whether the two name one outcome whenever both first hold.
-    pub fn always_agrees_with(self, other: Self) -> bool {
-        self.outcome_after_x().is_some_and(|outcome| other.outcome_after_x() == Some(outcome))
-    }
-
-    /// The outcome when the ending first holds, if x made the last move, and if that settles it.
-    /// No move adds to the other side's pieces, or takes more of them than of its own.
-    fn outcome_after_x(self) -> Option<Outcome> {
-        Some(self.fate.outcome(match (self.subject, self.property) {
-            (Subject::ToMove | Subject::Stuck, _)
-            | (Subject::Either, Some(Property::AtMost(_))) => Player::O,
-            (Subject::AtTheEnd, _) | (_, Some(Property::Helper(_))) => return None,
-            (Subject::Either, _) => Player::X,
-        }))
-    }
-
-    pub fn clause(self, setting: &Setting) -> Clause {
-        let to_move = if matches!(self.subject, Subject::Either | Subject::AtTheEnd) {
-            Mover
-        } else {
-            Arg::Player
-        };
-        let mut body = self.property.map(|property| property.literals(setting)).unwrap_or_default();
-        if matches!(self.subject, Subject::Stuck | Subject::AtTheEnd) {
-            body.push(literal(P::HasNoMove, &[to_move, Arg::Board]));
-        }
-        body.extend(match self.fate {
-            Fate::Wins => vec![literal(P::OwnsOutcome, &[Arg::Player, Arg::Outcome])],
-            Fate::Loses => vec![
-                literal(P::Opponent, &[Arg::Player, Other]),
-                literal(P::OwnsOutcome, &[Other, Arg::Outcome]),
-            ],
-            Fate::Draws => vec![literal(P::Drawn, &[Arg::Outcome])],
-        });
-        Clause {
-            head: literal(P::Outcome, &[to_move, Arg::Board, Arg::Outcome]),
-            body,
-            overrules: false,
-        }
     }
 }

@@ -1,14 +1,15 @@
-//! Learns `outcome/3`: the cheapest list of endings, where each wrong label has a price.
+//! Learns how a game ends: the cheapest list of endings, where each wrong label has a price.
 
 pub(crate) mod language;
+mod wording;
 
 use std::collections::BTreeMap;
 
 use kibitz_board::Outcome;
-use kibitz_rules::form::Axis;
 
 use self::language::{Ending, Fate, Features, Property, Subject};
 use crate::Bits;
+use crate::direction::Axis;
 use crate::setting::Setting;
 use crate::shortlist::shortlist;
 
@@ -99,7 +100,7 @@ fn candidates(setting: &Setting, labels: &Labels) -> Vec<Candidate> {
                 .iter()
                 .map(|(lasts, outcome)| lasts.iter().map(|last| says_of(last, *outcome)).max());
             let says = Vec::from_iter(says.map(|says| says.unwrap_or(Says::Nothing)));
-            if setting.permits(|| ending.clause(setting).body) {
+            if setting.permits(|| ending.names(setting)) {
                 candidates.push(Candidate {
                     ending,
                     cost: ending.cost() + WRONG_LABEL * early as Bits,

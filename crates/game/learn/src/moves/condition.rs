@@ -1,13 +1,12 @@
 //! The conditions from which a move's clause is built: what each means and costs.
 
 use kibitz_board::{Player, Position};
-use kibitz_rules::form::{Clause, Direction, Facing, Literal, Predicate as P};
+use kibitz_rules::Facing;
 
 use crate::Bits;
 use crate::change::{Play, Verb};
+use crate::direction::{Bearing, Direction};
 use crate::setting::Setting;
-use crate::vocabulary::Arg::{self, Board, From, Next, Number, Over, To, Toward, Way};
-use crate::vocabulary::{helper_literal, literal};
 
 // A literal costs about the logarithm of the number of its kind, and more where few games use it.
 pub(crate) const CLAUSE: Bits = 4.0;
@@ -35,6 +34,12 @@ pub(crate) enum End {
 pub(crate) enum Rank {
     Home,
     Far,
+}
+
+impl Rank {
+    pub fn name(self) -> &'static str {
+        ["home_row", "far_row"][self as usize]
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -137,11 +142,9 @@ impl Condition {
                 .is_empty(),
             Self::AtLeast(least) => board.count(to_move) >= least,
             Self::AtMost(most) => board.count(to_move) <= most,
-            Self::Helper(index, end) => setting.helpers[index].probe.holds(
-                to_move,
-                board,
-                &[play.from, play.to][end as usize..],
-            ),
+            Self::Helper(index, end) => {
+                setting.helpers[index].holds(to_move, board, &[play.from, play.to][end as usize..])
+            }
             Self::Step(_) | Self::Leap(..) | Self::Within(_) | Self::Row(..) => true,
         }
     }
@@ -150,40 +153,27 @@ impl Condition {
         self.fits(setting, position.to_move, play) && self.holds(setting, position, play)
     }
 
-    pub fn literals(self, setting: &Setting) -> Vec<Literal> {
-        let (player, number) = (Arg::Player, |n: usize| Number(n as i32));
+    /// The predicates that say it.
+    pub fn names<'a>(self, setting: &Setting<'a>) -> Vec<&'a str> {
         vec![match self {
-            Self::Step(direction) => literal(P::Step, &[player, Way(direction), From, To]),
-            Self::Slide(direction) => literal(P::Slide, &[player, Way(direction), Board, From, To]),
-            Self::Hop(direction, jumped) => {
-                let content = match jumped {
-                    Jumped::Enemy => literal(P::Enemy, &[player, Board, Over]),
-                    Jumped::Own => literal(P::Own, &[player, Board, Over]),
-                    Jumped::Any => literal(P::Occupied, &[Board, Over]),
-                };
-                let step = literal(P::Step, &[player, Way(direction), From, Over]);
-                return vec![step, literal(P::Beyond, &[From, Over, To]), content];
+            Self::Step(_) => "step",
+            Self::Slide(_) => "slide",
+            Self::Hop(_, jumped) => {
+                return vec!["step", "beyond", ["enemy", "own", "occupied"][jumped as usize]];
             }
-            Self::Leap(ahead, aside) => {
-                literal(P::Leap, &[player, Number(ahead), Number(aside), From, To])
-            }
-            Self::Within(most) => literal(P::Within, &[number(most), From, To]),
-            Self::Row(end, rank) => literal(
-                if rank == Rank::Far { P::FarRow } else { P::HomeRow },
-                &[player, [From, To][end as usize]],
-            ),
-            Self::Supported(way) => literal(P::Supported, &[Board, Toward(way), To]),
-            Self::Encloses(direction) => literal(P::Encloses, &[player, Way(direction), Board, To]),
-            Self::AtLeast(least) => literal(P::AtLeast, &[player, Board, number(least)]),
-            Self::AtMost(most) => literal(P::AtMost, &[player, Board, number(most)]),
-            Self::Helper(index, end) => {
-                helper_literal(&setting.helpers[index].predicate, &[From, To][end as usize..])
-            }
+            Self::Leap(..) => "leap",
+            Self::Within(_) => "within",
+            Self::Row(_, rank) => rank.name(),
+            Self::Supported(_) => "supported",
+            Self::Encloses(_) => "encloses",
+            Self::AtLeast(_) => "at_least",
+            Self::AtMost(_) => "at_most",
+            Self::Helper(index, _) => &setting.helpers[index].defined.name,
         }]
     }
 }
 
-/// One clause of `legal_move/3`.
+/// One way to move.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct MoveRule {
     pub verb: Verb,
@@ -204,12 +194,9 @@ impl MoveRule {
         play.verb == self.verb && self.conditions.iter().all(|c| c.is_met(setting, position, play))
     }
 
-    pub fn clause(&self, setting: &Setting) -> Clause {
-        let conditions = self.conditions.iter().flat_map(|condition| condition.literals(setting));
-        move_clause(conditions.chain(self.verb.literals(setting)).collect())
+    /// The predicates that say it.
+    pub fn names<'a>(&self, setting: &Setting<'a>) -> Vec<&'a str> {
+        let conditions = self.conditions.iter().flat_map(|condition| condition.names(setting));
+        conditions.chain(self.verb.names(setting)).collect()
     }
-}
-
-pub(crate) fn move_clause(body: Vec<Literal>) -> Clause {
-    Clause { head: literal(P::LegalMove, &[Arg::Player, Board, Next]), body, overrules: false }
 }

@@ -1,4 +1,4 @@
-//! Learns `legal_move/3` from legal moves alone.
+//! Learns how to move from legal moves alone.
 //!
 //! A set of clauses costs its own length, a price for each move seen that it does not allow, and
 //! `log2(n)` for each turn at which it allowed `n` moves. So rules that allow too much are dear,
@@ -12,6 +12,7 @@ mod options;
 pub(crate) mod proposal;
 mod search;
 mod widen;
+mod wording;
 
 use std::f64::consts::LN_2;
 
@@ -142,7 +143,7 @@ fn learn_passing(theory: &mut Theory, examples: &[Example]) -> Bits {
     let mut best = (never, None);
     for pass in [Pass::Forced, Pass::Free]
         .into_iter()
-        .filter(|pass| theory.setting.permits(|| vec![pass.literal()]))
+        .filter(|pass| theory.setting.permits(|| vec![pass.name()]))
     {
         if best.0 > PASSING {
             let one_more = |e: &Example| {

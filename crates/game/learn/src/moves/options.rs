@@ -59,7 +59,7 @@ pub(super) fn survey(
             seen.entry(play.verb).or_default().push((position, play));
         }
     }
-    seen.retain(|verb, _| setting.permits(|| verb.literals(setting)));
+    seen.retain(|verb, _| setting.permits(|| verb.names(setting)));
     let typical = examples.iter().step_by(examples.len() / TYPICAL_TURNS + 1);
     let offered =
         typical.map(|e| seen.keys().map(|verb| verb.plays(&e.position).count()).sum::<usize>());

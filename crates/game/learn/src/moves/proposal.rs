@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kibitz_board::Position;
-use kibitz_rules::form::{Direction, Facing};
+use kibitz_rules::Facing;
 
 use super::condition::{Condition, End, Jumped, Rank};
 use crate::change::{Play, Verb};
+use crate::direction::{Bearing, Direction};
 use crate::setting::Setting;
 
 /// A signature has a bit for each condition.
@@ -61,7 +62,7 @@ pub(crate) fn conditions(
     let is_ever_met = |c: &Condition| seen.iter().any(|&(at, play)| c.is_met(setting, at, play));
     let all = BTreeSet::from_iter(all)
         .into_iter()
-        .filter(|c| is_ever_met(c) && setting.permits(|| c.literals(setting)));
+        .filter(|c| is_ever_met(c) && setting.permits(|| c.names(setting)));
     all.take(MAX_CONDITIONS).collect()
 }
 

@@ -1,34 +1,32 @@
 //! Exact rules from clean logs.
 
 use kibitz_board::{Board, Game, Player, Square};
-use kibitz_languages::{english, prolog};
+use kibitz_languages::english;
 use kibitz_learn::learn;
 use kibitz_records::log;
-use kibitz_rules::BoardGame;
-use kibitz_rules::form::{Direction, Facing};
+use kibitz_rules::{BoardGame, Facing};
 
 use crate::support::*;
 
 #[test]
 fn every_built_in_game_comes_out_as_it_is_written() {
-    for game in kibitz_games::ALL {
-        let truth = game.rules();
-        let is_small = truth.initial.board.size().area() <= 9;
+    for (name, truth) in within_reach() {
+        let is_small = truth.setting.initial.board.size().area() <= 9;
         let mut games = watch(&truth, 1, if is_small { 300 } else { 30 });
         // In two races, random play hardly ever leaves a player without a move. The learner asks.
-        if game.name.ends_with("through") {
+        if name.ends_with("through") {
             let questions = learn(&games).unwrap().questions;
             let asked = questions
                 .iter()
                 .find(|question| question.text.contains("cannot move"))
                 .unwrap()
                 .position;
-            let judge = BoardGame::compile(&truth).unwrap();
+            let judge = BoardGame::new(&truth).unwrap();
             let outcome = judge.outcome(&judge.state(asked));
             games.push(log::Record { first: asked.to_move, boards: vec![asked.board], outcome });
         }
         let learned = learn(&games).unwrap().rules;
-        assert_eq!(prolog::print(&learned), prolog::print(&truth));
+        assert_eq!(learned.to_string(), truth.to_string());
     }
 }
 
@@ -41,10 +39,10 @@ fn six_games_teach_tic_tac_toe() {
 }
 
 #[test]
-fn hexapawn_takes_four_short_clauses() {
+fn hexapawn_takes_four_short_rules() {
     let truth = built_in("hexapawn");
     let learned = assert_learns(&truth, &watch(&truth, 1, 10));
-    assert_eq!(Vec::from_iter(learned.clauses().map(|clause| clause.body.len())), [3, 3, 3, 3]);
+    assert_eq!(learned, truth);
 }
 
 #[test]
@@ -55,12 +53,13 @@ fn a_turned_log_or_one_where_o_starts_teaches_as_well() {
     for name in ["hexapawn", "hexapawn-b", "hexapawn-d"] {
         for first in Player::BOTH {
             let mut truth = built_in(name);
-            truth.initial.to_move = first;
+            truth.setting.initial.to_move = first;
             let mut games = watch(&truth, 1, 150);
             for facing in [Facing::Left, Facing::Up, Facing::Right, Facing::Down] {
                 games.iter_mut().flat_map(|game| &mut game.boards).for_each(|b| *b = turn(b));
-                (truth.initial.board, truth.facing) = (turn(&truth.initial.board), facing);
-                assert_eq!(assert_learns(&truth, &games).facing, facing);
+                (truth.setting.initial.board, truth.setting.facing) =
+                    (turn(&truth.setting.initial.board), facing);
+                assert_eq!(assert_learns(&truth, &games).setting.facing, facing);
             }
         }
     }
@@ -68,7 +67,16 @@ fn a_turned_log_or_one_where_o_starts_teaches_as_well() {
 
 #[test]
 fn any_step_with_any_capture_is_learned() {
-    let ways = Direction::ALL.map(Direction::name);
+    let ways = [
+        "forward",
+        "backward",
+        "sideways",
+        "diagonally_forward",
+        "diagonally_backward",
+        "straight",
+        "diagonally",
+        "any_way",
+    ];
     for way in ways.iter().filter(|way| !way.contains("backward") && **way != "sideways") {
         for capturing in ways {
             let truth = rules(&[PAWNS, &step(way), &capture(capturing), FAR_ROW, STUCK_LOSES]);
@@ -106,11 +114,14 @@ fn games_that_no_paper_has_are_learned() {
 }
 
 #[test]
-fn an_ending_that_overrules_another_says_so() {
+fn an_ending_that_overrules_another_comes_first() {
     let truth =
         rules(&[PAWNS, &step("forward"), &capture("diagonally_forward"), FAR_ROW, STUCK_WINS]);
     let learned = learn(&watch(&truth, 1, 100)).unwrap().rules;
-    assert_eq!(Vec::from_iter(learned.endings.iter().map(|c| c.overrules)), [true, false]);
+    assert!(
+        learned.to_string().ends_with("win(reaches(yours, far_row)).\nwin(stuck).\n"),
+        "{learned}"
+    );
 }
 
 #[test]
@@ -177,12 +188,12 @@ fn the_wider_ideas_combine_in_new_ways() {
 
 #[test]
 fn rules_learned_from_few_games_still_replay_those_games() {
-    for game in kibitz_games::ALL {
-        for seed in 0..if game.name.contains("hexapawn") { 20 } else { 2 } {
-            let games = watch(&game.rules(), seed, 1 + seed as u32 % 4);
+    for (name, truth) in within_reach() {
+        for seed in 0..if name.contains("hexapawn") { 20 } else { 2 } {
+            let games = watch(&truth, seed, 1 + seed as u32 % 4);
             let learned = learn(&games).unwrap().rules;
             english::print(&learned).unwrap();
-            let learned = BoardGame::compile(&learned).unwrap();
+            let learned = BoardGame::new(&learned).unwrap();
             for record in &games {
                 let states = record.states(&learned);
                 for (state, next) in states.iter().zip(&record.boards[1..]) {

@@ -2,16 +2,16 @@
 
 use kibitz_board::{Board, Game, Outcome, Player, Size, Square};
 use kibitz_dice::Seed;
-use kibitz_languages::english;
 use kibitz_learn::{Error, Learner, Unexplained, learn};
 use kibitz_play::Selfplay;
 use kibitz_records::log::{Record, Unsure, Watched};
-use kibitz_rules::BoardGame;
+use kibitz_rules::language::Operator;
+use kibitz_rules::{BoardGame, Rules};
 
 use crate::support::*;
 
 fn selfplay(name: &str, seed: u64, like_people: bool, noise: f64, games: u32) -> Vec<Record> {
-    let game = BoardGame::compile(&built_in(name)).unwrap();
+    let game = BoardGame::new(&built_in(name)).unwrap();
     Selfplay { seed: Seed(seed), like_people, noise }.games(&game, games).collect()
 }
 
@@ -69,7 +69,7 @@ fn a_rule_that_only_a_misread_board_shows_is_still_learned() {
     rare.boards[turn] = after.with(square, Some(Player::X));
 
     // Games of plain hexapawn have no step back. Those that end at the far row fit the variant too.
-    let variant = BoardGame::compile(&truth).unwrap();
+    let variant = BoardGame::new(&truth).unwrap();
     let fits =
         |game: &Record| variant.outcome(game.states(&variant).last().unwrap()) == game.outcome;
     let plain = watch(&built_in("hexapawn"), 2, 20).into_iter().filter(fits).take(5);
@@ -78,7 +78,7 @@ fn a_rule_that_only_a_misread_board_shows_is_still_learned() {
         Vec::from_iter(learned.doubts.iter().map(|doubt| (doubt.game, doubt.turn))),
         [(6, turn)]
     );
-    let game = BoardGame::compile(&learned.rules).unwrap();
+    let game = BoardGame::new(&learned.rules).unwrap();
     assert!(game.moves(&game.state(before)).contains(&after) && learned.unexplained.is_empty());
 }
 
@@ -111,7 +111,7 @@ fn players_who_favour_wins_and_the_centre_do_not_shrink_the_rules() {
 #[test]
 fn a_move_that_players_all_but_never_choose_is_still_legal_everywhere() {
     let truth = built_in("hexapawn-c");
-    let usual = BoardGame::compile(&built_in("hexapawn")).unwrap();
+    let usual = BoardGame::new(&built_in("hexapawn")).unwrap();
     let oddities = |game: &Record| {
         game.states(&usual)
             .iter()
@@ -124,7 +124,10 @@ fn a_move_that_players_all_but_never_choose_is_still_legal_everywhere() {
             watch(&truth, seed, 600).into_iter().partition(|game| oddities(game) == 0);
         let rare = odd.into_iter().filter(|game| oddities(game) == 1).take(3);
         let learned = learn(&Vec::from_iter(plain.into_iter().chain(rare))).unwrap();
-        assert_eq!(learned.rules.moves, truth.moves, "{}", english::print(&learned.rules).unwrap());
+        let moves = |rules: &Rules| {
+            Vec::from_iter(rules.rules.iter().filter(|rule| rule.uses(Operator::May)).cloned())
+        };
+        assert_eq!(moves(&learned.rules), moves(&truth), "{}", learned.rules);
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use kibitz_languages::{english, prolog};
+use kibitz_languages::{clauses, english, prolog};
 use kibitz_learn::{Error, Learned, Learner};
 use kibitz_records::log::Watched;
-use kibitz_rules::form::Rules;
+use kibitz_rules::Rules;
 
 use crate::support::*;
 
@@ -35,29 +35,23 @@ fn a_persons_predicates_serve_in_moves_and_endings() {
             .is_ok_and(|learned| is_exact(&truth, &learned.rules))
     );
 
-    let helpers = prolog::read_helpers(background, truth.initial.board.size()).unwrap();
+    let helpers = clauses::read_helpers(background, truth.setting.size()).unwrap();
     let learned = learn_with(&Learner { helpers, ..Learner::default() }, &truth).unwrap().rules;
-    assert!(
-        is_exact(&truth, &prolog::read(&prolog::print(&learned)).unwrap().rules),
-        "{}",
-        prolog::print(&learned)
-    );
-    let english = english::print(&learned).unwrap();
-    assert!(
-        english.contains("provided that \"corner\" holds of the square moved to."),
-        "{english}"
-    );
-    assert!(english.contains("of that player and \"middle\" holds of that square."), "{english}");
+    let text = learned.to_string();
+    for part in
+        ["place(any_kind, empty & corner)", "(yours, bent, empty)", "reaches(yours, middle)"]
+    {
+        assert!(text.contains(part), "{text}");
+    }
+    assert!(is_exact(&truth, &prolog::read(&prolog::print(&learned).unwrap()).unwrap().rules));
+    assert!(is_exact(&truth, &english::read(&english::print(&learned).unwrap()).unwrap()));
 }
 
 #[test]
 fn without_a_predicate_it_finds_another_way_or_says_that_it_cannot() {
     let truth = built_in("hexapawn");
     let learned = learn_with(&without(&["step", "slide"]), &truth).unwrap().rules;
-    assert!(
-        is_exact(&truth, &learned)
-            && prolog::clause(&learned.moves[0]).contains("leap(Player, 1, 0")
-    );
+    assert!(is_exact(&truth, &learned) && learned.rules[0].to_string().contains("leaps(1, 0)"));
 
     let no_lines = learn_with(&without(&["line"]), &built_in("tictactoe"));
     assert!(matches!(no_lines, Err(Error::NoFit { what: "outcomes", .. })));

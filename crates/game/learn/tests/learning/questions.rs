@@ -16,7 +16,7 @@ fn wrong_rules_come_with_a_question_and_some_question_is_where_they_are_wrong() 
         let learned = learn(&watch(&built_in(name), seed, 10)).unwrap();
         if !is_exact(&built_in(name), &learned.rules) {
             let [truth, game] =
-                [&built_in(name), &learned.rules].map(|r| BoardGame::compile(r).unwrap());
+                [&built_in(name), &learned.rules].map(|r| BoardGame::new(r).unwrap());
             let differs = |at| {
                 let (theirs, ours) = (truth.state(at), game.state(at));
                 truth.outcome(&theirs) != game.outcome(&ours)
@@ -37,14 +37,14 @@ fn wrong_rules_come_with_a_question_and_some_question_is_where_they_are_wrong() 
 #[test]
 fn an_ending_that_no_game_showed_is_asked_about() {
     let (truth, mut games) = (built_in("hexapawn"), watch(&built_in("hexapawn"), 1, 100));
-    let game = BoardGame::compile(&rules(&[PAWNS, &step("forward"), FAR_ROW])).unwrap();
+    let game = BoardGame::new(&rules(&[PAWNS, &step("forward"), FAR_ROW])).unwrap();
     games.retain(|record| game.verdicts(record.states(&game).last().unwrap()).next().is_some());
     let questions = learn(&games).unwrap().questions;
     assert_eq!(
         Vec::from_iter(questions.iter().map(|q| &q.text)),
         ["o cannot move here: who wins?"]
     );
-    let truth = BoardGame::compile(&truth).unwrap();
+    let truth = BoardGame::new(&truth).unwrap();
     assert_eq!(truth.moves(&truth.state(questions[0].position)), []);
 }
 

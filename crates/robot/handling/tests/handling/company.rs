@@ -132,8 +132,7 @@ fn games_that_hands_play_before_one_webcam_give_the_exact_rules() {
             records.push(turns.record(played.outcome).unwrap());
             assert_eq!(records.last(), Some(&played));
         }
-        let learned =
-            kibitz_rules::BoardGame::compile(&kibitz_learn::learn(&records).unwrap().rules);
+        let learned = kibitz_rules::BoardGame::new(&kibitz_learn::learn(&records).unwrap().rules);
         assert_eq!(disagreement(&game, &learned.unwrap(), 100_000), None, "{name}");
     }
 }

@@ -55,7 +55,7 @@ async fn an_rclpy_program_hears_the_sensors_drives_the_arm_and_plays_the_antagon
     nodes.wait("operator").await;
     nodes.interrupt().await;
 
-    let truth = BoardGame::compile(&kibitz_games::find("hexapawn").unwrap().rules()).unwrap();
+    let truth = BoardGame::new(&kibitz_games::find("hexapawn").unwrap().rules()).unwrap();
     let games = log::read(&fs::read_to_string(nodes.out().join("games.jsonl")).unwrap()).unwrap();
     assert_eq!(games.len(), 3);
     for game in games {

@@ -2,7 +2,6 @@
 
 use kibitz_board::{Board, Recordable, Size, Square};
 use kibitz_games::Go;
-use kibitz_languages::prolog;
 use kibitz_recorder::{Frame, Naive, Recorder};
 use kibitz_records::Transcript;
 use kibitz_rules::BoardGame;
@@ -11,8 +10,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 pub fn built_in(name: &str) -> BoardGame {
-    BoardGame::compile(&prolog::read(kibitz_games::find(name).unwrap().prolog).unwrap().rules)
-        .unwrap()
+    BoardGame::new(&kibitz_games::find(name).unwrap().rules()).unwrap()
 }
 
 /// The boards of a game of at most `moves`, with no pass by choice.

@@ -28,7 +28,7 @@ pub(super) fn name_of(term: &Term) -> Option<&str> {
 }
 
 /// `term` with `value` of each parameter's name in its place.
-pub(super) fn fill(term: &Term, value: &impl Fn(&str) -> Option<Term>) -> Term {
+pub(crate) fn fill(term: &Term, value: &impl Fn(&str) -> Option<Term>) -> Term {
     if let Term::Parameter(name, _) = term {
         return value(name).unwrap_or_else(|| term.clone());
     }

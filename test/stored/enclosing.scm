@@ -1,3 +1,82 @@
+(use-modules (srfi srfi-1))
+
+;; The list of results, for every choice of each (name in values) that passes the tests between.
+(define-syntax cases
+  (syntax-rules (in)
+    ((_ result) (let ((value result)) (if value (list value) '())))
+    ((_ (name in values) more ...) (append-map (lambda (name) (cases more ...)) values))
+    ((_ test more ...) (if test (cases more ...) '()))))
+
+(define initial-board
+  '((x o none none o)
+    (none x o x none)
+    (o none x o x)))
+
+(define first-player 'x)
+
+(define (ordinary-moves player board)
+  (append
+   (cases (t in squares)
+          (encloses? player 'straight board t)
+          (vacant? board t)
+          (turn-enclosed player 'any-way t (put-piece player t board)))
+   (cases (f in squares) (t in squares)
+          (slide? player 'diagonally-forward board f t)
+          (within? 1 f t)
+          (vacant? board t)
+          (at-least? player board 4)
+          (take-enclosed player 'straight t (move-piece player f t board)))
+   (cases (t in squares)
+          (slide? player 'sideways board '(1 2) t)
+          (enemy? player board t)
+          (move-piece player '(1 2) t board))
+   (cases (t in squares)
+          (slide? player 'sideways board '(1 3) t)
+          (enemy? player board t)
+          (move-piece player '(1 3) t board))
+   (cases (f in squares) (o in squares)
+          (step? player 'backward f o)
+          (t in squares)
+          (beyond? f o t)
+          (occupied? board o)
+          (vacant? board t)
+          (jump-piece player f o t board))
+   (cases (t in squares)
+          (supported? board 'left t)
+          (vacant? board t)
+          (own? player board '(1 2))
+          (at-most? player board 4)
+          (put-piece player t board))
+   (cases (t in squares)
+          (supported? board 'left t)
+          (vacant? board t)
+          (own? player board '(1 3))
+          (at-most? player board 4)
+          (put-piece player t board))
+   (cases (at-least? player board 9)
+          (pass board))))
+
+;; The next boards.
+(define (legal-moves player board)
+  (append
+   (ordinary-moves player board)
+   (cases (forced-pass player board))))
+
+;; x-wins, o-wins, draw or #f. No move and no outcome is a draw.
+(define (outcome mover board)
+  (first-of
+   (cases (outcome in outcomes)
+          (p in players)
+          (owns-outcome? p outcome)
+          (has-more? p board)
+          (has-no-move? mover board)
+          outcome)))
+
+;;; Background
+
+;; Forward for x: down (toward the last row), up, right or left.
+(define x-faces 'down)
+
 (define players '(x o))
 
 (define outcomes '(x-wins o-wins draw))
@@ -26,15 +105,7 @@
 
 (define (other-side player) (if (eq? player 'x) 'o 'x))
 
-(define (player? player) (memq player players))
-
-(define (opponent? player other) (not (eq? player other)))
-
 (define (owns-outcome? player result) (eq? result (if (eq? player 'x) 'x-wins 'o-wins)))
-
-(define (win-outcome? result) (not (drawn? result)))
-
-(define (drawn? result) (eq? result 'draw))
 
 (define (own? player board square) (eq? (piece-at board square) player))
 
@@ -79,9 +150,6 @@
 (define (step? player direction from to)
   (and (within? 1 from to) (member (as-seen-by player (map - to from)) (direction-leaps direction))))
 
-(define (leap? player ahead aside from to)
-  (equal? (as-seen-by player (map - to from)) (list ahead aside)))
-
 ;; The second square is some steps from the first, and those between are vacant.
 (define (slide? player direction board from to)
   (let* ((offset (map - to from))
@@ -97,10 +165,6 @@
 
 ;; The third square is as far past the second as that is past the first.
 (define (beyond? from over to) (equal? (map - over from) (map - to over)))
-
-(define (far-row? player square) (not (on-board? (map + square (heading player)))))
-
-(define (home-row? player square) (far-row? (other-side player) square))
 
 ;; The opponent's pieces that run from beside the square up to one of the player's.
 (define (enclosed-squares player direction board square)
@@ -122,29 +186,10 @@
 
 (define (has-more? player board) (> (piece-count player board) (piece-count (other-side player) board)))
 
-(define (axis-strides axis)
-  (case axis
-    ((row) '((0 1)))
-    ((column) '((1 0)))
-    ((diagonal) '((1 1) (1 -1)))
-    ((any) '((0 1) (1 0) (1 1) (1 -1)))
-    (else (error "no such axis:" axis))))
-
-;; The player has so many pieces next to each other along the axis.
-(define (line? player board pieces axis)
-  (pair? (cases (positive? pieces)
-                (start in squares)
-                (own? player board start)
-                (stride in (axis-strides axis))
-                (let run ((here start) (left pieces))
-                  (or (zero? left) (and (own? player board here) (run (map + here stride) (- left 1))))))))
-
 ;; Each action gives the next board, or #f if it cannot be done.
 (define (put-piece player to board) (with-piece player (list to) board))
 
 (define (move-piece player from to board) (jump-piece player from from to board))
-
-(define (take-piece from board) (with-piece 'none (list from) board))
 
 (define (jump-piece player from over to board)
   (and (own? player board from)
@@ -165,8 +210,6 @@
 
 (define (take-enclosed player direction square board)
   (and board (with-piece 'none (enclosed-squares player direction board square) board)))
-
-(define (has-move? player board) (pair? (legal-moves player board)))
 
 (define (has-no-move? player board) (null? (legal-moves player board)))
 

@@ -1,26 +1,35 @@
+//! The directions that the learner chooses between.
+
 use kibitz_board::{Player, Square};
+use kibitz_rules::Facing;
+use kibitz_rules::language::Term;
 
-pub use crate::Facing;
+use crate::vocabulary::idea;
 
-impl Facing {
-    /// Whether `stride`, in rows and columns, is a step in `direction` for `player`.
+/// Steps and leaps as a player sees them.
+pub(crate) trait Bearing: Copy {
+    /// How far `stride`, in rows and columns, goes ahead for `player`, and how far to either side.
+    fn ahead_and_aside(self, player: Player, stride: (i32, i32)) -> (i32, i32);
+
     #[inline]
-    pub fn is_step(self, player: Player, direction: Direction, stride: (i32, i32)) -> bool {
+    fn is_step(self, player: Player, direction: Direction, stride: (i32, i32)) -> bool {
         direction.steps().contains(&self.ahead_and_aside(player, stride))
     }
 
     /// The rows and columns of each step in `direction` for `player`.
-    pub fn strides(self, player: Player, direction: Direction) -> Vec<(i32, i32)> {
+    fn strides(self, player: Player, direction: Direction) -> Vec<(i32, i32)> {
         let around = (-1..=1).flat_map(|rows| (-1..=1).map(move |cols| (rows, cols)));
         around.filter(|&stride| self.is_step(player, direction, stride)).collect()
     }
 
     /// How far `to` is ahead of `from` for `player`, and how far to either side.
     #[inline]
-    pub fn leap(self, player: Player, from: Square, to: Square) -> (i32, i32) {
+    fn leap(self, player: Player, from: Square, to: Square) -> (i32, i32) {
         self.ahead_and_aside(player, from.offset_to(to))
     }
+}
 
+impl Bearing for Facing {
     #[inline]
     fn ahead_and_aside(self, player: Player, (rows, cols): (i32, i32)) -> (i32, i32) {
         let (down, across) = self.heading(player);
@@ -30,7 +39,7 @@ impl Facing {
 
 /// The way of a step, as the player who takes it sees it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Direction {
+pub(crate) enum Direction {
     /// Straight ahead.
     Forward,
     /// Straight back.
@@ -62,8 +71,21 @@ impl Direction {
         Self::AnyWay,
     ];
 
-    /// Its name in Prolog.
-    pub fn name(self) -> &'static str {
+    pub fn term(self) -> Term {
+        idea(self.name())
+    }
+
+    /// As in "step diagonally forward".
+    pub fn words(self) -> String {
+        match self {
+            Self::Straight => "along a row or column".into(),
+            Self::Diagonally => "along a diagonal".into(),
+            Self::AnyWay => "in any direction".into(),
+            _ => self.name().replace('_', " "),
+        }
+    }
+
+    fn name(self) -> &'static str {
         match self {
             Self::Forward => "forward",
             Self::Backward => "backward",
@@ -76,7 +98,7 @@ impl Direction {
         }
     }
 
-    /// Its steps, in the terms of [`Facing::leap`].
+    /// Its steps, in the terms of [`Bearing::leap`].
     #[inline]
     pub fn steps(self) -> &'static [(i32, i32)] {
         match self {
@@ -94,7 +116,7 @@ impl Direction {
 
 /// The way in which a line of pieces runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Axis {
+pub(crate) enum Axis {
     /// Along a row, a column or a diagonal.
     Any,
     /// Along a row.
@@ -109,9 +131,8 @@ impl Axis {
     /// Every axis, the most general first.
     pub const ALL: [Self; 4] = [Self::Any, Self::Row, Self::Column, Self::Diagonal];
 
-    /// Its name in Prolog.
-    pub fn name(self) -> &'static str {
-        ["any", "row", "column", "diagonal"][self as usize]
+    pub fn term(self) -> Term {
+        idea(["any_way", "horizontally", "vertically", "diagonally"][self as usize])
     }
 
     /// The rows and columns from one square of such a line to the next.

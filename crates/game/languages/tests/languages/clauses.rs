@@ -1,23 +1,21 @@
-//! Reading and printing Prolog, and what is refused.
+//! Reading clauses over the background, and what is refused.
 
 use kibitz_board::Game;
 use kibitz_files::Fault;
-use kibitz_languages::prolog;
-use kibitz_rules::BoardGame;
+use kibitz_languages::clauses;
+use kibitz_rules::{BoardGame, Rules};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const HEXAPAWN: &str = include_str!("../../../../../config/games/hexapawn.pl");
+const HEXAPAWN: &str = include_str!("../../../../../test/clauses/hexapawn.pl");
+/// The same, with the background that it uses.
+const WHOLE: &str = include_str!("../../../../../test/stored/rules.pl");
 const START: &str = "initial_board([[x, x], [none, o]], player_x).\n";
 const DROP: &str = "legal_move(P, B, N) :- vacant(B, S), put_piece(P, S, B, N).\n";
 
 fn load(text: &str) -> Result<BoardGame, Fault> {
-    BoardGame::compile(&prolog::read(text)?.rules)
-}
-
-fn printed() -> String {
-    prolog::print(&prolog::read(HEXAPAWN).unwrap().rules)
+    BoardGame::new(&clauses::read(text)?.rules)
 }
 
 fn line_of(text: &str, part: &str) -> usize {
@@ -25,16 +23,21 @@ fn line_of(text: &str, part: &str) -> usize {
 }
 
 #[test]
-fn printed_rules_read_back_the_same() {
-    let again = prolog::read(&printed()).unwrap();
-    assert_eq!(again.rules, prolog::read(HEXAPAWN).unwrap().rules);
-    assert_eq!(again.undefined, [""; 0]);
+fn a_copy_of_the_background_changes_nothing_even_as_windows_saves_it() {
+    let whole = clauses::read(&format!("\u{feff}\r\n{}", WHOLE.replace('\n', "\r\n\r\n"))).unwrap();
+    assert_eq!(whole.rules, clauses::read(HEXAPAWN).unwrap().rules);
+    assert_eq!(whole.undefined, [""; 0]);
 }
 
 #[test]
-fn a_file_as_windows_saves_it_reads_the_same() {
-    let saved = format!("\u{feff}\r\n{}", printed().replace('\n', "\r\n\r\n"));
-    assert_eq!(prolog::print(&prolog::read(&saved).unwrap().rules), printed());
+fn usual_clauses_come_out_as_the_built_in_games_are_written() {
+    let text = |path: String| std::fs::read_to_string(format!("../../../{path}")).unwrap();
+    for name in
+        ["hexapawn-c", "connect-four", "knightthrough", "jumpers", "three-mens-morris", "othello"]
+    {
+        let written = Rules::read(&text(format!("config/games/{name}.rules")), None).unwrap();
+        assert_eq!(clauses::read(&text(format!("test/clauses/{name}.pl"))).unwrap().rules, written);
+    }
 }
 
 #[test]
@@ -43,8 +46,8 @@ fn comments_quotes_capital_pieces_and_declarations_change_nothing() {
         ":- discontiguous legal_move/3.\n:- use_module(library(lists)).\n/* two\nlines */\n\
          initial_board([[X, 'x'], [none, O]], 'player_x'). % é\n{DROP}"
     );
-    let plain = prolog::read(&format!("{START}{DROP}")).unwrap();
-    assert_eq!(prolog::read(&dressed).unwrap().rules, plain.rules);
+    let plain = clauses::read(&format!("{START}{DROP}")).unwrap();
+    assert_eq!(clauses::read(&dressed).unwrap().rules, plain.rules);
 }
 
 #[test]
@@ -78,6 +81,8 @@ fn each_fault_names_its_line_and_cause() {
             3,
             "must come last",
         ),
+        ("legal_move(P, B, N) :- put_piece(P, S, N, B).", 3, "from the board to the next"),
+        ("outcome(P, B, O) :- step(P, foward, S, T).", 3, "`foward` is not a direction"),
         (":- shell('ls').", 3, "no directive"),
         ("initial_board([[x]], player_o).", 3, "must be one fact"),
         ("x_faces(north).", 3, "expected down, up, right, left"),
@@ -102,32 +107,32 @@ fn a_bad_initial_board_is_refused() {
 
 #[test]
 fn an_edit_to_the_background_is_refused_at_its_line() {
-    let edited = printed().replace("direction(forward, 1, 0)", "direction(forward, 2, 0)");
+    let edited = WHOLE.replace("direction(forward, 1, 0)", "direction(forward, 2, 0)");
     assert_eq!(load(&edited).unwrap_err().line, Some(line_of(&edited, "(forward, 2, 0)")));
 
-    let shortened = printed().replace("owns(player_o, o).", "");
+    let shortened = WHOLE.replace("owns(player_o, o).", "");
     assert_eq!(load(&shortened).unwrap_err().line, Some(line_of(&shortened, "owns(player_x, x)")));
 
-    let extended = printed() + "vacant(_, 0-0).";
+    let extended = WHOLE.to_owned() + "vacant(_, 0-0).";
     assert_eq!(load(&extended).unwrap_err().line, Some(extended.lines().count()));
 }
 
 #[test]
 fn renaming_the_backgrounds_variables_is_no_edit() {
-    assert!(load(&printed().replace("Square", "Cell")).is_ok());
+    assert!(load(&WHOLE.replace("Square", "Cell")).is_ok());
 }
 
 #[test]
 fn a_definition_taken_out_of_the_background_is_reported() {
-    let cut = printed().replace("vacant(Board, Square) :- holds(Board, Square, none).", "");
-    assert_eq!(prolog::read(&cut).unwrap().undefined, ["vacant/2"]);
-    let cut = printed().replace("x_faces(down).", "");
-    assert_eq!(prolog::read(&cut).unwrap().undefined, ["x_faces/1"]);
+    let cut = WHOLE.replace("vacant(Board, Square) :- holds(Board, Square, none).", "");
+    assert_eq!(clauses::read(&cut).unwrap().undefined, ["vacant/2"]);
+    let cut = WHOLE.replace("x_faces(down).", "");
+    assert_eq!(clauses::read(&cut).unwrap().undefined, ["x_faces/1"]);
 }
 
 #[test]
 fn an_edit_to_the_facing_changes_the_game() {
-    let game = load(&printed().replace("x_faces(down)", "x_faces(up)")).unwrap();
+    let game = load(&WHOLE.replace("x_faces(down)", "x_faces(up)")).unwrap();
     assert_eq!(game.moves(&game.initial()), []);
 }
 
@@ -153,7 +158,8 @@ fn whatever_a_mangled_file_loads_as_it_prints_and_loads_again() {
         let at = rng.random_range(0..text.len() - 3);
         text.replace_range(at..at + rng.random_range(0..3), scraps.choose(&mut rng).unwrap());
         if let Ok(game) = load(&text) {
-            let again = load(&prolog::print(&prolog::read(&text).unwrap().rules)).unwrap();
+            let printed = clauses::read(&text).unwrap().rules.to_string();
+            let again = BoardGame::new(&Rules::read(&printed, None).unwrap()).unwrap();
             assert_eq!(again.moves(&again.initial()), game.moves(&game.initial()), "{text}");
             loaded += 1;
         }
@@ -164,11 +170,22 @@ fn whatever_a_mangled_file_loads_as_it_prints_and_loads_again() {
 #[test]
 fn a_files_own_predicates_are_run_printed_and_reported_if_idle() {
     let text = format!(
-        "{START}corner(0-0). corner(1-1). mine(P, B, S) :- corner(S), own(P, B, S). idle(r0).\n\
-         legal_move(P, B, N) :- mine(P, B, S), take_piece(S, B, N)."
+        "{START}corners(0-0). corners(1-1). yours(P, B, S) :- corners(S), own(P, B, S). idle(r0).\n\
+         legal_move(P, B, N) :- yours(P, B, S), take_piece(S, B, N)."
     );
-    let file = prolog::read(&text).unwrap();
+    let file = clauses::read(&text).unwrap();
     assert_eq!(file.unused, ["idle/1"]);
-    let game = load(&prolog::print(&file.rules)).unwrap();
+    let game = BoardGame::new(&Rules::read(&file.rules.to_string(), None).unwrap()).unwrap();
     assert_eq!(game.moves(&game.initial()), [".x/.o".parse().unwrap()]);
+}
+
+#[test]
+fn squares_that_could_only_be_tried_in_every_way_meet_the_limit() {
+    let start =
+        "initial_board([[x, x, x, x], [x, x, x, x], [o, o, o, o], [o, o, o, o]], player_x).";
+    let near =
+        |a: usize| String::from_iter((0..a).map(move |b| format!("within(2, S{a}, S{b}), ")));
+    let all = String::from_iter((1..14).map(near));
+    let fault = load(&format!("{start}{DROP}outcome(_, _, O) :- {all} drawn(O).")).unwrap_err();
+    assert!(fault.is_untyped && fault.cause.contains("too many cases"), "{fault}");
 }
