@@ -15,7 +15,10 @@
 //! ```
 
 pub mod clauses;
-pub mod next;
+pub mod english;
+pub mod gdl;
+pub mod programs;
+pub mod prolog;
 mod prolog_syntax;
+pub mod scheme;
 pub mod sexp;
-pub use next::{english, gdl, programs, prolog, scheme};

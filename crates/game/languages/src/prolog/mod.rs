@@ -1,7 +1,7 @@
 //! Rules as a Prolog program that SWI-Prolog runs, and back.
 //!
 //! ```
-//! use kibitz_languages::next::prolog;
+//! use kibitz_languages::prolog;
 //! use kibitz_rules::Rules;
 //!
 //! let rules = Rules::read("may(place(any_kind, empty & !centre)).", None).unwrap();

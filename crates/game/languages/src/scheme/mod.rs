@@ -1,7 +1,7 @@
 //! Rules as a Scheme program that GNU Guile runs, and back.
 //!
 //! ```
-//! use kibitz_languages::next::scheme;
+//! use kibitz_languages::scheme;
 //! use kibitz_rules::Rules;
 //!
 //! let rules = Rules::read("may(place(any_kind, empty & !centre)).", None).unwrap();

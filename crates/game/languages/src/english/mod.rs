@@ -2,7 +2,7 @@
 //! ideas, and those in `phrases/`. `docs/english.md` describes it.
 //!
 //! ```
-//! use kibitz_languages::next::english;
+//! use kibitz_languages::english;
 //!
 //! let text = "We play on a 4x4 grid. Take turns to place a counter. Whoever gets 3 in a row wins!";
 //! let rules = english::read(text).map_err(|faults| faults[0].clone())?;
