@@ -31,7 +31,7 @@ pub use budget::{Budget, Meter};
 pub use compare::{Comparison, StatePair, compare, compare_with_history, disagreement};
 pub use explore::{Reachable, breadth_first, is_legal, nexts, reachable};
 pub use mcts::mcts;
-pub use notation::{Click, MoveNotation, clicks, move_names, square_name};
+pub use notation::{Click, MoveNotation, clicks, square_name};
 pub use perft::perft;
 pub use random::{PLY_LIMIT, fresh_move, playout, random_move, random_states};
 pub use selfplay::{Selfplay, random_game, random_games};

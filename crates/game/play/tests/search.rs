@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use kibitz_board::{Board, Game, Outcome, Player, Position};
 use kibitz_dice::Seed;
 use kibitz_play::{
-    AlphaBeta, Budget, Extent, Method, Solution, Value, is_legal, move_names, nexts, random_states,
-    reachable, thinker,
+    AlphaBeta, Budget, Extent, Method, MoveNotation, Solution, Value, is_legal, nexts,
+    random_states, reachable, thinker,
 };
-use kibitz_rules::{BoardGame, State};
+use kibitz_rules::{BoardGame, Setting, State};
 
 const AMPLE: Budget = Budget::steps(10_000_000);
 
@@ -173,12 +173,15 @@ fn a_game_too_large_to_list_is_solved_where_a_win_is_near() {
 fn moves_are_named_by_their_squares_and_never_alike() {
     let names = |name| {
         let game = game(name);
-        let mut names = move_names(&game.initial(), &game.moves(&game.initial()));
+        let mut names =
+            MoveNotation::new(game.setting()).names(&game.initial(), &game.moves(&game.initial()));
         names.sort();
         names.join(" ")
     };
     assert_eq!(names("hexapawn"), "a1-a2 b1-b2 c1-c2");
     assert_eq!(names("othello"), "b3 c2 d5 e4");
     let boards = ["xo.", "x.x", "xox"].map(|text| text.parse::<Board>().unwrap());
-    assert_eq!(move_names(&at("xo.", Player::X), &boards), ["pass", "c1/1", "c1/2"]);
+    let position = at("xo.", Player::X);
+    let notation = MoveNotation::new(&Setting::new(position));
+    assert_eq!(notation.names(&position, &boards), ["pass", "c1/1", "c1/2"]);
 }

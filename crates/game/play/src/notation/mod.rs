@@ -7,7 +7,7 @@ mod edit;
 mod read;
 mod write;
 
-use kibitz_board::{Board, Legend, Piece, Player, Position, Size, Square};
+use kibitz_board::{Legend, Piece, Player, Size, Square};
 use kibitz_rules::{Notation, Setting};
 
 pub use self::clicks::{Click, clicks};
@@ -15,11 +15,6 @@ pub use self::clicks::{Click, clicks};
 /// A square of a table, such as `b3`. Columns are letters, and rows count from 1 at the top.
 pub fn square_name(square: Square) -> String {
     format!("{}{}", char::from(b'a' + square.col), square.row + 1)
-}
-
-/// For the page, until it has a [`MoveNotation`].
-pub fn move_names(position: &Position, nexts: &[Board]) -> Vec<String> {
-    MoveNotation::new(&Setting::new(*position)).names(position, nexts)
 }
 
 /// How one game's moves are written and read.
