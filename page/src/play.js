@@ -149,8 +149,7 @@ function listChoices({ setting, start, takes_size }, side) {
 
 /** @param {Opened} game */
 function showRules({ setting, english, warnings }) {
-  const text =
-    english ?? "An interpreter runs these rules, so kibitz cannot put them into English.";
+  const text = english ?? "kibitz can play by these rules, but cannot put them into English.";
   const remarks = warnings.map((warning) => make("p", { className: "oddity" }, warning));
   byId("play-rules").replaceChildren(...paragraphs(text), ...remarks);
   const all = Object.entries(setting.pieces);

@@ -66,7 +66,7 @@ fn open(source: &Source) -> Result<Value> {
         "setting": setting::describe(named.game.setting()),
         "start": start.board,
         "english": named.rules.as_ref().and_then(|rules| english::print(rules).ok()),
-        "warnings": Vec::<String>::new(),
+        "warnings": named.warnings(),
         "takes_size": source.takes_size(),
     }))
 }
@@ -142,12 +142,6 @@ struct WhyRequest {
 }
 
 fn why(WhyRequest { played, squares }: &WhyRequest) -> Result<Value> {
-    let (_, boards) = played.read()?;
-    let rules = match &played.rules {
-        Source::BuiltIn { name, size } => kibitz_games::find(name).and_then(|game| {
-            size.as_ref().map_or(Some(game.rules()), |size| game.resized(size.parse().ok()?).ok())
-        }),
-        Source::File { .. } => None,
-    };
-    Ok(json!(rules.and_then(|rules| objection::find(&rules, &boards, squares))))
+    let (named, boards) = played.read()?;
+    Ok(json!(named.rules.and_then(|rules| objection::find(&rules, &boards, squares))))
 }

@@ -1,6 +1,7 @@
 //! Which rule stands in the way of a turn that a person has tried.
 
 use kibitz_board::{Board, Game};
+use kibitz_languages::english;
 use kibitz_play::clicks;
 use kibitz_rules::language::{Operator, Term};
 use kibitz_rules::{BoardGame, Rules};
@@ -14,7 +15,7 @@ pub fn find(rules: &Rules, boards: &[Board], squares: &[usize]) -> Option<String
         let mut without = rules.clone();
         without.rules.remove(index);
         if allows(&without, boards, squares) == Some(true) {
-            return Some(rules.rules[index].to_string());
+            return english::sentence(&rules.rules[index], &rules.setting).ok();
         }
     }
     None

@@ -22,14 +22,7 @@ impl Source {
                 let size = size.as_deref().map(str::parse).transpose();
                 built_in(name, size.map_err(anyhow::Error::msg).context("the size")?)
             }
-            Self::File { file, text } => {
-                let folder = tempfile::tempdir()?;
-                let path = folder.path().join(Path::new(file).file_name().context("no file")?);
-                std::fs::write(&path, text)?;
-                let place = format!("{}/", folder.path().display());
-                kibitz_games::open(&path)
-                    .map_err(|error| anyhow::anyhow!(format!("{error:#}").replace(&place, "")))
-            }
+            Self::File { file, text } => kibitz_games::load(Path::new(file), text),
         }
     }
 
