@@ -1,6 +1,7 @@
 //! Tests of the whole system, through the `kibitz` binary.
 
 mod bags;
+mod board_messages;
 mod commands;
 mod demo;
 mod endings;
