@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
-use kibitz_board::{Board, Size, Square};
+use kibitz_board::{Size, Square};
 use kibitz_games::Go;
 use kibitz_recorder::{Correction, Edit, Review};
 use kibitz_records::{Transcript, Turn, sgf};

@@ -23,8 +23,8 @@ pub(super) enum Action {
     Take(Place),
     Move(Side, Place, Place),
     Jump(Side, [Place; 3]),
-    /// A jump in one of the ways over the opponent's piece beside it, to the empty square beyond.
-    PlainJump([Place; 3], Term),
+    /// A jump over a square beside it to the empty one beyond, with the edits that follow the pick.
+    PlainJump([Place; 3], Vec<Term>),
 }
 
 impl Action {
@@ -47,7 +47,7 @@ impl Action {
             (Some(side), &[from, over, to]) => {
                 let places = [from, over, to];
                 match (side == Side::You).then(|| take_plain_jump(conditions, places)).flatten() {
-                    Some(ways) => Self::PlainJump(places, ways),
+                    Some(edits) => Self::PlainJump(places, edits),
                     None => Self::Jump(side, places),
                 }
             }
@@ -87,11 +87,11 @@ impl Action {
                 let choose = Operator::Choose.of([Term::text("jumped"), hurdles]);
                 vec![pick, choose, go_on, call("capture", [jumped])]
             }
-            Self::PlainJump(places, ways) => {
+            Self::PlainJump(places, edits) => {
                 let pick = call("pick", [pieces(conditions, Side::You, places[0])]);
                 let marks = ["origin", "jumped", "it"].map(|mark| call(mark, []));
                 conditions.known.extend(places.into_iter().zip(marks));
-                vec![pick, call("jump_capture", [ways])]
+                [vec![pick], edits].concat()
             }
         }
     }
@@ -137,28 +137,36 @@ fn take_reach(conditions: &mut Conditions, from: Place, to: Place) -> Option<Ter
     steps(&conditions.atoms.remove(index))
 }
 
-/// Takes the conditions of a plain jump and gives its ways, if no more is asked of where it goes.
+/// Takes the conditions of a plain jump and gives its edits, if no more is asked of where it goes.
 fn take_plain_jump(
     conditions: &mut Conditions,
     places @ [from, over, to]: [Place; 3],
-) -> Option<Term> {
+) -> Option<Vec<Term>> {
     let ways = conditions.atoms.iter().find_map(|atom| match atom {
         Atom::Beyond(own, ways) if *own == places => Some(ways.clone()),
         _ => None,
     })?;
-    let plain = [
+    let mut missing = vec![
         Atom::Beyond(places, ways.clone()),
         Atom::Path(from, Operator::Go.of([ways.clone()]), over),
-        Atom::In(over, call("theirs", [])),
         Atom::In(to, Operator::Empty.into()),
     ];
-    let is_apart = |atom: &Atom| !atom.places().iter().any(|place| [over, to].contains(place));
-    let is_plain = plain.iter().all(|atom| conditions.atoms.contains(atom))
-        && conditions.atoms.iter().all(|atom| plain.contains(atom) || is_apart(atom))
-        && over != to
-        && [over, to].iter().all(|own| *own != from && !conditions.known.contains_key(own));
-    is_plain.then(|| {
-        conditions.atoms.retain(is_apart);
-        ways
+    let (mut hurdles, mut others) = (Vec::new(), Vec::new());
+    for atom in &conditions.atoms {
+        match atom {
+            _ if missing.contains(atom) => missing.retain(|own| own != atom),
+            Atom::In(place, cells) if *place == over => hurdles.push(cells.clone()),
+            _ if atom.places().iter().any(|place| [over, to].contains(place)) => return None,
+            _ => others.push(atom.clone()),
+        }
+    }
+    let is_open = |place: &Place| *place != from && !conditions.known.contains_key(place);
+    if !missing.is_empty() || over == to || ![over, to].iter().all(is_open) {
+        return None;
+    }
+    conditions.atoms = others;
+    Some(match intersection(hurdles) {
+        hurdles if name_of(&hurdles) == Some("theirs") => vec![call("jump_capture", [ways])],
+        hurdles => vec![call("jump", [hurdles, ways]), call("capture", [call("jumped", [])])],
     })
 }
