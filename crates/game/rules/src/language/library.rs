@@ -20,6 +20,8 @@ const FILES: [&str; 6] = [
 #[derive(Debug, Clone, Default)]
 pub struct Library {
     ideas: Vec<Arc<Idea>>,
+    /// For each of `ideas`, how many lie within one another in it.
+    nestings: Vec<usize>,
     wordings: Vec<Arc<Idea>>,
     by_name: HashMap<String, usize>,
     /// So many of `ideas` may be hidden.
@@ -62,8 +64,18 @@ impl Library {
 
     /// Adds `idea`, which hides any other of its name.
     pub fn define(&mut self, idea: Idea) {
+        self.nestings.push(self.nesting(&idea.body));
         self.by_name.insert(idea.name.clone(), self.ideas.len());
         self.ideas.push(Arc::new(idea));
+    }
+
+    /// How many ideas would lie within one another in one with this body.
+    pub(super) fn nesting(&self, body: &Term) -> usize {
+        let of = |part: &Term| match part {
+            Term::Idea(idea, _) => self.by_name.get(&idea.name).map(|&index| self.nestings[index]),
+            _ => None,
+        };
+        1 + body.parts().filter_map(of).max().unwrap_or(0)
     }
 
     pub(super) fn add_wording(&mut self, wording: Idea) {

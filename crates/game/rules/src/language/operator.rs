@@ -106,6 +106,8 @@ operators! {
     Rows = "rows"(Number, Number) -> Cells;
     /// The columns from one number to another, counted from 1 at the left.
     Columns = "columns"(Number, Number) -> Cells;
+    /// The rows or columns that lie across your way, from one number to another, counted from 1 at your end.
+    Ranks = "ranks"(Number, Number) -> Cells;
     /// The cells with these names, such as `"a1 b2"`.
     Squares = "squares"(Text) -> Cells;
     /// The cells that have a mark. A turn begins with no marks.

@@ -104,6 +104,7 @@ impl<'a> Parser<'a> {
             self.expect("=")?;
             self.typed(result, name)?
         };
+        self.check_depth(self.library.nesting(&body))?;
         let mut phrases = Vec::new();
         while let [form, words, ..] = self.rest
             && (form.class, words.class) == (Class::Word, Class::Quotation)

@@ -40,7 +40,7 @@ impl Lowerer<'_> {
                 let contents = self.of_kind(kind);
                 scene.board.holds(&mut self.graph, contents)
             }
-            (operator @ (Op::Rows | Op::Columns | Op::Squares), args) => {
+            (operator @ (Op::Rows | Op::Columns | Op::Ranks | Op::Squares), args) => {
                 let squares = self.setting.named_cells(operator, args, scene.you)?;
                 self.graph.constant(self.graph.layout.set_of(squares))
             }

@@ -1,5 +1,7 @@
 //! Whether a rule makes sense in a setting.
 
+use kibitz_board::Player;
+
 use super::Setting;
 use crate::language::{Operator, Term, Type};
 
@@ -16,6 +18,23 @@ impl Setting {
                     return Err(format!("no piece is called {name:.40}: the game has {known}"));
                 }
                 (Term::Operator(Op::Squares, _), [Term::Text(names)]) => drop(self.squares(names)?),
+                (
+                    Term::Operator(
+                        Op::Rows
+                        | Op::Columns
+                        | Op::Ranks
+                        | Op::Compass
+                        | Op::Step
+                        | Op::Leap
+                        | Op::Turned,
+                        _,
+                    ),
+                    args,
+                ) => {
+                    for number in args.iter().filter(|arg| arg.type_of() == Type::Number) {
+                        self.fixed_number(number, Player::X)?;
+                    }
+                }
                 (Term::Operator(Op::Previously | Op::Always | Op::Total | Op::Streak, _), [of]) => {
                     if of.uses(Op::Turn) || of.uses(Op::AnyMove) || of.uses(Op::Occurrences) {
                         return Err("the rules cannot remember turns or repetitions".into());

@@ -68,7 +68,7 @@ impl Setting {
         Ok(ways)
     }
 
-    /// The cells that `rows`, `columns` or `squares` names with expanded `args`.
+    /// The cells that `rows`, `columns`, `ranks` or `squares` names with expanded `args`.
     pub fn named_cells(
         &self,
         operator: Operator,
@@ -82,6 +82,7 @@ impl Setting {
         };
         let number = |at: &Square| match operator {
             Operator::Rows => self.notation.row_number(self.size(), at.row),
+            Operator::Ranks => self.size().ray(*at, self.offset(you, -1, 0)).count() as u8 + 1,
             _ => at.col + 1,
         };
         Ok(self.initial.board.cells().filter(|at| range.contains(&number(at).into())).collect())
