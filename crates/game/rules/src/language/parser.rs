@@ -1,5 +1,6 @@
 //! From a rules file's tokens to its definitions and statements.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use kibitz_files::Fault;
@@ -31,10 +32,11 @@ impl Library {
     pub fn read(self, text: &str) -> Result<Source, Vec<Fault>> {
         let tokens = tokens(text).map_err(|fault| vec![fault])?;
         let (mut source, mut faults) = (Source { library: self, statements: Vec::new() }, vec![]);
-        let mut rest = &tokens[..];
+        let (mut rest, mut used) = (&tokens[..], HashSet::new());
         while rest[0].class != Class::End {
             let mut parser = Parser { rest, library: &source.library, parameters: Vec::new() };
-            match parser.item() {
+            let item = parser.item().and_then(|item| item.noting_uses(&mut used, rest[0].line));
+            match item {
                 Ok(Item::Statement(statement)) => source.statements.push(statement),
                 Ok(Item::Definition(idea)) => source.library.define(idea),
                 Ok(Item::Wording(idea)) => source.library.add_wording(idea),
@@ -60,6 +62,28 @@ enum Item {
     Definition(Idea),
     /// A definition with no body, which gives an operator its phrases.
     Wording(Idea),
+}
+
+impl Item {
+    /// Adds the names of its ideas to `used`, and fails if it would give one of them a second meaning.
+    fn noting_uses(self, used: &mut HashSet<String>, line: usize) -> Result<Self, Fault> {
+        let (Self::Statement(Statement { term, .. })
+        | Self::Definition(Idea { body: term, .. })
+        | Self::Wording(Idea { body: term, .. })) = &self;
+        for part in term.parts() {
+            if let Term::Idea(idea, _) = part
+                && !used.contains(&idea.name)
+            {
+                used.insert(idea.name.clone());
+            }
+        }
+        match &self {
+            Self::Definition(Idea { name, .. }) if used.contains(name) => {
+                Err(Fault::new(line, format!("{name} has already been used with another meaning")))
+            }
+            _ => Ok(self),
+        }
+    }
 }
 
 struct Parser<'a> {
