@@ -148,8 +148,8 @@ fn own_language(text: &str) -> Result<Loaded, Fault> {
     Loaded::of(rules, &lines)
 }
 
-fn printed(programs::File { rules, warnings }: programs::File) -> Result<Loaded, Fault> {
-    Ok(Loaded::of(rules, &[])?.warning_first(warnings))
+fn printed(programs::File { rules, lines, warnings }: programs::File) -> Result<Loaded, Fault> {
+    Ok(Loaded::of(rules, &lines)?.warning_first(warnings))
 }
 
 fn typed_clauses(text: &str) -> Result<Loaded, Fault> {

@@ -179,3 +179,11 @@ fn on_random_rules_that_use_every_operator() {
 fn on_awkward_names_and_text() {
     assert_eq!(difference(&Rules::read(AWKWARD, None).unwrap(), 2, 20, 5), None);
 }
+
+#[test]
+fn on_repetitions_with_a_past_that_is_only_assumed() {
+    let text = "diagram(\"x./.o\"). may(pass | move_piece(occupied, go(any_way), empty)).
+        forbid(repeats). draw(turns > 9).";
+    let rules = Rules::read(text, None).unwrap();
+    assert_eq!(difference(&rules, 3, 9, 9), None);
+}

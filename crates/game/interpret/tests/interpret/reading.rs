@@ -1,6 +1,7 @@
 //! Printed Prolog and Scheme, read back as they are and with edits.
 
 use kibitz_files::Fault;
+use kibitz_interpret::Language;
 use kibitz_languages::programs::File;
 use kibitz_languages::{prolog, scheme};
 use kibitz_rules::Rules;
@@ -85,8 +86,9 @@ fn what_is_printed_reads_back_the_same_even_from_windows() {
     for rules in built_in.chain(odd) {
         for dialect in [Prolog, Scheme] {
             let text = format!("\u{feff}{}", dialect.print(&rules).replace('\n', "\r\n"));
-            let file = File { rules: rules.clone(), warnings: Vec::new() };
-            assert!(dialect.read(&text) == Ok(file), "{:?}\n{text}", dialect.read(&text).err());
+            let file = dialect.read(&text).unwrap_or_else(|fault| panic!("{fault}\n{text}"));
+            assert!(file.rules == rules && file.warnings.is_empty(), "{text}");
+            assert_eq!(file.lines.len(), rules.rules.len());
             assert_eq!(prolog::is_printed(&text), matches!(dialect, Prolog));
         }
     }
@@ -117,7 +119,7 @@ fn an_edit_to_the_rules_the_setting_or_an_idea_changes_the_game() {
         (Scheme, "forward (step 1 0)", "forward (step 2 0)", own_forward),
     ];
     for (dialect, old, new, meant) in edits {
-        let File { rules, warnings } = dialect.edited(old, new).0.unwrap();
+        let File { rules, warnings, .. } = dialect.edited(old, new).0.unwrap();
         let meant = Rules::read(&meant, None).unwrap();
         assert_eq!((&rules.setting, rules.expanded()), (&meant.setting, meant.expanded()), "{new}");
         assert_eq!(warnings, [""; 0]);
@@ -129,7 +131,7 @@ fn what_an_edit_uses_and_the_file_lacks_is_a_warning() {
     for (dialect, old, new) in
         [(Prolog, "go(forward)", "slide(forward)"), (Scheme, "(go forward)", "(slide forward)")]
     {
-        let File { rules, warnings } = dialect.edited(old, new).0.unwrap();
+        let File { rules, warnings, .. } = dialect.edited(old, new).0.unwrap();
         assert_eq!(rules, Rules::read(&HEXAPAWN.replace("go(fo", "slide(fo"), None).unwrap());
         assert!(warnings[0].contains("lacks slide, ") && warnings[0].contains("(closure)"));
     }
@@ -179,6 +181,17 @@ fn each_mistake_names_its_line() {
         let fault = result.expect_err(new);
         assert!(fault.cause.contains(cause) && !fault.is_untyped, "{new}: {fault}");
         assert_eq!(fault.line, Some(line), "{new}: {fault}");
+    }
+}
+
+#[test]
+fn an_ending_that_can_never_apply_is_a_warning_with_its_line() {
+    let rules = Rules::read(&format!("{HEXAPAWN} draw(stuck)."), None).unwrap();
+    for language in [Language::Prolog, Language::Scheme] {
+        let text = language.print(&rules).unwrap();
+        let line = text.lines().position(|line| line.contains("draw")).unwrap() + 1;
+        let warnings = language.load(&text).unwrap().warnings;
+        assert!(warnings[0].starts_with(&format!("line {line}: the last ending")), "{warnings:?}");
     }
 }
 

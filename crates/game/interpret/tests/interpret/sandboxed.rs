@@ -14,10 +14,10 @@ fn built_in(name: &str) -> Rules {
     kibitz_games::find(name).unwrap().rules()
 }
 
-/// The game in each sandbox, after `edit` of the program's text.
-fn sandboxed(rules: &Rules, edit: impl Fn(String) -> String) -> [BoardGame; 2] {
+/// The game in each sandbox.
+fn sandboxed(rules: &Rules) -> [BoardGame; 2] {
     [(Prolog, prolog::print(rules)), (Scheme, scheme::print(rules))]
-        .map(|(language, text)| language.interpret(&edit(text.unwrap())).unwrap().game)
+        .map(|(language, text)| language.interpret(&text.unwrap()).unwrap().game)
 }
 
 fn assert_alike(truth: &BoardGame, other: &BoardGame, turns: usize) {
@@ -36,7 +36,7 @@ fn assert_alike(truth: &BoardGame, other: &BoardGame, turns: usize) {
 fn they_run_with_kinds_holes_and_the_past() {
     let games = ["chess", "nine-mens-morris", "fox-and-geese"].map(built_in);
     for rules in games.into_iter().chain([Rules::read(AWKWARD, None).unwrap()]) {
-        for game in sandboxed(&rules, |text| text) {
+        for game in sandboxed(&rules) {
             assert_alike(&BoardGame::new(&rules).unwrap(), &game, 60);
         }
     }
@@ -48,14 +48,14 @@ fn they_run_the_moves_of_many_random_games_at_once() {
     let all = (0..30).flat_map(|seed| random_rules(3 * seed).rules);
     let fits = |rule: &Term| rules.setting.check(rule).is_ok() && !rule.uses(Operator::AnyMove);
     rules.rules = all.filter(|rule| rule.uses(Operator::May) && fits(rule)).collect();
-    for game in sandboxed(&rules, |text| text) {
+    for game in sandboxed(&rules) {
         assert_alike(&BoardGame::new(&rules).unwrap(), &game, 2);
     }
 }
 
 #[test]
 fn an_edit_to_an_operator_changes_the_game() {
-    // Each makes `step` go the opposite way, and leaves `leap`, by which `far_row` is defined.
+    // Each makes `step` go the opposite way.
     let edit = |text: String| {
         let prolog = "FarDown, FarRight),\n    Down is ";
         text.replace(prolog, &format!("{prolog}-"))
@@ -64,7 +64,8 @@ fn an_edit_to_an_operator_changes_the_game() {
     let text = |way| format!("diagram(\".../x.o/...\"). may(move_piece(yours, go({way}), empty)).");
     let [forward, backward] =
         ["forward", "backward"].map(|way| Rules::read(&text(way), None).unwrap());
-    for game in sandboxed(&forward, edit) {
+    for language in [Prolog, Scheme] {
+        let game = language.load(&edit(language.print(&forward).unwrap())).unwrap().game;
         assert_alike(&BoardGame::new(&backward).unwrap(), &game, 4);
     }
 }
@@ -72,7 +73,7 @@ fn an_edit_to_an_operator_changes_the_game() {
 #[test]
 fn only_a_program_that_remembers_is_told_the_earlier_boards() {
     for (name, kept) in [("tictactoe", 0), ("nine-mens-morris", 1)] {
-        for game in sandboxed(&built_in(name), |text| text) {
+        for game in sandboxed(&built_in(name)) {
             let next = game.play(&game.initial(), &game.moves(&game.initial())[0]);
             assert_eq!(next.earlier().len(), kept, "{name}");
         }

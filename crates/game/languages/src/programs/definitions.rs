@@ -9,7 +9,7 @@ use kibitz_rules::language::{Operator, Term, Type};
 use super::Dialect;
 
 /// A clause or a top-level expression.
-pub(in super::super) struct Form {
+pub(crate) struct Form {
     /// What it defines: a name, or `cells(pieces)` for an operator of some type.
     pub key: String,
     /// The same for forms that differ only in layout.
@@ -28,7 +28,7 @@ struct Paragraph {
 }
 
 /// How one language defines the operators.
-pub(in super::super) struct Sources {
+pub(crate) struct Sources {
     pub dialect: &'static Dialect,
     /// What every program begins with.
     pub preamble: &'static str,
@@ -43,7 +43,7 @@ pub(in super::super) struct Sources {
     pub forms: fn(&str) -> Result<Vec<Form>, Fault>,
 }
 
-pub(in super::super) struct Definitions {
+pub(crate) struct Definitions {
     sources: Sources,
     paragraphs: Vec<Paragraph>,
     /// The place in `paragraphs` of each key. Those of the preamble have none.

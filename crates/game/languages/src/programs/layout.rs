@@ -1,12 +1,12 @@
 //! Breaks a term into lines.
 
 /// The longest line, where the term allows.
-pub(in super::super) const WIDTH: usize = 100;
+pub(crate) const WIDTH: usize = 100;
 /// Past this column, a group's items would have too little room beside its opening.
 const FARTHEST_ALIGNMENT: usize = 50;
 
 /// Text that stays on one line if it fits, and else has each item on a line of its own.
-pub(in super::super) struct Layout {
+pub(crate) struct Layout {
     open: String,
     items: Vec<Layout>,
     /// What follows each item but the last, before a space or a new line.

@@ -3,11 +3,11 @@
 //! A program has three parts: the rules, as terms; the ideas that they use, as terms too; and a
 //! definition of each operator in those terms. The first two are read back, and the third is compared.
 
-pub(super) mod definitions;
-pub(super) mod layout;
-pub(super) mod names;
-pub(super) mod print;
-pub(super) mod read;
+pub(crate) mod definitions;
+pub(crate) mod layout;
+pub(crate) mod names;
+pub(crate) mod print;
+pub(crate) mod read;
 
 use kibitz_rules::Rules;
 use kibitz_rules::language::Operator;
@@ -17,12 +17,14 @@ use kibitz_rules::language::Operator;
 pub struct File {
     /// Its game.
     pub rules: Rules,
+    /// The line of each of [`Rules::rules`].
+    pub lines: Vec<usize>,
     /// What the person should know about the file.
     pub warnings: Vec<String>,
 }
 
 /// What differs between the two languages, beside their syntax.
-pub(super) struct Dialect {
+pub(crate) struct Dialect {
     /// The program that runs it.
     pub interpreter: &'static str,
     /// What begins a line of comment.

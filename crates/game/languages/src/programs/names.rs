@@ -13,7 +13,7 @@ use super::Dialect;
 const STAR: char = '*';
 
 /// The ideas that some rules use, each after those that it uses, and each with a name of its own.
-pub(in super::super) struct Names(Vec<(Arc<Idea>, String)>);
+pub(crate) struct Names(Vec<(Arc<Idea>, String)>);
 
 impl Names {
     pub fn new(rules: &Rules, dialect: &Dialect) -> Result<Self, Fault> {

@@ -12,7 +12,7 @@ use super::names::Names;
 
 /// The statements of the setting, but for those that the initial position says. The kinds come first,
 /// as they tell what its letters mean.
-pub(in super::super) fn setting(rules: &Rules) -> Vec<Term> {
+pub(crate) fn setting(rules: &Rules) -> Vec<Term> {
     let mut all = rules.setting.statements();
     all.retain(|term| !is_of_start(term));
     all.sort_by_key(|term| !term.uses(Operator::PieceKind) && !term.uses(Operator::NeutralKind));
@@ -26,11 +26,7 @@ pub(super) fn is_of_start(term: &Term) -> bool {
 }
 
 /// The words of each row, between `separator`s and in even columns. `letter` spells a piece.
-pub(in super::super) fn rows(
-    board: &Board,
-    separator: &str,
-    letter: fn(char) -> String,
-) -> Vec<String> {
+pub(crate) fn rows(board: &Board, separator: &str, letter: fn(char) -> String) -> Vec<String> {
     let word = |square| match board.content(square) {
         Content::Hole => format!("hole{separator}"),
         Content::Empty => format!("none{separator}"),
@@ -47,7 +43,7 @@ pub(in super::super) fn rows(
 }
 
 /// The game's own ideas and then the library's, under headings. `define` spells one.
-pub(in super::super) fn ideas(
+pub(crate) fn ideas(
     names: &Names,
     dialect: &Dialect,
     define: impl Fn(&Arc<Idea>) -> String,
@@ -68,7 +64,7 @@ pub(in super::super) fn ideas(
 }
 
 /// Each text ends its line. An empty line sets off those that have several.
-pub(in super::super) fn packed(texts: impl Iterator<Item = String>) -> String {
+pub(crate) fn packed(texts: impl Iterator<Item = String>) -> String {
     let (mut all, mut was_long) = (String::new(), false);
     for text in texts {
         let is_long = text.contains('\n');

@@ -21,7 +21,7 @@ const MAX_IDEAS: usize = 1000;
 
 /// A program, sorted into its parts. Scheme's terms are held as Prolog's are.
 #[derive(Default)]
-pub(in super::super) struct Program {
+pub(crate) struct Program {
     /// The words of the initial board's rows, and its line.
     pub board: Option<(Vec<Vec<String>>, usize)>,
     pub first_player: Option<Player>,
@@ -32,7 +32,7 @@ pub(in super::super) struct Program {
 }
 
 /// An idea as a program has it. A type is its name.
-pub(in super::super) struct WrittenIdea {
+pub(crate) struct WrittenIdea {
     pub name: String,
     pub parameters: Vec<(String, String)>,
     pub result: String,
@@ -45,14 +45,15 @@ impl Program {
     /// The game of this program, whose whole text is `text`.
     pub fn file(&self, text: &str, dialect: &Dialect, known: &Definitions) -> Result<File, Fault> {
         known.check_unchanged(&self.forms)?;
-        let mut statements = self.start()?;
+        let (mut statements, mut lines) = (self.start()?, Vec::new());
         let mut reader = Reader::new(&self.ideas, text, dialect)?;
         for idea in &self.ideas {
             reader.holder(&idea.name, idea.line, 0)?;
         }
         for rule in &self.rules {
             let term = reader.term(rule, &[], 0)?;
-            check_rule(&term).map_err(|cause| Fault::new(rule.line, cause))?;
+            let count = rules_of_play(&term).map_err(|cause| Fault::new(rule.line, cause))?;
+            lines.extend(std::iter::repeat_n(rule.line, count));
             statements.push(Statement { term, line: Some(rule.line) });
         }
         let rules = Rules::new(statements, None).map_err(|mut faults| faults.swap_remove(0))?;
@@ -62,7 +63,7 @@ impl Program {
             let (names, interpreter) = (missing.join(", "), dialect.interpreter);
             format!("the file lacks {names}; kibitz uses its own, but {interpreter} would not")
         });
-        Ok(File { rules, warnings: Vec::from_iter(warning) })
+        Ok(File { rules, lines, warnings: Vec::from_iter(warning) })
     }
 
     fn start(&self) -> Result<Vec<Statement>, Fault> {
@@ -92,17 +93,23 @@ impl Program {
     }
 }
 
-fn check_rule(term: &Term) -> Result<(), String> {
+/// How many of [`Rules::rules`] it gives, if a program may have it as a rule.
+fn rules_of_play(term: &Term) -> Result<usize, String> {
     if term.type_of() != Type::Rule {
         return Err(format!(
             "a rule must be of the type rule, and is of the type {}",
             term.type_of()
         ));
     }
-    if term.expand()?.split(Operator::Rules).into_iter().any(is_of_start) {
+    let expanded = term.expand()?;
+    let parts = expanded.split(Operator::Rules);
+    if parts.iter().any(|part| is_of_start(part)) {
         return Err("only the initial board and the first player say how a program starts".into());
     }
-    Ok(())
+    let is_of_play = |part: &&&Term| !matches!(part, Term::Operator(own, _) if own.is_setting());
+    // A rule stays whole, unless a part of it is of the setting.
+    let count = parts.iter().filter(is_of_play).count();
+    Ok(if count == parts.len() { 1 } else { count })
 }
 
 struct Reader<'a> {

@@ -20,8 +20,8 @@ use kibitz_rules::language::Type;
 
 pub use self::print::{print, rule};
 pub use self::read::{is_printed, read};
-use super::programs::Dialect;
-use super::programs::definitions::{Definitions, Form, Sources};
+use crate::programs::Dialect;
+use crate::programs::definitions::{Definitions, Form, Sources};
 use crate::prolog_syntax::{Tree, parse};
 
 const PREAMBLE: &str = include_str!("definitions/preamble.pl");

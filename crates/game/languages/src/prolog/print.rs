@@ -4,10 +4,10 @@ use kibitz_files::Fault;
 use kibitz_rules::Rules;
 use kibitz_rules::language::{Idea, Library, Operator, Term};
 
-use super::super::programs::layout::{Layout, WIDTH};
-use super::super::programs::names::Names;
-use super::super::programs::print::{self, packed};
 use super::{DEFINITIONS, PREAMBLE, PROLOG};
+use crate::programs::layout::{Layout, WIDTH};
+use crate::programs::names::Names;
+use crate::programs::print::{self, packed};
 
 /// The priority of a term that needs no brackets.
 const TIGHTEST: u32 = 0;

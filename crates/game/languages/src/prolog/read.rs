@@ -2,9 +2,9 @@ use kibitz_board::Player;
 use kibitz_files::{Fault, rules_text};
 use kibitz_rules::language::Phrase;
 
-use super::super::programs::File;
-use super::super::programs::read::{Program, WrittenIdea};
 use super::{DEFINITIONS, PROLOG, form};
+use crate::programs::File;
+use crate::programs::read::{Program, WrittenIdea};
 use crate::prolog_syntax::{Node, Tree, parse};
 
 /// Whether `text` has the shape of a printed program, as it does if it declares the operator `means`.

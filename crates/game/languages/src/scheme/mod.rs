@@ -21,8 +21,8 @@ use kibitz_rules::language::Type;
 
 pub use self::print::print;
 pub use self::read::read;
-use super::programs::Dialect;
-use super::programs::definitions::{Definitions, Form, Sources};
+use crate::programs::Dialect;
+use crate::programs::definitions::{Definitions, Form, Sources};
 use crate::sexp::Sexp;
 
 const PREAMBLE: &str = include_str!("definitions/preamble.scm");

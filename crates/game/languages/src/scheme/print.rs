@@ -4,11 +4,11 @@ use kibitz_files::Fault;
 use kibitz_rules::Rules;
 use kibitz_rules::language::{Idea, Library, Term};
 
-use super::super::programs::layout::{Layout, WIDTH};
-use super::super::programs::names::Names;
-use super::super::programs::print::{self, packed};
 use super::syntax::quoted;
 use super::{CHAINS, DEFINITIONS, PREAMBLE, SCHEME, symbol};
+use crate::programs::layout::{Layout, WIDTH};
+use crate::programs::names::Names;
+use crate::programs::print::{self, packed};
 
 /// Guile takes the first such words in a comment, and an idea's comment must not be the first.
 const CODING: &str = ";;; -*- coding: utf-8 -*-\n";

@@ -2,10 +2,10 @@ use kibitz_board::Player;
 use kibitz_files::{Fault, rules_text};
 use kibitz_rules::language::{MAX_DEPTH, Phrase};
 
-use super::super::programs::File;
-use super::super::programs::read::{Program, WrittenIdea};
 use super::syntax::{parse, unquoted};
 use super::{CHAINS, DEFINITIONS, SCHEME, form};
+use crate::programs::File;
+use crate::programs::read::{Program, WrittenIdea};
 use crate::prolog_syntax::{Node, Tree};
 use crate::sexp::Sexp;
 

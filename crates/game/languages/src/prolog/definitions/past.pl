@@ -9,8 +9,9 @@ at_moment(Moment, view(You, Onward, turn(Rules, _, _, _)), View, state(Layers, [
 moment_before(moment(_, _, Link, _), Before) :-
     ( Link = assumed(Start) -> Before = Start ; Link \== none, Before = Link ).
 
-so_far(Moment, Moment).
-so_far(Moment, Earlier) :- moment_before(Moment, Before), so_far(Before, Earlier).
+% The moments that are known, from this one back.
+so_far(Moment, Moment) :- Moment = moment(_, _, _, _).
+so_far(moment(_, _, Before, _), Earlier) :- so_far(Before, Earlier).
 
 % A moment works out each thing that it remembers just once, and keeps it in its memo.
 recalled(Term, View, Value) :-

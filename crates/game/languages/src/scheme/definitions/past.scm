@@ -1,10 +1,12 @@
 ;;; The past
 
+;; The moment before, unless it is only assumed.
+(define (known-before moment) (and (not (moment-assumed? moment)) (moment-before moment)))
+
 ;; The cells as the last turn began. Where that is not known, as this one did.
 (define-operator cells (previously (cells cells))
   (lambda (state)
-    (let ((now (state-moment state)))
-      (cells (state-at (or (and (not (moment-assumed? now)) (moment-before now)) now))))))
+    (let ((now (state-moment state))) (cells (state-at (or (known-before now) now))))))
 
 ;; A value that begins as at-start says, and is updated after each turn. It keeps the latest.
 (define (recalled at-start update)
@@ -34,4 +36,4 @@
     (count (lambda (moment)
              (and (eq? (moment-mover moment) side)
                   (equal? (moment-layers moment) (state-layers state))))
-           (unfold not identity moment-before (state-moment state)))))
+           (unfold not identity known-before (state-moment state)))))
