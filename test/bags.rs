@@ -119,7 +119,7 @@ fn a_bag_cut_short_gives_its_finished_games_with_a_warning() {
             let said = String::from_utf8_lossy(&output.stderr).into_owned();
             let warning = |games| format!("cut short; learning from its {games} finished games");
             assert!(expected.map(warning).any(|w| said.contains(&w)), "{path:?}: {said}");
-            assert!(stdout(output).contains("A player moves"));
+            assert!(stdout(output).contains("On your turn"));
         }
         file.set_len(1000).unwrap();
         assert!(scratch.fails(&["learn", "bag"], "").contains("no finished game"), "{path:?}");

@@ -14,7 +14,7 @@ fn learn_writes_prolog_and_prints_english_from_a_log_however_it_was_saved() {
     let scratch = Scratch::new();
     scratch.write("clean.jsonl", hexapawn_log());
     let english = scratch.succeeds(&["learn", "clean.jsonl", "-o", "clean.pl"]);
-    assert!(english.contains("A player loses when that player has no move."), "{english}");
+    assert!(english.contains("You lose if you cannot move."), "{english}");
     assert_same_game(built_in("hexapawn"), &scratch.read("clean.pl"));
 
     scratch.write(
@@ -107,9 +107,9 @@ fn query_names_the_place_of_a_bad_question_or_rule() {
         ("tictactoe", "x../.../...", "input: line 1: not one line of JSON"),
         ("typo.pl", "{}", "typo.pl: line 9: unknown predicate vacnt/2"),
         (
-            "chess",
+            "shogi",
             "{}",
-            "chess: neither a rules file (.pl, .txt, .scm or .kif) nor a built-in game (tic",
+            "shogi: neither a rules file (.rules, .txt, .pl, .scm or .kif) nor a built-in game (tic",
         ),
     ];
     for (rules, input, cause) in cases {

@@ -49,7 +49,7 @@ impl Running {
 fn assert_keeps_games(scratch: &Scratch, out: &str) {
     let log = format!("{out}/games.jsonl");
     assert!(log::read(&scratch.read(&log)).unwrap().len() >= 2);
-    assert!(scratch.succeeds(&["learn", &format!("{out}/bag")]).contains("A player moves"));
+    assert!(scratch.succeeds(&["learn", &format!("{out}/bag")]).contains("On your turn"));
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn alone_it_learns_and_helps_and_names_the_program_that_the_rest_needs() {
     fs::copy(KIBITZ, scratch.path("kibitz")).unwrap();
     let run = |line: &str| scratch.shell(&format!("./kibitz {line}")).output().unwrap();
     stdout(run("selfplay hexapawn -o games.jsonl"));
-    assert_says(&stdout(run("learn games.jsonl")), &["A player moves"]);
+    assert_says(&stdout(run("learn games.jsonl")), &["On your turn"]);
     assert_says(&stdout(run("node vision --help")), &["--table"]);
     for line in [
         "demo",

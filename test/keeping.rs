@@ -77,7 +77,7 @@ fn a_lesson_that_is_only_opened_keeps_its_edited_rules() {
     let scratch = with_games();
     scratch.write("rules.txt", "my own words");
     let output = scratch.run(&["teach", "--table=so101", "--pace=0", "-o", "."], "quit\n");
-    assert!(stdout(output).contains("A player moves"));
+    assert!(stdout(output).contains("On your turn"));
     assert_eq!(scratch.read("rules.txt"), "my own words");
 }
 

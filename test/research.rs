@@ -51,7 +51,7 @@ fn learn_gives_its_account_as_json() {
     let (clause, doubt, question) =
         (&account["clauses"][0], &account["doubts"][0], &account["open_questions"][0]);
     assert!(
-        clause["prolog"].as_str().unwrap().starts_with("legal_move(")
+        clause["prolog"].as_str().unwrap().starts_with("rule(may(")
             && clause["support"].as_u64() > Some(5)
     );
     assert!(doubt["seen"].is_string() && doubt["seen"] != doubt["meant"]);

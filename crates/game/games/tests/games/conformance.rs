@@ -16,11 +16,16 @@ fn game(name: &str) -> BoardGame {
 
 #[test]
 fn every_position_is_over_or_has_a_move_and_never_has_two_outcomes() {
+    let (mut games, mut near) = (20, 6000);
     for built_in in kibitz_games::ALL {
+        // From here on a position has many more moves.
+        if built_in.name == "chess" {
+            (games, near) = (2, 100);
+        }
         let game = game(built_in.name);
         let played =
-            (0..20).flat_map(|number| random_game(&game, Seed(1), number, 300).states(&game));
-        for position in reachable(&game, 6000).states.into_iter().chain(played) {
+            (0..games).flat_map(|number| random_game(&game, Seed(1), number, 300).states(&game));
+        for position in reachable(&game, near).states.into_iter().chain(played) {
             let (outcome, moves) = (game.outcome(&position), game.moves(&position));
             assert!(outcome.is_some() || !moves.is_empty(), "{position}");
             assert!(game.verdicts(&position).all(|verdict| Some(verdict) == outcome), "{position}");
