@@ -19,7 +19,9 @@ impl Compiler<'_> {
                 this.cells_with(scene, "pieces", &side, None)
             }
             (Op::OfKind, [kind]) => this.of_kind(scene, kind),
-            (Op::Rows | Op::Columns | Op::Squares, _) => this.named_cells(scene, operator, args),
+            (Op::Rows | Op::Ranks | Op::Columns | Op::Squares, _) => {
+                this.named_cells(scene, operator, args)
+            }
             (Op::Marked, [name]) => scene.marked(&this.text(name).unwrap_or_default()),
             (Op::Reach, [cells, path]) => {
                 let cells = this.cells(scene, cells);

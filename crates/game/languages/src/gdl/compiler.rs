@@ -15,7 +15,7 @@ use super::program::{self, Program};
 use super::scene::{Role, Scene};
 use super::setting::Pieces;
 
-/// The most terms and literals to work through. Chess takes about a twentieth of this.
+/// The most terms, literals and arguments to work through. A description of 1 MiB takes about 400,000.
 const MAX_WORK: usize = 600_000;
 
 /// Why there is no description.

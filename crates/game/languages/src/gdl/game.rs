@@ -73,7 +73,11 @@ impl Compiler<'_> {
     /// The edits that no condition has asked about are made for the move that is played alone.
     fn next_board(&mut self, name: Arg, mut end: Scene) {
         let choices = Vec::from_iter((0..end.choices.len()).map(Arg::Choice));
-        let body = Role::Mover.side().and(&Formula::fixed("does", [SIDE, name]));
+        // A name that is just a variable would match the other branches' moves too.
+        let is_own =
+            if matches!(name, Arg::Choice(_)) { end.reached.clone() } else { Formula::always() };
+        let body =
+            Formula::all([&Role::Mover.side(), &Formula::fixed("does", [SIDE, name]), &is_own]);
         let played = self.program.relation(
             &Scene::unchosen(),
             "played",

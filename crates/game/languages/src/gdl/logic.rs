@@ -146,6 +146,11 @@ impl Formula {
         &self.0
     }
 
+    /// How many literals and arguments it has.
+    pub fn size(&self) -> usize {
+        self.0.iter().map(|literal| 1 + literal.args.len()).sum()
+    }
+
     pub fn is_never(&self) -> bool {
         matches!(self.0[..], [Literal { name: Name::Never, .. }])
     }

@@ -26,7 +26,7 @@ use std::collections::BTreeSet;
 
 use kibitz_files::{Fault, rules_text};
 use kibitz_rules::Rules;
-use kibitz_rules::language::Operator;
+use kibitz_rules::language::{Operator, Term};
 
 use self::compiler::{Compiler, Refusal};
 use crate::sexp::{self, Sexp};
@@ -34,6 +34,8 @@ use crate::sexp::{self, Sexp};
 /// How often a `repeat` is written out: the first of these with which the file is small enough. A chain of
 /// captures is no longer than the opponent has pieces, which is 20 in international draughts.
 const ROUNDS: [usize; 3] = [32, 16, 8];
+/// A round takes some kilobytes, so it is no use trying to write more of them.
+const MAX_COPIES: usize = 300;
 
 const NO_INPUT: &str =
     "; There is no `input`, since the turns that repeat a step are too many to list.";
@@ -41,19 +43,22 @@ const NO_INPUT: &str =
 /// `rules` as a whole game description. Its first lines state any bound that it puts on them.
 pub fn print(rules: &Rules) -> Result<String, Fault> {
     let expanded = rules.expanded().map_err(|cause| Fault::new(None, cause))?;
-    let repeats = expanded.iter().any(|(_, term)| term.uses(Operator::Repeat));
-    let mut cause = "the description would be over 1 MiB".to_owned();
-    for &rounds in if repeats { &ROUNDS[..] } else { &ROUNDS[..1] } {
+    let nesting = expanded.iter().map(|(_, term)| nested_repeats(term)).max().unwrap_or(0);
+    let refusal = |cause| Fault::new(None, format!("GDL cannot state these rules: {cause}"));
+    let fitting = ROUNDS.into_iter().filter(|rounds| rounds.saturating_pow(nesting) <= MAX_COPIES);
+    for rounds in fitting.take(if nesting == 0 { 1 } else { ROUNDS.len() }) {
         match description(rules, rounds) {
             Ok(text) => return Ok(text),
             Err(Refusal::TooLarge) => {}
-            Err(Refusal::Other(other)) => {
-                cause = other;
-                break;
-            }
+            Err(Refusal::Other(cause)) => return Err(refusal(cause)),
         }
     }
-    Err(Fault::new(None, format!("GDL cannot state these rules: {cause}")))
+    Err(refusal("the description would be over 1 MiB".into()))
+}
+
+fn nested_repeats(term: &Term) -> u32 {
+    let within = term.args().iter().map(nested_repeats).max().unwrap_or(0);
+    within + u32::from(matches!(term, Term::Operator(Operator::Repeat, _)))
 }
 
 fn description(rules: &Rules, rounds: usize) -> Result<String, Refusal> {

@@ -17,6 +17,7 @@ impl Compiler<'_> {
         if scene.reached.is_never() {
             return Vec::new();
         }
+        self.program.work += scene.choices.len() + scene.marks.len();
         let mut ends = self.opening(term, |this, term| match term {
             Term::Operator(operator, args) => this.branches(scene, *operator, args),
             other => this.unknown(other),

@@ -128,9 +128,10 @@ impl Compiler<'_> {
             Course::Forward => Formula::fixed("link", [WAY, FROM, CELL]),
             Course::Backward => Formula::fixed("link", [WAY, CELL, FROM]),
         };
-        let body =
-            Formula::all([&cells.with(&CELL, &FROM), &self.directions(scene, ways).0, &link]);
-        self.program.any_of(scene, "step", &[CELL], [body])
+        // The links alone are a relation, so that they are not worked out again for each choice.
+        let body = self.directions(scene, ways).0.and(&link);
+        let leads = self.program.any_of(scene, "leads", &[FROM, CELL], [body]);
+        self.program.any_of(scene, "step", &[CELL], [cells.with(&CELL, &FROM).and(&leads)])
     }
 
     /// A variable, and that `path` leads from it to [`CELL`].

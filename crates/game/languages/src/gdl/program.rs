@@ -20,7 +20,7 @@ pub(super) struct Relation {
 #[derive(Debug, Default)]
 pub(super) struct Program {
     pub relations: Vec<Relation>,
-    /// How many literals it has been asked to define, those that it had already included.
+    /// The size of all that it has been asked to define, whether or not it had it already.
     pub work: usize,
     indices: HashMap<Vec<Rule>, usize>,
 }
@@ -104,7 +104,7 @@ impl Program {
         let mut seen = BTreeSet::new();
         let mut rules = Vec::from_iter(rules.iter().map(|rule| completed(scene, &leading, rule)));
         rules.retain(|rule| seen.insert(rule.clone()));
-        self.work += rules.iter().map(|rule| 1 + rule.body.literals().len()).sum::<usize>();
+        self.work += rules.iter().map(|rule| rule.head.len() + rule.body.size()).sum::<usize>();
         let index = *self.indices.entry(rules).or_insert_with_key(|rules| {
             let is_named = PLAIN_LABELS.contains(&label);
             self.relations.push(Relation { label: label.into(), is_named, rules: rules.clone() });

@@ -1,3 +1,4 @@
 //! Reading and printing rules.
 
 mod clauses;
+mod gdl;
