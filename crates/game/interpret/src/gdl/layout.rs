@@ -1,123 +1,49 @@
-//! Which of a description's facts are the board, found from states that play has reached.
+//! A description's states as boards, and back. It is found from states that play has reached.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kibitz_board::{Board, Player, Position, Size, Square};
+use kibitz_board::{Board, Content, Piece, Player, Position};
 use kibitz_languages::sexp::Sexp;
+use kibitz_rules::Setting;
 
-use super::reasoner::State;
-
-/// A state, the index of the role on turn, and the states that can follow.
-pub(super) struct Sample {
-    pub state: State,
-    pub role: usize,
-    pub nexts: Vec<State>,
-}
+use super::census::{Census, Standing};
+use super::grid::{self, Occupant, Place, Relation, Sample};
+use super::reasoner::{Reasoner, State};
+use super::{domains, kinds};
 
 #[derive(Debug)]
 pub(super) struct Layout {
-    /// The relation of two coordinates and a content.
-    name: String,
-    /// Each square's coordinates, row by row.
-    cells: Vec<[Sexp; 2]>,
-    size: Size,
-    /// Each role's side, and the content that is its piece.
+    pub setting: Setting,
+    /// Each role's side.
     pub sides: [Player; 2],
-    pieces: [Sexp; 2],
+    relation: Relation,
+    /// Each square's place, row by row.
+    places: Vec<Place>,
+    pieces: BTreeMap<Occupant, Piece>,
     /// What an empty cell holds, unless it just has no fact.
-    blank: Option<Sexp>,
+    blank: Option<Occupant>,
     /// All other facts, with each role on turn.
-    pub rest: [State; 2],
-}
-
-/// The coordinates and the content of a fact of the relation `name`.
-fn cell<'a>(name: &str, fact: &'a Sexp) -> Option<([Sexp; 2], &'a Sexp)> {
-    match fact.as_call()? {
-        (own, [first, second, content]) if own == name => {
-            Some(([first.clone(), second.clone()], content))
-        }
-        _ => None,
-    }
+    rest: [State; 2],
 }
 
 impl Layout {
-    pub fn new(roles: &[Sexp; 2], base: &State, samples: &[Sample]) -> Result<Self, String> {
-        let arrivals = || {
-            samples.iter().flat_map(|Sample { state, role, nexts }| {
-                nexts
-                    .iter()
-                    .flat_map(move |next| next.difference(state).map(move |fact| (*role, fact)))
-            })
-        };
-        let mut counts = BTreeMap::<_, usize>::new();
-        for (name, _) in
-            arrivals().filter_map(|(_, fact)| fact.as_call()).filter(|(_, args)| args.len() == 3)
-        {
-            *counts.entry(name).or_default() += 1;
-        }
-        let (name, _) = counts.into_iter().max_by_key(|&(_, count)| count).ok_or(
-            "it has no grid: no move changes a fact with two coordinates and a piece, such as (cell 1 2 x)",
-        )?;
-
-        // A role's piece is what its moves put down much more often than the other's do.
-        let mut leanings = BTreeMap::<_, i64>::new();
-        for (role, (_, content)) in
-            arrivals().filter_map(|(role, fact)| Some((role, cell(name, fact)?)))
-        {
-            *leanings.entry(content).or_default() += [1, -1][role];
-        }
-        let leaning = |sign: i64| {
-            leanings.iter().filter(|&(_, own)| own * sign > 0).max_by_key(|&(_, own)| own * sign)
-        };
-        let pieces = leaning(1)
-            .zip(leaning(-1))
-            .map(|(first, second)| [(*first.0).clone(), (*second.0).clone()]);
-        let pieces = pieces.ok_or("the players have no pieces of their own")?;
-
-        let states =
-            || samples.iter().flat_map(|sample| sample.nexts.iter().chain([&sample.state]));
-        let seen = BTreeSet::from_iter(states().flatten().filter_map(|fact| cell(name, fact)));
-        let is_played = |content: &Sexp| pieces.contains(content);
-        let played = BTreeSet::from_iter(
-            seen.iter().filter(|(_, content)| is_played(content)).map(|(at, _)| at.clone()),
-        );
-        let others = seen.iter().filter(|(at, content)| played.contains(at) && !is_played(content));
-        let blank = match Vec::from_iter(BTreeSet::from_iter(others.map(|&(_, content)| content)))[..]
-        {
-            [] => None,
-            [blank] => Some(blank.clone()),
-            [one, other, ..] => {
-                let [ours, theirs] = &pieces;
-                return Err(format!(
-                    "its cells hold {ours}, {theirs}, {one} and {other}, and kibitz plays with one kind of piece a side"
-                ));
+    pub fn new(reasoner: &Reasoner, samples: &[Sample]) -> Result<Self, String> {
+        let relation = Relation::find(samples)?;
+        let Census { blank, mut standings } = Census::new(&relation, samples)?;
+        for occupant in possible_occupants(reasoner, &relation) {
+            if blank.as_ref() != Some(&occupant) {
+                standings.entry(occupant).or_insert(Standing::Unseen);
             }
-        };
-
-        let possible = base.iter().filter_map(|fact| cell(name, fact)).chain(seen.iter().cloned());
-        let possible =
-            possible.filter(|(_, content)| is_played(content) || blank.as_ref() == Some(content));
-        let openings = samples[0].nexts.iter().flat_map(|next| next.difference(&samples[0].state));
-        let openings =
-            openings.filter_map(|fact| cell(name, fact)).filter(|(_, content)| is_played(content));
-        let starts_empty = !samples[0]
-            .state
-            .iter()
-            .filter_map(|fact| cell(name, fact))
-            .any(|(_, content)| is_played(content));
-        let (cells, size) =
-            grid(possible.map(|(at, _)| at), openings.map(|(at, _)| at).collect(), starts_empty)?;
-        let is_o = |role: &Sexp| ["o", "oplayer"].contains(&role.to_string().as_str());
-        let first = if is_o(&roles[0]) { Player::O } else { Player::X };
-        let mut layout = Self {
-            name: name.to_owned(),
-            cells,
-            size,
-            sides: [first, first.opponent()],
-            pieces,
-            blank,
-            rest: Default::default(),
-        };
+        }
+        let is_o = ["o", "oplayer"].contains(&reasoner.roles[0].to_string().as_str());
+        let sides = if is_o { [Player::O, Player::X] } else { Player::BOTH };
+        let (kinds, pieces) = kinds::kinds(&standings, &reasoner.roles, sides)?;
+        let (places, board) = bare_board(&relation, &reasoner.base, samples, &pieces, &blank)?;
+        let setting =
+            Setting { kinds, ..Setting::new(Position { board, to_move: sides[samples[0].role] }) };
+        let mut layout =
+            Self { setting, sides, relation, places, pieces, blank, rest: Default::default() };
+        layout.setting.initial.board = layout.split(&samples[0].state)?.0;
         for role in [0, 1] {
             let first = samples
                 .iter()
@@ -134,30 +60,28 @@ impl Layout {
 
     /// The board of `state`, and its other facts.
     pub fn split(&self, state: &State) -> Result<(Board, State), String> {
-        let (mut board, mut rest) = (Board::empty(self.size), State::new());
+        let (mut board, mut rest) = (self.setting.initial.board.cleared(), State::new());
         for fact in state {
-            let Some((at, content)) = cell(&self.name, fact) else {
+            let Some((place, occupant)) = self.relation.cell(fact) else {
                 rest.insert(fact.clone());
                 continue;
             };
-            let square = self
-                .size
-                .squares()
-                .zip(&self.cells)
-                .find(|(_, own)| **own == at)
-                .map(|(square, _)| square);
-            match (square, self.pieces.iter().position(|piece| piece == content)) {
-                (Some(square), Some(role)) if board.at(square).is_none() => {
-                    board = board.with(square, Some(self.sides[role]))
+            let square = board.size().squares().zip(&self.places).find(|(_, own)| **own == place);
+            let cell =
+                square.map(|(square, _)| square).filter(|&square| self.setting.is_cell(square));
+            match (cell, self.pieces.get(occupant)) {
+                (Some(cell), Some(&piece)) if board.content(cell) == Content::Empty => {
+                    board.set(cell, Content::Piece(piece));
                 }
-                (Some(_), None) if self.blank.as_ref() == Some(content) => {}
-                (Some(_), _) | (None, Some(_)) => {
-                    return Err(format!(
-                        "{fact} does not fit a board of {} with one kind of piece a side",
-                        self.size
-                    ));
+                (Some(_), Some(_)) => return Err(format!("{fact} puts a second piece on a cell")),
+                (Some(_), None) if self.blank.as_deref() == Some(occupant) => {}
+                (Some(_), None) => {
+                    return Err(format!("{fact} has a piece that random play did not show"));
                 }
-                // Scenery, such as a floor under the lowest row.
+                (None, Some(_)) => {
+                    return Err(format!("{fact} is on no cell of the {} board", board.size()));
+                }
+                // Scenery, such as a wall, or a floor under the lowest row.
                 (None, None) => drop(rest.insert(fact.clone())),
             }
         }
@@ -165,51 +89,69 @@ impl Layout {
     }
 
     pub fn state(&self, Position { board, to_move }: &Position) -> State {
-        let fact = |(square, at): (Square, &[Sexp; 2])| {
-            let content = board
-                .at(square)
-                .map(|side| &self.pieces[self.role(side)])
-                .or(self.blank.as_ref())?;
-            Some(Sexp::call(&self.name, at.iter().chain([content]).cloned()))
-        };
-        let rest = self.rest[self.role(*to_move)].iter().cloned();
-        self.size.squares().zip(&self.cells).filter_map(fact).chain(rest).collect()
+        let mut state = self.rest[self.role(*to_move)].clone();
+        for (square, place) in board.size().squares().zip(&self.places) {
+            let occupant = match board.content(square) {
+                Content::Piece(piece) => {
+                    self.pieces.iter().find(|(_, own)| **own == piece).map(|(own, _)| own)
+                }
+                Content::Empty => self.blank.as_ref(),
+                Content::Hole => None,
+            };
+            state.extend(occupant.map(|occupant| self.relation.fact(place, occupant)));
+        }
+        state
     }
 }
 
-/// The first coordinate is the row, unless the first moves all land at one value of the second. If they
-/// do so on an empty board, pieces fall, and that row is the last.
-fn grid(
-    possible: impl Iterator<Item = [Sexp; 2]> + Clone,
-    openings: BTreeSet<[Sexp; 2]>,
-    starts_empty: bool,
-) -> Result<(Vec<[Sexp; 2]>, Size), String> {
-    let values = |cells: &mut dyn Iterator<Item = [Sexp; 2]>, axis: usize| {
-        let mut all = Vec::from_iter(BTreeSet::from_iter(cells.map(|at| at[axis].clone())));
-        // Shorter first, so that 10 follows 9.
-        all.sort_by_key(|value| value.to_string().len());
-        all
-    };
-    let landings = [0, 1].map(|axis| values(&mut openings.iter().cloned(), axis));
-    let row_axis = usize::from(landings[1].len() == 1 && landings[0].len() > 1);
-    let [mut rows, columns] =
-        [row_axis, 1 - row_axis].map(|axis| values(&mut possible.clone(), axis));
-    if starts_empty && rows.get(..1) == Some(&landings[row_axis]) {
-        rows.reverse();
+/// By `base`, or else by what the sentences could put in the relation.
+fn possible_occupants(reasoner: &Reasoner, relation: &Relation) -> BTreeSet<Occupant> {
+    let listed = BTreeSet::from_iter(relation.cells(&reasoner.base).map(|(_, own)| own.to_vec()));
+    if !listed.is_empty() {
+        return listed;
     }
-    let size = Size::new(rows.len(), columns.len()).ok_or_else(|| {
-        format!(
-            "its board is {}×{}, and the limit is {} a side",
-            rows.len(),
-            columns.len(),
-            Size::MAX_SIDE
+    let mut all = vec![Vec::new()];
+    for words in domains::words(&reasoner.sentences, &relation.name, relation.arity).iter().skip(2)
+    {
+        let longer = |start: &Occupant| {
+            Vec::from_iter(words.iter().map(|word| [start, std::slice::from_ref(word)].concat()))
+        };
+        all = all.iter().flat_map(longer).collect();
+    }
+    BTreeSet::from_iter(all)
+}
+
+/// Each square's place, and the board with its holes.
+fn bare_board(
+    relation: &Relation,
+    base: &State,
+    samples: &[Sample],
+    pieces: &BTreeMap<Occupant, Piece>,
+    blank: &Option<Occupant>,
+) -> Result<(Vec<Place>, Board), String> {
+    let places_in = |facts: &mut dyn Iterator<Item = &Sexp>, test: &dyn Fn(&[Sexp]) -> bool| {
+        BTreeSet::from_iter(
+            relation.cells(facts).filter(|(_, own)| test(own)).map(|(place, _)| place),
         )
-    })?;
-    let at = |square: Square| {
-        let mut at =
-            [rows[usize::from(square.row)].clone(), columns[usize::from(square.col)].clone()];
-        at.rotate_left(row_axis);
-        at
     };
-    Ok((size.squares().map(at).collect(), size))
+    let is_piece = |occupant: &[Sexp]| pieces.contains_key(occupant);
+    let is_of_cell = |occupant: &[Sexp]| is_piece(occupant) || blank.as_deref() == Some(occupant);
+    let Sample { state: start, nexts, .. } = &samples[0];
+    let states = samples.iter().flat_map(|sample| sample.nexts.iter().chain([&sample.state]));
+    let seen = places_in(&mut states.flatten(), &is_of_cell);
+    let listed = places_in(&mut base.iter(), &is_of_cell);
+    let scenery = places_in(&mut start.iter(), &|occupant| !is_of_cell(occupant));
+    let openings = places_in(&mut nexts.iter().flat_map(|next| next.difference(start)), &is_piece);
+    let first_pieces = places_in(&mut start.iter(), &is_piece).len();
+    let (places, size) = grid::arrange(&(&seen | &listed), &openings, first_pieces)?;
+
+    let mut board = Board::empty(size);
+    for (square, place) in size.squares().zip(&places) {
+        // With no blank and no `base`, a place that play has not reached may yet be a cell.
+        let may_be_cell = blank.is_none() && (listed.is_empty() || listed.contains(place));
+        if !seen.contains(place) && (scenery.contains(place) || !may_be_cell) {
+            board.set(square, Content::Hole);
+        }
+    }
+    Ok((places, board))
 }

@@ -1,20 +1,26 @@
 //! Other people's GDL, for two players who take turns on a grid of cells.
 
+mod census;
+mod domains;
+mod grid;
+mod kinds;
 mod layout;
 mod reasoner;
 mod translate;
 
 use std::cmp::Ordering;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use kibitz_board::{Outcome, Position};
+use kibitz_board::{Board, Outcome, Position};
 use kibitz_files::Fault;
+use kibitz_languages::sexp::Sexp;
 use kibitz_rules::BoardGame;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use self::layout::{Layout, Sample};
+use self::grid::Sample;
+use self::layout::Layout;
 use self::reasoner::{Prospect, Reasoner, State};
 use crate::memory::{self, Answer, Oracle};
 
@@ -27,6 +33,24 @@ const TURNS_SAMPLED: usize = 300;
 struct Described {
     reasoner: Reasoner,
     layout: Layout,
+    /// Whether a fact beside the board and the turn matters.
+    remembers: bool,
+    /// The game that was last asked about, since the next one mostly begins the same.
+    trail: Vec<Step>,
+}
+
+/// A position in a game, and what can follow it.
+#[derive(Debug)]
+struct Step {
+    position: Position,
+    outcome: Option<Outcome>,
+    nexts: BTreeMap<Board, State>,
+}
+
+/// A relation of the state that is neither the board nor the turn, by whether it made a difference.
+enum Extra {
+    Idle(String),
+    Needed(String),
 }
 
 fn misfit(cause: impl AsRef<str>) -> Fault {
@@ -37,24 +61,34 @@ fn misfit(cause: impl AsRef<str>) -> Fault {
 pub(crate) fn game(text: &str) -> Result<(BoardGame, Vec<String>), Fault> {
     let mut reasoner = Reasoner::new(text)?;
     let samples = sample(&mut reasoner)?;
-    let layout = Layout::new(&reasoner.roles, &reasoner.base, &samples).map_err(misfit)?;
-    let mut described = Described { reasoner, layout };
+    let layout = Layout::new(&reasoner, &samples).map_err(misfit)?;
+    let mut described = Described { reasoner, layout, trail: Vec::new(), remembers: false };
     let mut ignored = BTreeSet::new();
+    let mut warnings = Vec::new();
     for sample in &samples {
-        ignored.extend(described.verify(sample)?);
+        match described.extra(sample)? {
+            Some(Extra::Idle(name)) => drop(ignored.insert(name)),
+            Some(Extra::Needed(name)) => {
+                (described.remembers, ignored) = (true, BTreeSet::new());
+                warnings.push(format!(
+                    "`{name}` is not on the board, so kibitz follows each game from its start; a position with no history has it as at the start"
+                ));
+                break;
+            }
+            None => {}
+        }
     }
-    let warning = |name| {
+    warnings.extend(ignored.into_iter().map(|name| {
         format!(
             "`{name}` is not on the board, so it stays as at the start; that changed nothing in {} positions of random play",
             samples.len()
         )
-    };
-    let (board, _) = described.layout.split(&samples[0].state).map_err(misfit)?;
-    let initial = Position { board, to_move: described.layout.sides[samples[0].role] };
-    Ok((
-        memory::game(kibitz_rules::Setting::new(initial), described)?,
-        ignored.into_iter().map(warning).collect(),
-    ))
+    }));
+    for sample in samples.iter().filter(|_| described.remembers) {
+        described.by_board(sample.nexts.clone())?;
+    }
+    let setting = described.layout.setting.clone();
+    Ok((memory::game(setting, described)?, warnings))
 }
 
 fn sample(reasoner: &mut Reasoner) -> Result<Vec<Sample>, Fault> {
@@ -86,7 +120,7 @@ fn nexts(prospect: Prospect, role: usize) -> Result<Vec<State>, Fault> {
 }
 
 impl Described {
-    fn answer(&mut self, state: &State, role: usize) -> Result<Answer, Fault> {
+    fn step(&mut self, position: Position, state: &State) -> Result<Step, Fault> {
         let prospect = self.reasoner.prospect(state)?;
         let outcome = match prospect {
             Prospect::Open(..) => None,
@@ -96,35 +130,66 @@ impl Described {
                 Ordering::Equal => Outcome::Draw,
             }),
         };
-        let boards = nexts(prospect, role)?
-            .into_iter()
-            .map(|next| Ok(self.layout.split(&next).map_err(misfit)?.0));
-        Ok(Answer {
-            outcome,
-            moves: Vec::from_iter(boards.collect::<Result<BTreeSet<_>, Fault>>()?),
-        })
+        let nexts = self.by_board(nexts(prospect, self.layout.role(position.to_move))?)?;
+        Ok(Step { position, outcome, nexts })
     }
 
-    /// A position is only a board and a turn. If a state has more, that must make no difference; this
-    /// gives its name.
-    fn verify(&mut self, Sample { state, role, .. }: &Sample) -> Result<Option<String>, Fault> {
+    /// A move is only the board that it leads to, so that must decide all else that matters.
+    fn by_board(&self, states: Vec<State>) -> Result<BTreeMap<Board, State>, Fault> {
+        let mut all = BTreeMap::<Board, State>::new();
+        for state in states {
+            let (board, _) = self.layout.split(&state).map_err(misfit)?;
+            let twin = all.get(&board).filter(|_| self.remembers);
+            if let Some(fact) = twin.and_then(|twin| twin.symmetric_difference(&state).next()) {
+                return Err(misfit(format!(
+                    "two moves lead to the same board, and differ in {fact}"
+                )));
+            }
+            all.insert(board, state);
+        }
+        Ok(all)
+    }
+
+    /// What the sample's state has beside the board and the turn.
+    fn extra(&mut self, Sample { state, role, .. }: &Sample) -> Result<Option<Extra>, Fault> {
         let (board, _) = self.layout.split(state).map_err(misfit)?;
-        let plain = self.layout.state(&Position { board, to_move: self.layout.sides[*role] });
-        let Some(extra) = state.difference(&plain).chain(plain.difference(state)).next() else {
+        let position = Position { board, to_move: self.layout.sides[*role] };
+        let plain = self.layout.state(&position);
+        let Some((name, _)) =
+            state.difference(&plain).chain(plain.difference(state)).find_map(Sexp::as_call)
+        else {
             return Ok(None);
         };
-        let (theirs, ours) = (self.answer(state, *role)?, self.answer(&plain, *role));
-        match ours.is_ok_and(|ours| (ours.outcome, ours.moves) == (theirs.outcome, theirs.moves)) {
-            true => Ok(extra.as_call().map(|(name, _)| name.to_owned())),
-            false => Err(misfit(format!(
-                "it depends on {extra}, which is neither on the board nor the turn"
-            ))),
-        }
+        let (theirs, ours) = (self.step(position, state)?, self.step(position, &plain));
+        let is_alike = |ours: Step| {
+            ours.outcome == theirs.outcome && ours.nexts.keys().eq(theirs.nexts.keys())
+        };
+        Ok(Some(if ours.is_ok_and(is_alike) {
+            Extra::Idle(name.into())
+        } else {
+            Extra::Needed(name.into())
+        }))
     }
 }
 
 impl Oracle for Described {
-    fn ask(&mut self, position: &kibitz_rules::State) -> Result<Answer, Fault> {
-        self.answer(&self.layout.state(position), self.layout.role(position.to_move))
+    fn ask(&mut self, asked: &kibitz_rules::State) -> Result<Answer, Fault> {
+        let turns = asked.earlier().len();
+        for (index, &board) in asked.earlier().chain([&asked.board]).enumerate() {
+            let position = Position { board, to_move: asked.to_move.after(turns - index) };
+            if self.trail.get(index).is_none_or(|step| step.position != position) {
+                self.trail.truncate(index);
+                let known = self.trail.last().and_then(|before| before.nexts.get(&board)).cloned();
+                let step =
+                    self.step(position, &known.unwrap_or_else(|| self.layout.state(&position)))?;
+                self.trail.push(step);
+            }
+        }
+        let Step { outcome, nexts, .. } = &self.trail[turns];
+        Ok(Answer { outcome: *outcome, moves: nexts.keys().copied().collect() })
+    }
+
+    fn remembers(&self) -> bool {
+        self.remembers
     }
 }

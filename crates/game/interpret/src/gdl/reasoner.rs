@@ -13,6 +13,7 @@ pub(super) type State = BTreeSet<Sexp>;
 #[derive(Debug)]
 pub(super) struct Reasoner {
     process: Process,
+    pub sentences: Vec<Sexp>,
     pub roles: [Sexp; 2],
     pub initial: State,
     /// The facts that the description says can be true, if it does.
@@ -29,7 +30,8 @@ pub(super) enum Prospect {
 
 impl Reasoner {
     pub fn new(text: &str) -> Result<Self, Fault> {
-        let program = translate::program(&sexp::parse(&text.to_lowercase())?)?;
+        let sentences = sexp::parse(&text.to_lowercase())?;
+        let program = translate::program(&sentences)?;
         let server = concat!(include_str!("../answering.pl"), include_str!("server.pl"));
         let mut process = SWIPL.start(&[("server.pl", server), ("rules.pl", &program)])?;
         let start = only(&process.answer()?)?;
@@ -45,7 +47,8 @@ impl Reasoner {
             )
         })?;
         let [initial, base] = [1, 2].map(|index| part(index).iter().cloned().collect());
-        Ok(Self { process, roles, initial, base })
+        let sentences = sentences.into_iter().map(|(sentence, _)| sentence).collect();
+        Ok(Self { process, sentences, roles, initial, base })
     }
 
     pub fn prospect(&mut self, state: &State) -> Result<Prospect, Fault> {

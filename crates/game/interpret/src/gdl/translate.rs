@@ -14,6 +14,11 @@ type Relation<'a> = (&'a str, usize);
 type Uses<'a> = BTreeMap<Relation<'a>, BTreeSet<(Relation<'a>, bool)>>;
 
 const INPUTS: [Relation; 2] = [("true", 1), ("does", 2)];
+/// The server asks each of these once for a state or a move.
+const OUTPUTS: [&str; 7] = ["role", "init", "base", "legal", "next", "goal", "terminal"];
+
+/// A relation that rests on no more derived ones than this is quicker to prove than to look up.
+const MAX_UNTABLED: usize = 2;
 
 pub(super) fn program(sentences: &[(Sexp, usize)]) -> Result<String, Fault> {
     let (mut uses, mut clauses) = (Uses::new(), BTreeMap::<_, String>::new());
@@ -41,42 +46,52 @@ pub(super) fn program(sentences: &[(Sexp, usize)]) -> Result<String, Fault> {
     Ok(declarations(&uses)? + &String::from_iter(clauses.into_values()))
 }
 
-/// Recursive relations are tabled, so that they end whatever the order of their literals.
+/// Recursive relations are tabled, so that they end whatever the order of their literals. So are those
+/// that rest on many others, which would else be proved again for each use.
 fn declarations(uses: &Uses) -> Result<String, Fault> {
     let mut text = String::from(":- style_check(-singleton).\n");
     let indicator = |(name, arity): Relation| format!("{}/{arity}", quoted(&format!("g_{name}")));
-    let undefined =
-        uses.values().flatten().map(|&(used, _)| used).filter(|used| !uses.contains_key(used));
-    text.extend(
-        BTreeSet::from_iter(undefined)
-            .into_iter()
-            .map(|name| format!(":- dynamic {}.\n", indicator(name))),
-    );
-    for (&relation @ (name, arity), used) in uses {
-        let reached = reached(uses, relation);
-        if !reached.contains(&relation) {
+    let all = uses.values().flatten().map(|&(used, _)| used).chain(uses.keys().copied());
+    let all = Vec::from_iter(BTreeSet::from_iter(all.chain(INPUTS)));
+    let index = |relation: &Relation| all.binary_search(relation).unwrap_or_default();
+    let used_by = |relation| uses.get(relation).into_iter().flatten();
+    let edges =
+        Vec::from_iter(all.iter().map(|own| used_by(own).map(|(used, _)| index(used)).collect()));
+    for (own, relation @ (name, arity)) in all.iter().enumerate() {
+        if !uses.contains_key(relation) {
+            text += &format!(":- dynamic {}.\n", indicator(*relation));
             continue;
         }
-        if used.iter().any(|&(used, is_negated)| {
-            is_negated && (used == relation || self::reached(uses, used).contains(&relation))
-        }) {
+        let below = reached(&edges, own);
+        let negates_itself = |(used, is_negated): &(Relation, bool)| {
+            *is_negated && reached(&edges, index(used))[own]
+        };
+        if below[own] && used_by(relation).any(negates_itself) {
             return Err(Fault::new(None, format!("`{name}` depends on its own negation")));
         }
-        text += &format!(":- table {}.\n", indicator(relation));
-        let head =
-            format!("{}{}", quoted(&format!("g_{name}")), bracketed(&vec!["_".into(); arity]));
-        for (input, _) in INPUTS.iter().filter(|input| reached.contains(input)) {
-            text += &format!(":- assertz(depends(g_{input}, {head})).\n");
+        let derived =
+            below.iter().zip(&edges).filter(|(is_below, used)| **is_below && !used.is_empty());
+        if below[own] || derived.count() > MAX_UNTABLED && !OUTPUTS.contains(name) {
+            text += &format!(":- table {}.\n", indicator(*relation));
+            let head =
+                format!("{}{}", quoted(&format!("g_{name}")), bracketed(&vec!["_".into(); *arity]));
+            for (input, _) in INPUTS.iter().filter(|input| below[index(input)]) {
+                text += &format!(":- assertz(depends(g_{input}, {head})).\n");
+            }
         }
     }
     Ok(text)
 }
 
-fn reached<'a>(uses: &Uses<'a>, start: Relation<'a>) -> BTreeSet<Relation<'a>> {
-    let (mut reached, mut waiting) = (BTreeSet::new(), vec![start]);
+/// For each relation, whether `start` rests on it. `edges` has those that each one uses.
+fn reached(edges: &[Vec<usize>], start: usize) -> Vec<bool> {
+    let (mut reached, mut waiting) = (vec![false; edges.len()], vec![start]);
     while let Some(relation) = waiting.pop() {
-        let used = uses.get(&relation).into_iter().flatten().map(|&(used, _)| used);
-        waiting.extend(used.filter(|&used| reached.insert(used)));
+        for &used in &edges[relation] {
+            if !std::mem::replace(&mut reached[used], true) {
+                waiting.push(used);
+            }
+        }
     }
     reached
 }

@@ -59,15 +59,20 @@ fn a_game_that_does_not_fit_is_refused_with_the_cause() {
         (with("(legal yellow (drop 8 3))"), "both players choose at once"),
         (DROP.replace("(does ?p wait)", "(true (turn ?p))"), "moves twice in a row"),
         (
-            with(&format!("{COUNTER} (<= terminal (true (count (s (s (s 0))))))")),
-            "depends on (count ",
-        ),
-        (
-            DROP.replace("(disc red r)", "").replace(
-                "(disc ?p ?d))\n(<= (next",
-                "(disc ?p ?d))\n(<= (next (slot ?x ?y ?y)) (does red (drop ?x ?y)))\n(<= (next",
+            with(
+                "(<= (legal red (say ?word)) (true (turn red)) (disc ?p ?word))
+                 (<= (next (slot ?x ?y ?d)) (does red (say ?word)) (true (slot ?x ?y ?d)))
+                 (<= (next (said ?word)) (does red (say ?word))) (<= terminal (true (said r)))",
             ),
-            "one kind of piece a side",
+            "two moves lead to the same board, and differ in (said ",
+        ),
+        (with("(<= (next (slot 8 3 r)) (does yellow (drop 8 3)))"), "a second piece on a cell"),
+        (
+            with(&String::from_iter((0..40).map(|n| format!("(disc red r{n})"))))
+                .replace("(legal ?p (drop ?x ?y))", "(legal ?p (drop ?x ?y ?d)) (disc ?p ?d)")
+                .replace("(drop ?x ?y)) (disc ?p ?d))", "(drop ?x ?y ?d)))")
+                .replace("(drop ?i ?j)", "(drop ?i ?j ?k)"),
+            "too many kinds of piece",
         ),
         (DROP.replace("slot ?x", "slot here ?x"), "it has no grid"),
         (with("(<= odd (not odd))"), "`odd` depends on its own negation"),
