@@ -1,7 +1,9 @@
 //! Rules in every language: printed, read back, and run by others.
 
 mod clauses;
+mod clingo;
 mod descriptions;
+mod kinds;
 mod plain;
 mod printing;
 mod programs;
