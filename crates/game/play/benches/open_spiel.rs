@@ -1,5 +1,5 @@
-//! Learned rules beside OpenSpiel's C++ games: random playouts, and a match against its MCTS.
-//! `cargo bench -p kibitz-play -- PYTHON [GAMES [SECONDS]]`, with a Python that has `open_spiel`.
+//! kibitz beside OpenSpiel's C++ games: random playouts, and a match of learned rules against its MCTS.
+//! `cargo bench -p kibitz-play --bench open_spiel -- PYTHON [GAMES [SECONDS]]`, with a Python that has `open_spiel`.
 
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -8,12 +8,20 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use kibitz_board::{Board, Game, Outcome, Player, Position};
 use kibitz_dice::Seed;
-use kibitz_play::{Budget, Method, playout, random_games, thinker};
+use kibitz_play::{Budget, Method, random_games, thinker};
 use kibitz_rules::BoardGame;
-use rand::SeedableRng;
 use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
 
-const PLAYOUTS: u32 = 100_000;
+/// Each game, and as many playouts as OpenSpiel makes in a second or two.
+const PLAYOUTS: [(&str, u32); 6] = [
+    ("chess", 1000),
+    ("checkers", 10_000),
+    ("go", 1000),
+    ("hex", 30_000),
+    ("connect-four", 200_000),
+    ("breakthrough", 30_000),
+];
 
 struct Peer(Child, Lines<BufReader<ChildStdout>>);
 
@@ -41,24 +49,33 @@ fn main() -> Result<()> {
     let answers = BufReader::new(child.stdout.take().context("no pipe")?).lines();
     let mut peer = Peer(child, answers);
 
-    for name in ["connect-four", "breakthrough"] {
-        let theirs = peer.ask(format!("playouts {} {PLAYOUTS}", name.replace('-', "_")))?;
-        let ours = playouts_a_second(&learned(name)?)?;
-        println!("{name}: {ours:.0} playouts a second, and OpenSpiel {theirs:.0}");
+    for (name, count) in PLAYOUTS {
+        let their_name = name.replace('-', "_");
+        let longest = peer.ask(format!("longest {their_name}"))? as usize;
+        let theirs = peer.ask(format!("playouts {their_name} {count}"))?;
+        let ours = playouts_a_second(&kibitz_games::open(name.as_ref())?.game, 4 * count, longest)?;
+        println!(
+            "{name}: {ours:.0} playouts a second, and OpenSpiel {theirs:.0}: {:.1} times",
+            ours / theirs
+        );
     }
     let games = args.get(1).map_or(Ok(100), |games| games.parse())?;
     let time = Duration::from_secs_f64(args.get(2).map_or(Ok(0.1), |seconds| seconds.parse())?);
-    play_match(&mut peer, games, time)?;
+    if games > 0 {
+        play_match(&mut peer, games, time)?;
+    }
     Ok(peer.0.wait().map(drop)?)
 }
 
-fn playouts_a_second(game: &BoardGame) -> Result<f64> {
-    let game = &game.evaluator().context("the rules are not compiled")?;
+/// Like OpenSpiel's, a playout stops after `longest` turns.
+fn playouts_a_second(game: &BoardGame, count: u32, longest: usize) -> Result<f64> {
+    let game = game.evaluator().context("the rules are not compiled")?;
     let (start, mut rng) = (Instant::now(), SmallRng::seed_from_u64(0));
-    for _ in 0..PLAYOUTS {
-        std::hint::black_box(playout(game, &game.initial(), &mut rng));
+    for _ in 0..count {
+        let (mut state, dice) = (game.initial(), &mut |ways| rng.random_range(0..ways));
+        std::hint::black_box((0..=longest).find_map(|_| game.advance(&mut state, dice)));
     }
-    Ok(f64::from(PLAYOUTS) / start.elapsed().as_secs_f64())
+    Ok(f64::from(count) / start.elapsed().as_secs_f64())
 }
 
 /// Connect Four, with the first move in turn.

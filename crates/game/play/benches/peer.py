@@ -40,6 +40,8 @@ def move(seconds: float, columns: str, seed: int) -> int:
 
 for number, line in enumerate(sys.stdin):
     match line.split():
+        case ["longest", name]:
+            print(pyspiel.load_game(name).max_game_length())
         case ["playouts", name, count]:
             print(playouts_a_second(name, int(count)))
         case ["move", seconds, *columns]:
