@@ -1,4 +1,5 @@
 //! The built-in games.
 
 mod conformance;
+mod open_spiel;
 mod perft;
