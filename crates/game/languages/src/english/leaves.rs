@@ -107,6 +107,9 @@ fn literals(grammar: &Grammar, token: &Token) -> Vec<Leaf> {
             if is_free_name(text, grammar) || is_listed("sides", token.symbol) {
                 all.push(Leaf::of("title", Term::text(&words::capitalized(text))));
             }
+            if token.is_any(&["piece", "pieces"]) {
+                all.push(Leaf::of("name", Term::text("piece")));
+            }
             if is_listed("sides", token.symbol) {
                 all.push(Leaf::of("colour", Term::text(&words::capitalized(text))));
             }

@@ -17,15 +17,18 @@ pub(super) struct Symbol(u64);
 
 impl Symbol {
     pub fn word(word: &str) -> Self {
-        Self::hash(0, &stem(word))
+        if word.chars().any(char::is_uppercase) {
+            return Self::hash(0, stem(&word.to_lowercase()));
+        }
+        Self::hash(0, stem(word))
     }
 
     pub fn quotation(text: &str) -> Self {
-        Self::hash(1, text)
+        Self::hash(1, [text, ""])
     }
 
     pub fn form(own: Type, form: &str) -> Self {
-        Self::hash(2 + own as u8, form)
+        Self::hash(2 + own as u8, [form, ""])
     }
 
     /// The word itself, for which none of its synonyms will do.
@@ -34,9 +37,15 @@ impl Symbol {
     }
 
     /// FNV-1a.
-    fn hash(class: u8, text: &str) -> Self {
+    fn hash(class: u8, [text, end]: [&str; 2]) -> Self {
         let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        Self([class].into_iter().chain(text.bytes()).fold(0xcbf2_9ce4_8422_2325, mix))
+        Self(
+            [class]
+                .into_iter()
+                .chain(text.bytes())
+                .chain(end.bytes())
+                .fold(0xcbf2_9ce4_8422_2325, mix),
+        )
     }
 }
 
@@ -57,35 +66,36 @@ static BASES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
     lines.flat_map(|(base, forms)| forms.split(' ').map(move |form| (form, base))).collect()
 });
 
-/// What "move", "Moves" and "moving" share. It need not be a word.
-fn stem(word: &str) -> String {
-    let mut stem = word.to_lowercase();
-    match BASES.get(stem.as_str()) {
-        Some(base) if *base == stem => return stem,
-        Some(base) => return self::stem(base),
-        None if !stem.is_ascii() => return stem,
-        None => {}
+/// What "move", "moves" and "moving" share, and an `i` for a last `y`. It need not be a word.
+fn stem(word: &str) -> [&str; 2] {
+    let mut stem = word;
+    match BASES.get(word) {
+        Some(base) if *base != word => return self::stem(base),
+        None if word.len() > 3 && word.is_ascii() => {}
+        _ => return [word, ""],
     }
-    if stem.len() > 3 && stem.ends_with('s') && !stem.ends_with("ss") {
-        stem.pop();
+    if !stem.ends_with("ss") {
+        stem = stem.strip_suffix('s').unwrap_or(stem);
     }
     let has_vowel = |rest: &&str| rest.len() > 2 && rest.contains(['a', 'e', 'i', 'o', 'u', 'y']);
     if let Some(rest) = stem.strip_suffix("ing").or(stem.strip_suffix("ed")).filter(has_vowel) {
         let is_doubled = matches!(rest.as_bytes(), [.., a, b] if a == b && !b"ls".contains(b));
-        stem.truncate(rest.len() - usize::from(is_doubled));
+        stem = &rest[..rest.len() - usize::from(is_doubled)];
     }
-    if stem.len() > 3 && stem.ends_with('e') {
-        stem.pop();
-    } else if stem.len() > 3 && stem.ends_with('y') {
-        stem.replace_range(stem.len() - 1.., "i");
+    match stem.split_at(stem.len() - 1) {
+        (rest, "e") if rest.len() > 2 => [rest, ""],
+        (rest, "y") if rest.len() > 2 => [rest, "i"],
+        _ => [stem, ""],
     }
-    stem
 }
 
 /// A contraction or a possessive as two words.
 pub(super) fn split(word: &str) -> (&str, Option<&str>) {
     static CONTRACTIONS: LazyLock<Vec<(&str, &str)>> =
         LazyLock::new(|| table("contractions").collect());
+    if !word.contains('\'') && !word.eq_ignore_ascii_case("cannot") {
+        return (word, None);
+    }
     let found = CONTRACTIONS.iter().find(|(short, _)| short.eq_ignore_ascii_case(word));
     if let Some((first, second)) = found.and_then(|(_, long)| long.split_once(' ')) {
         return (first, Some(second));
@@ -150,10 +160,11 @@ pub(super) fn ordinal_name(number: i32) -> Option<&'static str> {
 
 /// The word that is printed for `word` on such a board: "point" for "square" in Go.
 pub(super) fn on_lattice(word: &str, lattice: Lattice) -> &str {
-    static CHANGES: LazyLock<[Vec<(&str, &str)>; 2]> =
-        LazyLock::new(|| ["among points", "among hexagons"].map(|name| table(name).collect()));
+    static CHANGES: LazyLock<[Vec<(&str, &str)>; 3]> = LazyLock::new(|| {
+        ["among points", "among hexagons", "among squares"].map(|name| table(name).collect())
+    });
     let changes = match lattice {
-        Lattice::Squares => return word,
+        Lattice::Squares => &CHANGES[2],
         Lattice::Points | Lattice::Lines => &CHANGES[0],
         Lattice::Hexagons | Lattice::HexagonsLeaningLeft => &CHANGES[1],
     };

@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use kibitz_rules::language::{Idea, Library, Term};
+use rustc_hash::FxHashSet;
 
 use super::super::terms::inline;
 use super::super::words::{self, Symbol};
@@ -50,7 +51,12 @@ impl Standard {
         let lasting = drafts.ideas().len();
         let library = FILES.into_iter().try_fold(drafts, read)?;
         let (ideas, idioms) = library.ideas().split_at(lasting);
-        let is_idiom = |idea: &Arc<Idea>| idioms.iter().any(|idiom| Arc::ptr_eq(idiom, idea));
+        let addresses = FxHashSet::from_iter(idioms.iter().map(Arc::as_ptr));
+        let is_idiom = |idea: &Arc<Idea>| addresses.contains(&Arc::as_ptr(idea));
+        let mut own = library.ideas()[Library::standard().ideas().len()..].iter();
+        if let Some(idea) = own.find(|idea| Library::standard().idea(&idea.name).is_some()) {
+            return Err(format!("the library's {} has the name of an idiom", idea.name));
+        }
         let mut table = Table::default();
         for idea in ideas {
             table.add(idea, with_parameters(idea))?;

@@ -2,11 +2,12 @@
 
 mod own_ideas;
 mod start;
+mod tree;
 mod wording;
 mod writer;
 
 use kibitz_files::Fault;
-use kibitz_rules::language::{Operator, Term, Type};
+use kibitz_rules::language::{Library, Operator, Term, Type};
 use kibitz_rules::{Rules, Setting};
 
 use self::own_ideas::Definitions;
@@ -30,7 +31,7 @@ pub fn sentence(term: &Term, setting: &Setting) -> Result<String, Fault> {
     let grammar = Grammar::default();
     let writer = Writer::new(&grammar, Names::of(setting), Some(setting));
     term.expand().map_err(|cause| Fault::new(None, cause))?;
-    let term = inline(term, &|idea| !kibitz_rules::language::Library::standard().has(idea));
+    let term = inline(term, &|idea| !Library::standard().has(idea));
     let text = match term.type_of() {
         Type::Rule => {
             let parts = sayable(&term);
@@ -129,7 +130,7 @@ fn explanations(said: &[Term], rules: &Rules, writer: &Writer) -> Vec<String> {
     let mut all = Vec::new();
     for idea in Standard::get().library.ideas() {
         for explanation in idea.phrases.iter().filter(|phrase| phrase.form == "explain") {
-            let is_idiom = !kibitz_rules::language::Library::standard().has(idea);
+            let is_idiom = !Library::standard().has(idea);
             let is_use = |part: &&Term| {
                 name_of(part) == idea.name || is_idiom && !matches(&idea.body, part).is_empty()
             };

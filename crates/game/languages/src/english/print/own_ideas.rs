@@ -6,13 +6,14 @@ use kibitz_rules::Setting;
 use kibitz_rules::language::{Idea, Term, Type};
 
 use super::super::definition::{self, DEFINABLE, placeholder};
-use super::super::grammar::Grammar;
 use super::super::grammar::phrase::{self, Part, WHOLE};
+use super::super::grammar::{Grammar, with_parameters};
 use super::super::names::{Names, is_free_name};
 use super::super::terms::{digest, map, unfold};
 use super::super::tokens::Tokens;
 use super::super::words;
 use super::Writer;
+use super::wording::sayable;
 
 #[derive(Default)]
 pub struct Definitions {
@@ -68,14 +69,14 @@ impl Definitions {
         let [read] = &definition::read(halves, &self.grammar, &names, &self.defined)[..] else {
             return None;
         };
-        let wanted = names.plain(&super::wording::sayable(&names.plain(&idea.body)));
+        let wanted = names.plain(&sayable(&names.plain(&idea.body)));
         if digest(&read.body) != digest(&wanted) || read.body.type_of() != wanted.type_of() {
             return None;
         }
         self.grammar.add_idea(read).ok()?;
         self.sentences.push(sentence);
         self.defined.push(read.clone());
-        Some(super::super::grammar::with_parameters(read))
+        Some(with_parameters(read))
     }
 }
 

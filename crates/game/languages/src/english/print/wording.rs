@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
-use kibitz_rules::language::{Operator, Term};
-use kibitz_rules::{Kind, Lattice};
+use kibitz_rules::language::{Operator, Term, Type};
 use rustc_hash::FxHashMap;
 
 use super::super::grammar::phrase::{Ending, Part};
-use super::super::grammar::{Grammar, Standard, Wording, name_of};
+use super::super::grammar::{Grammar, Standard, Wording, is_draft, name_of};
 use super::super::laws::says_contents;
 use super::super::leaves::is_cell_name;
 use super::super::names::{Names, is_free_name, is_listed};
-use super::super::terms::{Bindings, bound, matches, same_head, unfold};
+use super::super::terms::{Bindings, bound, matches, replace, same_head, unfold};
 use super::super::tokens::quoted;
 use super::super::words::{self, Symbol};
+use super::tree::{Branch, Tree};
 
 /// What a phrase costs, if it is that of one idea or operator. An idiom for several is preferred.
 const PHRASE_COST: u32 = 4;
@@ -22,33 +22,30 @@ const IDIOM_COST: u32 = 3;
 const GLUE_COST: u32 = 1;
 const BRACKETS_COST: u32 = 30;
 
-/// The words for a term, before they take their endings.
-pub struct Tree<'a> {
-    cost: u32,
-    branches: Vec<Branch<'a>>,
-}
-
-enum Branch<'a> {
-    Part(Part<'a>),
-    /// A name, which takes an ending.
-    Name(String),
-    Literal(String),
-    Slot(Term, Rc<Tree<'a>>, Ending),
-}
-
 type Found<'a> = Option<Rc<Tree<'a>>>;
+
+/// Which terms are put in brackets, even where no form calls for them.
+#[derive(Clone, Copy)]
+pub enum Brackets<'a> {
+    Around(&'a [Term]),
+    /// Every part of this one.
+    Within(&'a Term),
+}
+
+pub fn can_be_bracketed(term: &Term) -> bool {
+    term.type_of() <= Type::Move && !term.args().is_empty()
+}
 
 pub struct Chooser<'a> {
     grammar: &'a Grammar,
     names: &'a Names,
-    /// These are put in brackets wherever they stand.
-    bracketed: &'a [Term],
+    brackets: Brackets<'a>,
     known: FxHashMap<(Term, &'a str), Found<'a>>,
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(grammar: &'a Grammar, names: &'a Names, bracketed: &'a [Term]) -> Self {
-        Self { grammar, names, bracketed, known: FxHashMap::default() }
+    pub fn new(grammar: &'a Grammar, names: &'a Names, brackets: Brackets<'a>) -> Self {
+        Self { grammar, names, brackets, known: FxHashMap::default() }
     }
 
     pub fn choose(&mut self, term: &Term, form: &'a str) -> Found<'a> {
@@ -56,7 +53,11 @@ impl<'a> Chooser<'a> {
         if let Some(known) = self.known.get(&key) {
             return known.clone();
         }
-        let found = self.by_way_of(term, form, self.bracketed.contains(term), &mut Vec::new());
+        let needs_brackets = match self.brackets {
+            Brackets::Around(terms) => terms.contains(term),
+            Brackets::Within(whole) => term != whole && can_be_bracketed(term),
+        };
+        let found = self.by_way_of(term, form, needs_brackets, &mut Vec::new());
         self.known.insert(key, found.clone());
         found
     }
@@ -127,6 +128,7 @@ impl<'a> Chooser<'a> {
             (Term::Kind(name), "say") | (Term::Text(name), "name") if is_word(name) => {
                 Branch::Name(name.to_string())
             }
+            (Term::Text(name), "name") if **name == *"piece" => Branch::Name(name.to_string()),
             (Term::Text(name), "title") if is_title(name) => Branch::Literal(name.to_string()),
             (Term::Text(letter), "letter") if letter.is_empty() => return None,
             (Term::Text(letter), "letter") if letter.chars().all(|c| c.is_ascii_alphanumeric()) => {
@@ -149,11 +151,11 @@ impl<'a> Chooser<'a> {
 
 /// `term`, with each idea that has no phrase to print written out.
 pub fn sayable(term: &Term) -> Term {
-    super::super::terms::replace(term, &mut |part| match part {
+    replace(term, &mut |part| match part {
         Term::Idea(idea, args)
             if !idea.phrases.iter().any(|phrase| is_printed(&phrase.form))
-                && name_of(part) != ""
-                && !super::super::grammar::is_draft(idea) =>
+                && !name_of(part).is_empty()
+                && !is_draft(idea) =>
         {
             Some(sayable(&unfold(idea, args)))
         }
@@ -217,95 +219,4 @@ fn fill<'a>(
 
 fn cheaper<'a>(first: Found<'a>, second: Found<'a>) -> Found<'a> {
     [first, second].into_iter().flatten().min_by_key(|tree| tree.cost)
-}
-
-/// What words a game has for its cells and its pieces.
-#[derive(Clone, Copy, Default)]
-pub struct Dialect<'a> {
-    pub lattice: Lattice,
-    pub only_kind: Option<&'a Kind>,
-}
-
-impl Dialect<'_> {
-    pub fn word(&self, word: &str) -> String {
-        match self.only_kind {
-            Some(kind) if word == "piece" => kind.name.clone(),
-            _ => words::on_lattice(word, self.lattice).replace('_', " "),
-        }
-    }
-}
-
-impl Tree<'_> {
-    /// The terms in its slots that have parts of their own, the outermost first.
-    pub fn compounds(&self, all: &mut Vec<Term>) {
-        for branch in &self.branches {
-            if let Branch::Slot(term, tree, _) = branch {
-                if !term.args().is_empty() && !all.contains(term) {
-                    all.push(term.clone());
-                }
-                tree.compounds(all);
-            }
-        }
-    }
-
-    pub fn text(&self, dialect: Dialect) -> String {
-        let mut words = Vec::new();
-        self.write(dialect, Ending::Never, &mut words);
-        let mut text = String::new();
-        for (index, word) in words.iter().enumerate() {
-            if !text.is_empty()
-                && !text.ends_with('(')
-                && ![",", ":", ")", "'s"].contains(&word.as_str())
-            {
-                text.push(' ');
-            }
-            if word == "\0a" {
-                let next = words.get(index + 1).map_or("", |next| next.trim_start_matches('"'));
-                text += if next.starts_with(['a', 'e', 'i', 'o', 'u', 'L']) { "an" } else { "a" };
-            } else {
-                text += word;
-            }
-        }
-        text
-    }
-
-    fn write(&self, dialect: Dialect, whole: Ending, words: &mut Vec<String>) {
-        let mut counted = Ending::Always;
-        for branch in &self.branches {
-            let settled = |ending| match ending {
-                Ending::Inherited => whole,
-                Ending::Counted => counted,
-                fixed => fixed,
-            };
-            let inflected = |word: String, ending| {
-                if ending == Ending::Always { words::with_s(&word) } else { word }
-            };
-            match branch {
-                // The article is settled once the next word is known.
-                Branch::Part(Part::Word("a", _)) => words.push("\0a".into()),
-                Branch::Part(Part::Word(word, ending)) => {
-                    words.push(inflected(dialect.word(word), settled(*ending)))
-                }
-                Branch::Part(Part::Irregular(plain, with_s)) => {
-                    words.push(String::from(if whole == Ending::Always {
-                        *with_s
-                    } else {
-                        *plain
-                    }));
-                }
-                Branch::Part(Part::Quotation(text)) => words.push(quoted(text)),
-                Branch::Part(Part::Pause(sign)) => words.push(String::from(*sign)),
-                Branch::Part(_) => {}
-                Branch::Name(name) => words.push(inflected(name.clone(), whole)),
-                Branch::Literal(text) => words.push(text.clone()),
-                Branch::Slot(term, tree, ending) => {
-                    tree.write(dialect, settled(*ending), words);
-                    if term.type_of() == kibitz_rules::language::Type::Number {
-                        counted =
-                            if *term == Term::Number(1) { Ending::Never } else { Ending::Always };
-                    }
-                }
-            }
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! Writes a sentence, and reads it back to see that it means what it should.
 
 use kibitz_rules::Setting;
-use kibitz_rules::language::{Term, Type};
+use kibitz_rules::language::{Library, Operator, Term, Type};
 
 use super::super::chart::Chart;
 use super::super::grammar::phrase::WHOLE;
@@ -11,10 +11,11 @@ use super::super::read::meanings;
 use super::super::terms::{digest, inline};
 use super::super::tokens::{Tokens, quoted};
 use super::super::words::{self, Symbol};
-use super::wording::{Chooser, Dialect, sayable};
+use super::tree::Dialect;
+use super::wording::{Brackets, Chooser, can_be_bracketed, sayable};
 
 /// Brackets are taken out one pair at a time, from a sentence that has no more pairs than this.
-const MAX_PAIRS: usize = 60;
+const MAX_PAIRS: usize = 30;
 
 pub struct Writer<'a> {
     grammar: &'a Grammar,
@@ -54,7 +55,7 @@ impl<'a> Writer<'a> {
         if let Some(text) = self.words(&expanded, "say") {
             return Ok(words::capitalized(&text) + ".");
         }
-        let standard = inline(rule, &|idea| !kibitz_rules::language::Library::standard().has(idea));
+        let standard = inline(rule, &|idea| !Library::standard().has(idea));
         let text = standard.to_string();
         Term::read(&text).map_err(|fault| fault.cause)?;
         Ok(format!("In the rule language: {}.", quoted(&text)))
@@ -63,38 +64,27 @@ impl<'a> Writer<'a> {
     /// Words that are read as `term` and as nothing else, with as few brackets as that takes.
     pub fn words(&self, term: &Term, form: &'a str) -> Option<String> {
         let term = self.names.plain(&sayable(&self.names.plain(term)));
-        let tree = Chooser::new(self.grammar, &self.names, &[]).choose(&term, form)?;
-        let (text, wanted) = (tree.text(self.dialect), digest(&term));
-        if self.reads_back(&text, term.type_of(), wanted) {
-            return Some(text);
-        }
-        let attempt = |bracketed: &[Term]| {
-            let text = Chooser::new(self.grammar, &self.names, bracketed)
-                .choose(&term, form)?
-                .text(self.dialect);
-            self.reads_back(&text, term.type_of(), wanted).then_some(text)
+        let wanted = digest(&term);
+        let attempt = |brackets: Brackets| {
+            let tree = Chooser::new(self.grammar, &self.names, brackets).choose(&term, form)?;
+            let (text, mut pairs) = (tree.text(self.dialect), Vec::new());
+            tree.compounds(&mut pairs);
+            pairs.retain(|part| *part != term && can_be_bracketed(part));
+            Some((self.reads_back(&text, term.type_of(), wanted).then_some(text), pairs))
         };
-        let mut pairs = Vec::new();
-        tree.compounds(&mut pairs);
-        let can_stand_alone = |part: &Term| *part != term && part.type_of() <= Type::Move;
-        pairs.retain(can_stand_alone);
-        let mut text = attempt(&pairs).or_else(|| {
-            pairs = term
-                .parts()
-                .filter(|part| {
-                    can_stand_alone(part) && !matches!(part, Term::Number(_) | Term::Parameter(..))
-                })
-                .cloned()
-                .collect();
-            attempt(&pairs)
-        })?;
-        for index in
-            (0..pairs.len()).rev().filter(|_| text.len() < 25 * MAX_PAIRS).collect::<Vec<_>>()
-        {
+        let (plain, pairs) = attempt(Brackets::Around(&[]))?;
+        if plain.is_some() {
+            return plain;
+        }
+        let (mut text, mut pairs) = match attempt(Brackets::Around(&pairs)) {
+            Some((Some(text), _)) => (text, pairs),
+            _ => attempt(Brackets::Within(&term)).and_then(|(text, pairs)| Some((text?, pairs)))?,
+        };
+        for index in (0..if pairs.len() <= MAX_PAIRS { pairs.len() } else { 0 }).rev() {
             let pair = pairs.remove(index);
-            match attempt(&pairs) {
-                Some(plainer) => text = plainer,
-                None => pairs.insert(index, pair),
+            match attempt(Brackets::Around(&pairs)) {
+                Some((Some(plainer), _)) => text = plainer,
+                _ => pairs.insert(index, pair),
             }
         }
         Some(text)
@@ -102,17 +92,14 @@ impl<'a> Writer<'a> {
 
     /// The best words for what a sentence may mean, which may have drafts in it.
     pub fn draft(&self, term: &Term) -> String {
-        let is_unsaid = |part: &&Term| {
-            name_of(part) != "" && matches!(part, Term::Idea(idea, _) if is_draft(idea))
-        };
-        let parts = term.split(kibitz_rules::language::Operator::Rules);
-        let sentences =
-            parts.iter().filter(|part| !is_unsaid(part) || parts.len() == 1).map(|part| {
-                let part = inline(part, &is_draft);
-                self.words(&part, WHOLE)
-                    .map_or_else(|| part.to_string(), |text| words::capitalized(&text) + ".")
-            });
-        Vec::from_iter(sentences).join(" ")
+        let mut sentences = Vec::new();
+        for part in self.names.plain(&inline(term, &is_draft)).split(Operator::Rules) {
+            let text = self.words(part, WHOLE).map(|text| words::capitalized(&text) + ".");
+            sentences.extend(
+                (name_of(part) != "nothing").then(|| text.unwrap_or_else(|| part.to_string())),
+            );
+        }
+        sentences.join(" ")
     }
 
     fn reads_back(&self, text: &str, own: Type, wanted: u64) -> bool {

@@ -51,7 +51,7 @@ fn subject(rule: &Term) -> Option<&Term> {
 }
 
 fn ways_of(path: &Term) -> Option<&Term> {
-    path.args().first().filter(|_| matches!(name_of(path), "go" | "slide"))
+    path.args().last().filter(|_| matches!(name_of(path), "go" | "slide" | "steps" | "up_to"))
 }
 
 impl<'a> Blanks<'a> {

@@ -66,7 +66,8 @@ fn is_drawing(block: &[&str], before: &str) -> bool {
     let is_announced = before.ends_with(':') && !before.starts_with('#');
     let is_grid = block.len() > 1 && block.iter().all(|row| row.trim().len() > 1);
     let has_cells = block.iter().any(|row| row.contains(|c: char| c != '#' && !c.is_whitespace()));
-    has_cells && (is_announced || is_grid && !block.iter().all(|row| row.starts_with('#')))
+    has_cells
+        && (is_announced || is_grid && !block.iter().all(|row| row.trim_start().starts_with('#')))
 }
 
 /// What follows the bullet or the number that `line` begins with.

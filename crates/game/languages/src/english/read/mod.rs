@@ -4,6 +4,7 @@ mod advice;
 mod blanks;
 mod cast;
 mod layout;
+mod letters;
 mod play;
 mod sentences;
 mod start;
@@ -113,6 +114,8 @@ fn assemble(sentences: Vec<Said>, names: &Names) -> Result<Reading, Vec<Fault>> 
     let mut faults = Vec::new();
     let play = play::rules(&of_play, &of_setting, &setting, &mut faults);
     for said in &play {
+        let alone = Rules { setting: setting.clone(), rules: vec![said.term.clone()] };
+        faults.extend(alone.expanded().err().map(|cause| said.fault(cause)));
         faults.extend(setting.check(&said.term).err().map(|cause| said.fault(cause)));
     }
     if !faults.is_empty() {

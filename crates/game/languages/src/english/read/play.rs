@@ -28,6 +28,11 @@ pub fn rules(
     for said in named("wherever") {
         rewrite(&mut rules, &said.term.args()[0], &said.term.args()[1]);
     }
+    for said in named("jumps_go_on") {
+        if !repeat_jumps(&mut rules, &said.term.args()[0], &said.term.args()[1]) {
+            faults.push(said.fault("no other sentence says how these pieces jump"));
+        }
+    }
     for said in named("never") {
         if let Some(other) = rules.iter().find(|rule| contains(&rule.term, &said.term.args()[0])) {
             faults.push(said.fault(format!("this forbids what line {} allows", other.line)));
@@ -44,7 +49,7 @@ pub fn rules(
     let rules = Vec::from_iter(parts.map(|rule| rule.with(whole_moves(&rule.term))));
     let has_moves =
         rules.iter().any(|rule| rule.term.expand().is_ok_and(|t| t.uses(Operator::May)));
-    if !has_moves && named("no_moves").next().is_none() {
+    if !has_moves && faults.is_empty() && named("no_moves").next().is_none() {
         let cause = "no sentence says how a player moves: write one such as \"On your turn, put one of your pieces on an empty square\"";
         faults.push(Fault::new(None, cause));
     }
@@ -138,6 +143,31 @@ fn rewrite(rules: &mut [Said], old: &Term, new: &Term) -> bool {
             let changed = matches(old, part).first().map(|found| substitute(new, found));
             is_found |= changed.is_some();
             changed
+        });
+    }
+    is_found
+}
+
+/// Puts each jump of `pieces` in place of the parameter of `repetition`, and says if there was any.
+fn repeat_jumps(rules: &mut [Said], pieces: &Term, repetition: &Term) -> bool {
+    // A limit on directions holds of each jump, and not only of the last.
+    let is_limit =
+        |term: &&Term| name_of(term) == "forbid" && term.parts().any(|part| name_of(part) == "ray");
+    let limits = rules.iter().map(|rule| &rule.term).filter(is_limit);
+    let checks =
+        Vec::from_iter(limits.map(|limit| Operator::Require.of([Operator::Not.of(limit.args())])));
+    let (yours, mut is_found) = (call("yours", []), false);
+    for rule in rules {
+        rule.term = replace(&rule.term, &mut |part| {
+            let steps = part.split(Operator::Then);
+            let (pick, rest) = steps.split_first().filter(|(first, _)| name_of(first) == "pick")?;
+            let own = &pick.args()[0];
+            if sort_of(part) != Sort::Jump || own != pieces && *own != yours && *pieces != yours {
+                return None;
+            }
+            let jump = Operator::Then.join(rest.iter().copied().chain(&checks).cloned())?;
+            is_found = true;
+            Some(Operator::Then.of([(*pick).clone(), map(repetition, |_| jump.clone())]))
         });
     }
     is_found
