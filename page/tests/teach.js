@@ -33,7 +33,7 @@ await visit("teach", {}, async (page) => {
   await press(page, "Start playing");
   await show(page, games[0]);
   const firstRules = await learned(page);
-  assert.match(firstRules, /The board has 3 rows and 3 columns/);
+  assert.match(firstRules, /The board is 3 by 3/);
 
   // A question is a position, from which the game can go on.
   const asked = await page.locator("#questions .board").first().getAttribute("aria-label");
@@ -102,7 +102,7 @@ await visit("teach", PHONE, async (page) => {
   });
   await shows(page, "#trouble", `a.jsonl: line 1: unknown player "${markup}"`);
   await page.setInputFiles("#open-games", "games.jsonl");
-  await shows(page, "#teach-rules", "A player loses when that player has no move.");
+  await shows(page, "#teach-rules", "You lose if you cannot move.");
   await photograph(page, "teach-phone");
 
   const stored = await readFile(new URL("../../test/stored/lesson.json", import.meta.url), "utf8");
