@@ -11,7 +11,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::random_rules::random_rules;
+use crate::random_rules::{is_of_ideas, random_rules};
 use crate::reading::{AWKWARD, built_in_rules};
 
 /// Enough to use every operator with each of its types. `KIBITZ_RANDOM_GAMES` gives another number.
@@ -157,9 +157,11 @@ fn on_every_built_in_game() {
 fn on_random_rules_that_use_every_operator() {
     let games = std::env::var("KIBITZ_RANDOM_GAMES").map_or(RANDOM_GAMES, |n| n.parse().unwrap());
     let (mut used, mut differences) = (BTreeSet::new(), Vec::new());
-    for rules in (0..games).map(random_rules) {
+    for seed in 0..games {
+        let rules = random_rules(seed);
         differences.extend(difference(&rules, 2, 5, 3));
-        for part in rules.rules.iter().flat_map(Term::parts) {
+        // The games of ideas change with the library, so they must not be needed to use an operator.
+        for part in rules.rules.iter().flat_map(Term::parts).filter(|_| !is_of_ideas(seed)) {
             if let Term::Operator(operator, _) = part {
                 used.insert((*operator, part.type_of()));
             }

@@ -47,7 +47,7 @@ impl Place {
 
     fn of_argument(self, operator: Op, wanted: Type, index: usize) -> Self {
         use Op::*;
-        let needs_fixed = [Rows, Columns, Compass, Step, Leap, Turned].contains(&operator);
+        let needs_fixed = [Rows, Columns, Ranks, Compass, Step, Leap, Turned].contains(&operator);
         Self {
             in_along: self.in_along || operator == Along && index == 1,
             in_past: self.in_past || [Previously, Always, Total, Streak].contains(&operator),
@@ -66,9 +66,14 @@ struct Maker {
     ideas: f64,
 }
 
-/// The game with this number. Every third is made mostly of the library's ideas, as real games are.
+/// Every third game is made mostly of the library's ideas, as real games are.
+pub fn is_of_ideas(seed: u64) -> bool {
+    seed % 3 == 2
+}
+
+/// The game with this number.
 pub fn random_rules(seed: u64) -> Rules {
-    let ideas = if seed % 3 == 2 { 0.7 } else { 0.0 };
+    let ideas = if is_of_ideas(seed) { 0.7 } else { 0.0 };
     let mut maker = Maker { rng: ChaCha8Rng::seed_from_u64(seed), cells: Vec::new(), ideas };
     let mut text = maker.setting();
     let setting = Rules::read(&text, None).unwrap().setting;

@@ -30,6 +30,22 @@ band(Axis, From, To, You, Set) :-
                          between(Least, Most, Number)), Places),
     places_set(Places, Set).
 
+cells(ranks(From, To), view(You, _, _), _, Set) :- ranks_set(From, To, You, Set).
+
+% The rows that lie across your way, counted from 1 at your end.
+:- table ranks_set/4.
+ranks_set(From, To, You, Set) :-
+    fixed_values([From, To], You, [Least, Most]),
+    as_faced(1, 0, You, Down, Right),
+    board_size(Height, Width),
+    findall(Row-Column, (cell(Row-Column),
+                         memberchk([Down, Right, Rank],
+                                   [[1, 0, Row + 1], [-1, 0, Height - Row],
+                                    [0, 1, Column + 1], [0, -1, Width - Column]]),
+                         Least =< Rank,
+                         Rank =< Most), Places),
+    places_set(Places, Set).
+
 cells(squares(Names), _, _, Set) :- named_set(Names, Set).
 
 :- table named_set/2.

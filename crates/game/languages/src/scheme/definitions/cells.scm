@@ -17,6 +17,17 @@
 (define-operator cells (columns (from fixed) (to fixed))
   (const (places->set (filter (lambda (place) (<= from (+ (cadr place) 1) to)) places))))
 
+;; The rows that lie across your way, counted from 1 at your end.
+(define-operator cells (ranks (from fixed) (to fixed))
+  (let ((forward (as-faced 1 0)))
+    (define (rank place)
+      (apply + (map (lambda (heading index size)
+                      (case heading ((1) (+ index 1)) ((-1) (- size index)) (else 0)))
+                    forward
+                    place
+                    (list height width))))
+    (const (places->set (filter (lambda (place) (<= from (rank place) to)) places)))))
+
 (define-operator cells (squares (names text)) (const (places->set (named-places names))))
 
 (define-operator cells (marked (name text))
