@@ -33,7 +33,7 @@ await visit("teach", {}, async (page) => {
   await press(page, "Start playing");
   await show(page, games[0]);
   const firstRules = await learned(page);
-  assert.match(firstRules, /The board is 3 by 3/);
+  assert.match(firstRules, /The 3 by 3 board starts like this:\s+x x x/);
 
   // A question is a position, from which the game can go on.
   const asked = await page.locator("#questions .board").first().getAttribute("aria-label");
