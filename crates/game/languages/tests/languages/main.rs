@@ -1,4 +1,5 @@
 //! Reading and printing rules.
 
 mod clauses;
+mod english;
 mod gdl;

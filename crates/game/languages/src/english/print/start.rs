@@ -6,12 +6,11 @@ use kibitz_rules::{Kind, Lattice, Rules, Setting};
 
 use super::super::diagram::{self, Labels};
 use super::super::grammar::{call, name_of};
-use super::super::read::likely_facing;
+use super::super::read::{likely_facing, uses_facing};
 use super::Writer;
 
 pub fn sentences(rules: &Rules, writer: &Writer) -> Result<Vec<String>, String> {
     let (setting, expanded) = (&rules.setting, rules.expanded()?);
-    let uses = |operator| expanded.iter().any(|(_, term)| term.uses(operator));
     let statements = setting.statements();
     let stated =
         |name| Vec::from_iter(statements.iter().filter(|term| name_of(term) == name).cloned());
@@ -46,8 +45,8 @@ pub fn sentences(rules: &Rules, writer: &Writer) -> Result<Vec<String>, String> 
     all.extend(say([kinds, stated("lattice")].concat())?);
     all.extend(lines(stated("drawn_line"), writer)?);
     all.extend(say([hands(stated("hand")), stated("notation")].concat())?);
-    let has_facing =
-        uses(Operator::Step) || uses(Operator::Leap) || setting.facing != likely_facing(&board);
+    let has_facing = expanded.iter().any(|(_, term)| uses_facing(term))
+        || setting.facing != likely_facing(&board);
     let starts = Operator::Starts.of([Some(setting.initial.to_move).into()]);
     all.extend(say(vec![if has_facing {
         Operator::Rules.of([starts, facing(setting)])

@@ -189,7 +189,7 @@ fn says_all(wording: &Wording, bindings: &Bindings) -> bool {
 
 fn fill<'a>(
     wording: &'a Wording,
-    slot: &mut dyn FnMut(&str, &'a str) -> Option<(Term, Rc<Tree<'a>>)>,
+    slot: &mut impl FnMut(&str, &'a str) -> Option<(Term, Rc<Tree<'a>>)>,
 ) -> Found<'a> {
     let parts = wording.parts();
     let is_parameter = |term: &Term| matches!(term, Term::Parameter(..));

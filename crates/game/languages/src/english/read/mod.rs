@@ -18,7 +18,7 @@ use kibitz_rules::language::{Idea, Operator, Phrase, Statement, Term};
 pub(super) use self::play::keeps_order;
 use self::sentences::Reader;
 pub(super) use self::sentences::meanings;
-pub(super) use self::start::likely_facing;
+pub(super) use self::start::{likely_facing, uses_facing};
 use super::grammar::{Grammar, with_parameters};
 use super::names::Names;
 

@@ -33,7 +33,7 @@ pub fn is_of_start(term: &Term) -> bool {
 
 /// Whether an expanded term could mean something else if the players faced another way.
 pub fn uses_facing(term: &Term) -> bool {
-    term.uses(Operator::Step) || term.uses(Operator::Leap)
+    [Operator::Step, Operator::Leap, Operator::Ranks].into_iter().any(|own| term.uses(own))
 }
 
 /// Forward is away from a side's own pieces, if they start apart from the other's.

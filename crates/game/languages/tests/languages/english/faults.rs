@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::support::{cases, read};
+use super::support::{cases, read};
 
 fn faults(text: &str) -> Vec<String> {
     let faults = english::read(text).err().unwrap_or_else(|| panic!("this is read: {text:.400}"));

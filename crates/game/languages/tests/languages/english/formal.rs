@@ -7,7 +7,7 @@ use kibitz_languages::english;
 use kibitz_rules::language::Library;
 use kibitz_rules::{BoardGame, State};
 
-use crate::support::{cases, path, play_differs, read, rules};
+use super::support::{cases, path, play_differs, read, rules};
 
 /// Of all the games of up to `depth` turns: how many go on, and how many end in each way.
 pub fn tally(game: &BoardGame, state: &State, depth: usize, counts: &mut [u64; 4]) {

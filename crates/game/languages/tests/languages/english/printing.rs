@@ -6,7 +6,7 @@ use kibitz_languages::english;
 use kibitz_rules::Rules;
 use kibitz_rules::language::Term;
 
-use crate::support::{path, play_differs, read, rules};
+use super::support::{path, play_differs, read, rules};
 
 fn game(name: &str) -> Rules {
     rules(

@@ -15,7 +15,7 @@ pub fn path(name: &str) -> PathBuf {
 
 /// The parts of a file of these tests that lines of `====` separate, each cut at its line of `----`.
 pub fn cases(name: &str) -> Vec<(String, String)> {
-    let text = fs::read_to_string(path("tests/english").join(name)).unwrap();
+    let text = fs::read_to_string(path("tests/languages/english").join(name)).unwrap();
     let halves = text.split("\n====\n").map(|case| case.split_once("\n----\n").unwrap());
     halves.map(|(text, expected)| (text.into(), expected.into())).collect()
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kibitz_languages::english;
 use kibitz_rules::language::Library;
 
-use crate::support::{cases, play_differs, read, rules};
+use super::support::{cases, play_differs, read, rules};
 
 #[test]
 fn each_text_plays_as_the_rules_file_beside_it() {

@@ -9,7 +9,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::support::{difference, rules};
+use super::support::{difference, rules};
 
 const SETTINGS: [&str; 2] = [
     r#"diagram("x.x./.o../..x./o..o")."#,
