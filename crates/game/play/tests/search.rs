@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use kibitz_board::{Board, Game, Outcome, Player, Position};
 use kibitz_dice::Seed;
 use kibitz_play::{
-    AlphaBeta, Budget, Extent, Method, MoveNotation, Solution, Value, is_legal, nexts,
-    random_states, reachable, thinker,
+    AlphaBeta, Budget, Extent, Method, MoveNotation, Solution, Value, is_legal, nexts, reachable,
+    thinker,
 };
 use kibitz_rules::{BoardGame, Setting, State};
 
