@@ -3,7 +3,6 @@
 use std::collections::{HashMap, VecDeque};
 
 use kibitz_board::{Game, Position};
-use kibitz_play::nexts;
 use kibitz_records::log::Record;
 use kibitz_rules::BoardGame;
 
@@ -31,7 +30,7 @@ fn shortest(game: &BoardGame, goal: &Position) -> Option<Record> {
         if game.outcome(&state).is_some() {
             continue;
         }
-        for next in nexts(game, &state) {
+        for next in game.nexts(&state) {
             parents.entry(next.position()).or_insert_with(|| {
                 queue.push_back(next);
                 Some(state.position())

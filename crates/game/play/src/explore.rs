@@ -14,11 +14,6 @@ pub struct Reachable<State> {
     pub is_complete: bool,
 }
 
-/// The state after each move in `state`.
-pub fn nexts<G: Game>(game: &G, state: &G::State) -> Vec<G::State> {
-    game.nexts(state)
-}
-
 /// Every state that play can reach, the nearest first, found only as it is asked for.
 pub fn breadth_first<G: Game<State: Eq + Hash>>(game: &G) -> impl Iterator<Item = G::State> {
     let mut seen = FxHashSet::from_iter([game.initial()]);
@@ -27,7 +22,7 @@ pub fn breadth_first<G: Game<State: Eq + Hash>>(game: &G) -> impl Iterator<Item 
         while to_give.is_empty() {
             let state = to_expand.pop_front()?;
             if game.outcome(&state).is_none() {
-                let next = nexts(game, &state).into_iter();
+                let next = game.nexts(&state).into_iter();
                 to_give.extend(next.filter(|next| seen.insert(next.clone())));
             }
         }

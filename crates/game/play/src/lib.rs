@@ -29,7 +29,7 @@ mod visible;
 pub use alpha_beta::{AlphaBeta, Findings};
 pub use budget::{Budget, Meter};
 pub use compare::{Comparison, StatePair, compare, compare_with_history, disagreement};
-pub use explore::{Reachable, breadth_first, is_legal, nexts, reachable};
+pub use explore::{Reachable, breadth_first, is_legal, reachable};
 pub use mcts::mcts;
 pub use notation::{Click, MoveNotation, clicks, square_name};
 pub use perft::perft;

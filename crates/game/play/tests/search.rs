@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use kibitz_board::{Board, Game, Outcome, Player, Position};
 use kibitz_dice::Seed;
 use kibitz_play::{
-    AlphaBeta, Budget, Extent, Method, MoveNotation, Solution, Value, is_legal, nexts, reachable,
-    thinker,
+    AlphaBeta, Budget, Extent, Method, MoveNotation, Solution, Value, is_legal, reachable, thinker,
 };
 use kibitz_rules::{BoardGame, Setting, State};
 
@@ -54,8 +53,7 @@ fn every_value_is_that_of_the_best_move_even_where_play_goes_round() {
     for game in small_games() {
         let solution = Solution::new(&game, &game.initial(), AMPLE).unwrap();
         for position in reachable(&game, 100_000).states {
-            let values =
-                nexts(&game, &position).into_iter().filter_map(|next| solution.value(&next));
+            let values = game.nexts(&position).into_iter().filter_map(|next| solution.value(&next));
             let expected =
                 match (game.outcome(&position), values.max_by_key(|v| v.worth(position.to_move))) {
                     (Some(Outcome::Win(side)), _) => Value::Win(side, 0),
@@ -77,7 +75,7 @@ fn alpha_beta_proves_each_win_at_its_distance_and_nothing_false() {
             let truth = solution.value(&position).unwrap();
             let guess = |at: &State| at.board.count(at.to_move) as i32 - 2;
             let found =
-                AlphaBeta::new(&game, &guess, AMPLE).search(&position, nexts(&game, &position), 12);
+                AlphaBeta::new(&game, &guess, AMPLE).search(&position, game.nexts(&position), 12);
             match truth {
                 Value::Win(_, ..=12) => assert_eq!(found.value, Some(truth), "{position}"),
                 _ => assert!(
@@ -103,7 +101,7 @@ fn against_every_line_of_play_the_best_method_gets_the_value_of_a_small_game() {
             if game.outcome(&position).is_some() || !seen.insert(position.clone()) {
                 continue;
             } else if position.to_move != side {
-                waiting.extend(nexts(&game, &position));
+                waiting.extend(game.nexts(&position));
                 continue;
             }
             let advice =
