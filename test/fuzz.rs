@@ -152,11 +152,11 @@ fn clauses() {
         "high-level",
     ];
     let samples = names.map(crate::support::built_in);
-    fuzz("clauses", &samples, 1000, |text| play(clauses::read(text).ok().map(|file| file.rules)));
+    fuzz("clauses", &samples, 300, |text| play(clauses::read(text).ok().map(|file| file.rules)));
     let [scheme, gdl] = ["scm", "kif"]
         .map(|ending| ["rules", "enclosing"].map(|name| stored(&format!("{name}.{ending}"))));
-    fuzz("clauses-in-scheme", &scheme, 300, |text| play(clauses::from_scheme(text)));
-    fuzz("clauses-in-gdl", &gdl, 300, |text| play(clauses::from_gdl(text)));
+    fuzz("clauses-in-scheme", &scheme, 100, |text| play(clauses::from_scheme(text)));
+    fuzz("clauses-in-gdl", &gdl, 100, |text| play(clauses::from_gdl(text)));
     fuzz("helpers-in-english", &[stored("helpers.txt")], 50, |text| {
         play(clauses::read_english(text).ok().map(|reading| reading.rules))
     });

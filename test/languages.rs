@@ -14,6 +14,13 @@ const OWN: &str =
 legal_move(P, B, N) :- owns(P, Piece), select(Row, B, New, N), select(none, Row, Piece, New).
 outcome(_, B, O) :- member([P, P, P], B), owns_piece(O, P).";
 
+/// What kibitz says of a file that it refuses, in however many lines.
+fn faults(scratch: &Scratch, file: &str) -> String {
+    let run = scratch.run(&["query", file], "{}");
+    assert_eq!(run.status.code(), Some(1));
+    String::from_utf8(run.stderr).unwrap()
+}
+
 #[test]
 fn rules_go_through_every_language_and_stay_the_same() {
     let scratch = Scratch::new();
@@ -41,7 +48,7 @@ fn a_teacher_changes_one_sentence_and_gets_the_changed_game() {
     scratch.write("slip.txt", &slips);
     let line = |word| slips.lines().position(|line| line.contains(word)).unwrap() + 1;
     let [first, second] = ["foward", "rwo"].map(|word| format!("line {}: ", line(word)));
-    let message = scratch.fails(&["query", "slip.txt"], "{}");
+    let message = faults(&scratch, "slip.txt");
     assert_says(&message, &["slip.txt", &first, "foward", "forward", &second, "rwo"]);
 }
 
@@ -49,7 +56,7 @@ fn a_teacher_changes_one_sentence_and_gets_the_changed_game() {
 fn all_faults_of_a_rules_file_are_told_at_once() {
     let scratch = Scratch::new();
     scratch.write("slip.rules", "may(plaec(any_kind, empty)).\n\nwin(line(yours, 3)).");
-    let message = scratch.fails(&["query", "slip.rules"], "{}");
+    let message = faults(&scratch, "slip.rules");
     assert_says(
         &message,
         &["slip.rules: there are 2 faults", "line 1: plaec", "line 3: line takes"],

@@ -56,11 +56,11 @@ fn learn_gives_its_account_as_json() {
     );
     assert!(doubt["seen"].is_string() && doubt["seen"] != doubt["meant"]);
     let english = scratch.succeeds(&["learn", "log"]);
-    assert!(
-        [&clause["english"], &question["question"], &question["board"]]
-            .iter()
-            .all(|v| english.contains(v.as_str().unwrap()))
-    );
+    // Among the other rules a move's sentence begins with "On your turn," or "Or".
+    let deed = clause["english"].as_str().unwrap().strip_prefix("You may ");
+    for part in [deed, question["question"].as_str(), question["board"].as_str()] {
+        assert!(english.contains(part.unwrap()), "{english}");
+    }
 
     let hasty: Value =
         serde_json::from_str(&scratch.succeeds(&["learn", "log", "--json", "--timeout", "0"]))
