@@ -32,7 +32,7 @@ fn a_bad_log_gets_one_message_and_leaves_the_old_rules() {
         format!("{good}{{\"first\":\"x\",\"boards\":[{boards}],\"outcome\":null}}").into_bytes()
     };
     let cases = [
-        (with("\"xxx/../ooo\""), "bad.jsonl: line 21: ragged board"),
+        (with("\"xxx/../ooo\""), "bad.jsonl: line 21: board 0: ragged board"),
         (with("\"xx/oo\""), "bad.jsonl: line 21: boards of two sizes"),
         (good.replace("x.", "xo").into_bytes(), "bad.jsonl: no rules that kibitz can state fit"),
         (Vec::new(), "bad.jsonl: there is no game"),
