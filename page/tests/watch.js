@@ -16,7 +16,7 @@ await visit("watch", {}, async (page) => {
   await shows(page, "#watch-status", "The wannabe watches game 1");
   await page.waitForFunction(() => document.getElementById("camera").naturalWidth === 640);
   const earlier = await drawing(page);
-  await shows(page, "#watch-rules", "On your turn, let one of your pieces");
+  await shows(page, "#watch-rules", "On your turn, move one of your pieces");
   assert.notEqual(await drawing(page), earlier);
   // The seed is random, and a game may end with one side gone.
   for (const piece of ["x", "o"]) await shows(page, `#belief [data-piece="${piece}"]`);

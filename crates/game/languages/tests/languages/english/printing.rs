@@ -79,7 +79,7 @@ fn odd_names_and_letters_come_back() {
 
 #[test]
 fn a_rule_too_long_for_a_sentence_is_quoted() {
-    let long = vec!["count(yours) == 1 & some(next_to(theirs) & corners)"; 2].join(" | ");
+    let long = ["count(yours) == 1 & some(next_to(theirs) & corners)"; 2].join(" | ");
     let facts = (0..60).map(|number| format!("({long}) & turns == {number}"));
     let rules =
         rules(&format!("may(place(any_kind, empty)). win({}).", Vec::from_iter(facts).join(" | ")));
