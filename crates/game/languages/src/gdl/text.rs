@@ -95,7 +95,7 @@ impl Writer<'_> {
     fn background(&self) -> Vec<String> {
         let Compiler { setting, pieces, ways, numbers, .. } = self.compiler;
         let mut all = vec![
-            include_str!("background.kif").trim().to_owned(),
+            include_str!("frame.kif").trim().to_owned(),
             pieces.facts(setting),
             setting::cells(setting),
         ];

@@ -1,7 +1,6 @@
 //! Last changes to a plan, which only make it faster.
 
 use super::{ALL, Binder, Graph, Id, NONE, Node, Plan};
-use crate::bits::Cells;
 
 /// How many nodes of a test are looked at for a pattern, or for a spread to cut short.
 const EFFORT: u32 = 200;
@@ -155,14 +154,26 @@ impl Graph {
             }
         }
         cells.sort_unstable();
-        let &(anchor, first) = cells.first().filter(|_| cells.iter().any(|cell| cell.0 != 0))?;
-        let anchors: Cells = self.info(set).within.shifted(anchor);
-        let anchors = self.constant(anchors);
-        let start = if anchors == NONE { NONE } else { self.add(Node::And(anchors, first)) };
-        let align = |so_far, &(offset, id): &(i32, Id)| {
-            self.add(Node::Aligned(so_far, id, anchor - offset))
+        let &(anchor, _) = cells.first().filter(|_| cells.iter().any(|cell| cell.0 != 0))?;
+        let anchors = self.constant(self.info(set).within.shifted(anchor));
+        let aligned = self.aligned(&cells);
+        Some(self.add(Node::And(anchors, aligned)))
+    }
+
+    /// Where the first of `cells` lies when each is in its set, or would if the board had no edges.
+    /// Four in a row are two pairs, so they take two shifts.
+    fn aligned(&mut self, cells: &[(i32, Id)]) -> Id {
+        let (front, back) = cells.split_at(cells.len() / 2);
+        let (Some(&(first, _)), Some(&(last, set))) = (front.first(), back.last()) else {
+            return cells.first().map_or(ALL, |&(_, set)| set);
         };
-        Some(cells[1..].iter().fold(start, align))
+        let gap = back[0].0 - first;
+        if front.iter().map(|&(offset, set)| (offset + gap, set)).eq(back.iter().copied()) {
+            let half = self.aligned(front);
+            return self.add(Node::Aligned(half, half, -gap));
+        }
+        let others = self.aligned(&cells[..cells.len() - 1]);
+        self.add(Node::Aligned(others, set, first - last))
     }
 }
 
