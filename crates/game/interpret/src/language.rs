@@ -140,6 +140,9 @@ impl Loaded {
 
 fn own_language(text: &str) -> Result<Loaded, Fault> {
     let statements = Library::standard().clone().read(text).map_err(Fault::all)?.statements;
+    if statements.is_empty() {
+        return Err(Fault::new(None, "the file states no rules"));
+    }
     let rules = Rules::new(statements.clone(), None).map_err(Fault::all)?;
     let (mut rest, mut lines) = (statements.iter(), Vec::new());
     for rule in &rules.rules {

@@ -69,7 +69,7 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Fault> {
 
 fn without_gap(mut text: &str) -> &str {
     while let Some(comment) = text.trim_start().strip_prefix('#') {
-        text = comment.split_once('\n').map_or("", |(_, rest)| rest);
+        text = comment.split_once(['\n', '\r']).map_or("", |(_, rest)| rest);
     }
     text.trim_start()
 }

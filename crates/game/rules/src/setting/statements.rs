@@ -158,7 +158,7 @@ impl Setting {
     }
 
     fn draw(&mut self, text: &str, size: Option<Size>, has_size: bool) -> Result<(), String> {
-        let rows = text.split(['/', '\n']).map(|row| row.replace(char::is_whitespace, ""));
+        let rows = text.split(['/', '\n', '\r']).map(|row| row.replace(char::is_whitespace, ""));
         let rows = Vec::from_iter(rows.filter(|row| !row.is_empty())).join("/");
         let board = self.legend().read(&rows).map_err(|error| error.to_string())?;
         match size {

@@ -20,6 +20,20 @@ fn every_built_in_game_is_read_back_as_it_is_printed() {
 }
 
 #[test]
+fn any_kind_of_line_end_ends_a_comment_and_a_row() {
+    let game = kibitz_games::find("fox-and-geese").unwrap();
+    for end in ["\r\n", "\r"] {
+        assert_eq!(rules(&game.text.replace('\n', end)), game.rules());
+    }
+}
+
+#[test]
+fn a_file_with_no_statement_is_no_game() {
+    let fault = kibitz_games::load("mine.rules".as_ref(), "# To do.\n").err().unwrap();
+    assert_eq!(format!("{fault:#}"), "mine.rules: the file states no rules");
+}
+
+#[test]
 fn signs_bind_as_the_manual_says() {
     let same = |a, b| assert_eq!(Term::read(a).unwrap(), Term::read(b).unwrap());
     same("!empty & yours | theirs", "((!empty) & yours) | theirs");
