@@ -51,6 +51,9 @@ fn perft_gives_the_published_counts() {
     assert_eq!(scratch.succeeds(&["perft", "chess", "2", kiwipete]), "1 48\n2 2039\n");
     let divided = scratch.succeeds(&["perft", "chess", "2", kiwipete, "--divide"]);
     assert_says(&divided, &["O-O 43\n", "O-O-O 43\n", "d5xe6 46\n", "total 2039\n"]);
+    let won = ["perft", "tictactoe", "1", "--from=xxx/oo./... o"];
+    assert_eq!(scratch.succeeds(&won), "1 4\n");
+    assert_says(&scratch.succeeds(&[&won[..], &["--divide"]].concat()), &["total 4\n"]);
     let message = scratch.fails(&["perft", "chess", "1", kiwipete, "--to-move=black"], "");
     assert!(message.contains("different sides"), "{message}");
 }

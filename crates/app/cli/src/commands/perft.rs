@@ -45,7 +45,7 @@ impl Perft {
 
     fn divide(&self, named: &NamedGame, state: &State) -> Result<()> {
         let game = &named.game;
-        let boards = if game.outcome(state).is_none() { game.moves(state) } else { Vec::new() };
+        let boards = game.moves(state);
         let names = MoveNotation::new(game.setting()).names(state, &boards);
         let mut moves = Vec::from_iter(names.into_iter().zip(boards));
         moves.sort();
