@@ -31,10 +31,11 @@ fn a_bad_log_gets_one_message_and_leaves_the_old_rules() {
     let with = |boards: &str| {
         format!("{good}{{\"first\":\"x\",\"boards\":[{boards}],\"outcome\":null}}").into_bytes()
     };
+    let senseless = r#"{"first":"x","boards":["xxx/.../ooo","o.x/xo./.xo","..o/oox/x..","xo./.../.ox"],"outcome":null}"#;
     let cases = [
         (with("\"xxx/../ooo\""), "bad.jsonl: line 21: board 0: ragged board"),
         (with("\"xx/oo\""), "bad.jsonl: line 21: boards of two sizes"),
-        (good.replace("x.", "xo").into_bytes(), "bad.jsonl: no rules that kibitz can state fit"),
+        (senseless.into(), "bad.jsonl: no rules that kibitz can state fit"),
         (Vec::new(), "bad.jsonl: there is no game"),
         (format!("\u{feff}{good}").encode_utf16().flat_map(u16::to_le_bytes).collect(), "UTF-8"),
     ];

@@ -73,8 +73,9 @@ fn selfplay_logs_replay_by_query_and_learn_says_what_it_cannot_do() {
             assert!(answer["moves"].as_array().unwrap().contains(&json!(next)), "{name}: {answer}");
         }
         assert_eq!(answers.last().unwrap()["outcome"], json!(game.outcome.unwrap()));
-        let message = scratch.fails(&["learn", "games.jsonl"], "");
-        assert!(message.contains("holes"), "{message}");
+        scratch.succeeds(&["learn", "games.jsonl", "-o", "learned.pl"]);
+        let first = query(scratch.path("learned.pl").to_str().unwrap(), &[ask(0)]);
+        assert!(first[0]["moves"].as_array().unwrap().contains(&json!(game.boards[1])), "{name}");
     }
 }
 

@@ -117,7 +117,7 @@ fn rules_that_cannot_be_put_into_words_are_refused() {
     let scratch = Scratch::new();
     scratch.write(
         "odd.pl",
-        OWN.replace("member([P, P, P], B)", "B = [[P, _, _], [_, _, P], [_, P, _]]"),
+        OWN.replace("member([P, P, P], B)", "B = [[P, Q, R], [R, _, P], [_, P, Q]]"),
     );
     let run = scratch.run(&["convert", "odd.pl", "-o", "odd.txt"], "");
     assert!(String::from_utf8_lossy(&run.stderr).contains("cannot learn them from their play"));

@@ -75,11 +75,8 @@ fn learn_gives_its_account_as_json() {
 fn a_background_takes_the_place_of_a_predicate_that_is_taken_away() {
     let scratch = Scratch::new();
     scratch.succeeds(&["selfplay", "tictactoe", "-o", "log"]);
-    assert!(
-        scratch
-            .fails(&["learn", "log", "--without", "line/4"], "")
-            .contains("outcomes stay unexplained, such as game")
-    );
+    let lacking = scratch.succeeds(&["learn", "log", "--without", "line/4", "--json"]);
+    assert!(lacking.contains("the outcome is") && !lacking.contains("line("), "{lacking}");
 
     let three = "three(P, B) :- owns(P, A), at(R1, C1, B, A), at(R2, C2, B, A), at(R3, C3, B, A), linear(R1, C1, R2, C2, R3, C3).";
     scratch.write("mine.pl", three);
@@ -113,8 +110,11 @@ fn swi_prolog_finds_that_the_true_rules_solve_the_tasks_exported_for_popper() {
         "tasks/legal\ntasks/lost\n"
     );
     let answers = [
-        ("legal", "is_move(E), step_forward(E) ; is_capture(E), step_diagonallyforward(E)"),
-        ("lost", "other_farrow(E) ; has_no_move(E)"),
+        (
+            "legal",
+            "move_piece_yours_go_forward_empty(E) ; move_piece_yours_go_diagonally_forward_theirs(E)",
+        ),
+        ("lost", "now_opponent_reaches_yours_far_row(E) ; now_stuck(E)"),
     ];
     for (task, body) in answers {
         let goal = format!(

@@ -44,7 +44,7 @@ impl Layout {
         match setting.lattice {
             Lattice::Hexagons => Self::LeaningRight,
             Lattice::HexagonsLeaningLeft => Self::LeaningLeft,
-            _ if setting.lines.is_empty() => Self::Grid,
+            _ if !setting.has_lines() => Self::Grid,
             _ => Self::Drawn,
         }
     }
@@ -91,7 +91,7 @@ impl Canvas<'_> {
         }
         for (stride, stroke) in STROKES {
             for (from, to) in setting.pairs(Way::Link(stride.0, stride.1)) {
-                if from.stride_to(to).is_some() {
+                if from.stride_to(to).is_some_and(|(own, _)| own == stride) {
                     self.draw_link(self.place(from), self.place(to), stroke);
                 }
             }

@@ -57,7 +57,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         "| Game | Logs | 10 games: exact | wrong, but asks | 100 games: exact | wrong, but asks | exact, but asks \
          | 30 misread: exact | wrong, but asks | 30 like people: exact | wrong, but asks | Time, 10 | Time, 100 |"
     );
-    // From chess on, the games are beyond the learner.
+    // The games from chess on take seconds each, and have a benchmark of their own.
     for game in kibitz_games::ALL
         .iter()
         .take_while(|game| game.name != "chess")

@@ -4,14 +4,15 @@ use std::fmt;
 
 use kibitz_board::{Board, Outcome, Position};
 use kibitz_files::Fault;
-use kibitz_rules::Rules;
+use kibitz_rules::{Rules, Setting};
 
 /// Rules, and how far to trust them.
 #[derive(Debug, Clone)]
 pub struct Learned {
     /// The rules.
     pub rules: Rules,
-    /// For each of [`Rules::rules`], how many moves or outcomes it explains.
+    /// For each of [`Rules::rules`], how many moves or outcomes it explains. A rule that only limits
+    /// moves, or adds to them, explains none.
     pub support: Vec<usize>,
     /// The boards that were probably misread.
     pub doubts: Vec<Doubt>,
@@ -122,20 +123,22 @@ pub enum Error {
     NoMoves,
     #[error("game {game} has boards of another size than the first game")]
     MixedSizes { game: usize },
-    #[error(
-        "game {game} has several kinds of piece, neutral pieces or holes, and the learner knows only boards of x, o and ."
-    )]
-    NotPlain { game: usize },
+    #[error("game {game} has boards with other holes than the first game")]
+    MixedHoles { game: usize },
+    #[error("the games have {0} kinds of piece, and the limit is {max}", max = Setting::MAX_KINDS)]
+    TooManyKinds(usize),
+    #[error("the letter {0} stands for one side's piece in one game, and for another's in another")]
+    MixedLetters(char),
     #[error("there are {0} boards, and the limit is {max}", max = kibitz_records::log::MAX_BOARDS)]
     TooManyBoards(usize),
-    #[error("the learner uses no predicate called {0}; it has {1}")]
-    NoSuchPredicate(String, String),
-    #[error("the background: {0}")]
-    Background(#[from] Fault),
+    #[error("there is no idea, operator or predicate called {0}")]
+    NoSuchIdea(String),
+    #[error("the rules cannot be compiled: {0}")]
+    Unplayable(#[from] Fault),
     #[error(
-        "no rules that kibitz can state fit: {} of {total} {what} stay unexplained, such as {}",
+        "no rules that kibitz can state fit: {} of {total} moves stay unexplained, such as {}",
         unexplained.len(),
         Vec::from_iter(unexplained.iter().take(3).map(ToString::to_string)).join("; ")
     )]
-    NoFit { what: &'static str, total: usize, unexplained: Vec<Unexplained> },
+    NoFit { total: usize, unexplained: Vec<Unexplained> },
 }

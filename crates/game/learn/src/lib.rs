@@ -1,8 +1,8 @@
-//! Learns a game's rules from watched games, by inductive logic programming.
+//! Learns a game's rules from watched games.
 //!
-//! The initial board comes first, then the moves from legal examples alone, then the endings, for
-//! which "has no move" means no learned move. Every choice is made by description length: the
-//! rules that, together with the games given those rules, take the fewest bits.
+//! The board comes first, then the moves from legal examples alone, then the endings. The rules are terms
+//! of the rule language, composed by a grammar and run by the one evaluator. Every choice is made by
+//! description length: the rules that, together with the games given those rules, take the fewest bits.
 //!
 //! ```
 //! use kibitz_dice::Seed;
@@ -15,26 +15,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod account;
+mod board;
 mod change;
-mod direction;
 mod endings;
-mod fit;
+mod evidence;
 pub mod folder;
+mod grammar;
 mod learned;
 mod learner;
 mod listing;
+mod misread;
 mod moves;
 mod notebook;
+mod parallel;
 mod popper;
 mod questions;
 mod restate;
-mod restore;
-mod setting;
-mod shortlist;
 mod strangers;
 mod stretch;
+mod tables;
+mod task;
 mod theory;
-mod vocabulary;
+mod wording;
 
 use kibitz_records::log::{Record, Watched};
 
@@ -44,6 +47,7 @@ pub use self::listing::{list, open_questions};
 pub use self::notebook::Notebook;
 pub use self::popper::PopperTask;
 pub use self::restate::{Restated, restate};
+pub use self::task::Progress;
 
 /// A description length.
 type Bits = f64;

@@ -1,211 +1,240 @@
-//! What the games leave open: simple changes to the rules that no game speaks against, each with a
-//! position in which it would matter.
+//! What the games leave open, each with a position in which it would matter: moves that the rules allow
+//! and that were hardly played, and simple changes to the rules that no game speaks against.
 
-use kibitz_board::{Game, Position};
+use kibitz_board::{Board, Content, Game as _, Player, Position};
 use kibitz_dice::Seed;
+use kibitz_languages::english;
 use kibitz_play::{breadth_first, random_states};
+use kibitz_rules::language::{Operator, Term};
+use kibitz_rules::{Evaluator, Probe, Query, Setting, Stage};
 
-use crate::change::{Change, Play, Verb};
-use crate::direction::{Axis, Direction};
-use crate::endings::language::{Ending, Fate, Property, Subject};
-use crate::fit::Fit;
-use crate::moves::condition::{Condition, Jumped, MoveRule};
-use crate::theory::Theory;
-use crate::{Bits, Question};
+use crate::Question;
+use crate::change::{Change, Core};
+use crate::evidence::{opening, sound_turns, spread};
+use crate::grammar::{Breadth, Grammar, mentions, name_of, plainer, term};
+use crate::moves::{Clause, Hypothesis, Options, Part, Score, Suspicion, forbidden};
+use crate::task::Task;
+use crate::theory::{Means, Theory};
 
-/// A move that is never played is ruled out once that would be this surprising. At the weight that
-/// choices have, it is a chance of about one in a hundred.
-const RULED_OUT: Bits = 4.0;
+/// A move that is never played is ruled out once random players would have played it so often. That is
+/// among all the rivals, which about halve each other's chances; alone, it would be played in 99 logs of 100.
+const RULED_OUT: f64 = 2.5;
+const TURNS_FOR_MOVES: usize = 10_000;
 /// On a board this small the positions are searched in order; on a larger one games are played out.
 const SMALL_AREA: usize = 12;
 const POSITIONS_SEARCHED: usize = 20_000;
+const POSITIONS_SAMPLED: usize = 2_500;
 /// A move can nearly always be tried this near the start, or in a position that was watched.
 const POSITIONS_FOR_MOVES: usize = 500;
-const POSITIONS_SAMPLED: usize = 2_500;
 
-const PLAIN_DIRECTIONS: [Direction; 5] = {
-    use Direction::{Backward, DiagonallyBackward, DiagonallyForward, Forward, Sideways};
-    [Forward, Backward, Sideways, DiagonallyForward, DiagonallyBackward]
-};
-
-pub(crate) fn open(fit: &Fit) -> Vec<Question> {
-    let (theory, endings, mut moves) = (&fit.theory, unseen_endings(fit), rival_moves(&fit.theory));
-    moves.retain(|rule| is_open(fit, rule));
-    if endings.is_empty() && moves.is_empty() {
-        return Vec::new();
-    }
-    let is_small = theory.setting.size.area() <= SMALL_AREA;
-    let sampled = random_states(theory, Seed(0), if is_small { 0 } else { POSITIONS_SAMPLED });
-    let watched = fit.examples.iter().map(|example| example.position);
-    let others = sampled.iter().copied().chain(watched);
-    let mut search = breadth_first(theory).take(if is_small { POSITIONS_SEARCHED } else { 0 });
-    // The questions about moves go through the same positions first, so they are found only once.
-    let mut found = Vec::new();
-    // On a large board random play hardly ever leaves a side without a move, but captures can.
-    let has_captures =
-        theory.moves.iter().any(|rule| matches!(rule.verb, Verb::Capture | Verb::Jump));
-    let wiped_out =
-        fit.examples.iter().rev().filter(|_| has_captures && !is_small).map(|example| {
-            let Position { board, to_move } = example.position;
-            let board = board
-                .squares_with(Some(to_move))
-                .fold(board, |board, square| board.with(square, None));
-            Position { board, to_move }
-        });
-    let all = search
-        .by_ref()
-        .inspect(|&position| found.push(position))
-        .chain(others.clone())
-        .chain(wiped_out);
-    let about_endings = first_cases(endings, all, |ending, at| about_ending(theory, *ending, at));
-    let near = found.into_iter().chain(search).take(POSITIONS_FOR_MOVES).chain(others);
-    let about_moves = first_cases(moves, near, |rule, at| about_move(theory, rule, at));
-    [about_endings, about_moves].concat()
+pub(crate) fn open(means: &Means, theory: &Theory, game: &Evaluator) -> Vec<Question> {
+    let grammar = means.grammar(&theory.setting);
+    let task = means.task(&theory.setting, &grammar, opening(&theory.games, TURNS_FOR_MOVES));
+    let seldom = theory.suspicions.iter().map(|own| about_suspicion(theory, own));
+    let mut all = about_endings(&grammar, theory, game);
+    all.extend(about_moves(&task, theory, game).into_iter().chain(seldom));
+    all
 }
 
-/// For each of the `changes`, the question about the first position in which it would matter.
-fn first_cases<T>(
-    mut changes: Vec<T>,
-    mut positions: impl Iterator<Item = Position>,
-    ask: impl Fn(&T, &Position) -> Option<Question>,
-) -> Vec<Question> {
-    let mut questions = Vec::new();
-    while !changes.is_empty()
-        && let Some(position) = positions.next()
-    {
-        let mut unasked = Vec::new();
-        for change in changes {
-            match ask(&change, &position) {
-                Some(question) => questions.push(question),
-                None => unasked.push(change),
-            }
+fn about_suspicion(theory: &Theory, suspicion: &Suspicion) -> Question {
+    let Suspicion { position, next, literals, played, expected } = suspicion;
+    let rule = Operator::Forbid.of([plainer(&forbidden(literals))]);
+    let rule = english::sentence(&rule, &theory.setting).unwrap_or_else(|_| rule.to_string());
+    let text = format!(
+        "may {} {}? Such moves were played {played} times, where chance gives {expected}. Perhaps: {rule}",
+        position.to_move,
+        deed(&theory.setting, position, next),
+    );
+    Question { position: *position, text }
+}
+
+/// A move in a few words.
+fn deed(setting: &Setting, position: &Position, next: &Board) -> String {
+    let name = |square| setting.square_name(square);
+    match Change::between(&position.board, next).cores(position.to_move, &position.board)[..] {
+        [Core::Travel { from, to, .. }, ..] => {
+            format!("go from {} to {} here", name(from), name(to))
         }
-        changes = unasked;
+        [Core::Put { on, .. }, ..] => format!("put a piece on {} here", name(on)),
+        [Core::Pass] => "pass here".into(),
+        _ => format!("go to {next} from here"),
+    }
+}
+
+/// Positions that the rules can reach, the simplest first, and then some that were watched.
+fn positions<'a>(
+    theory: &'a Theory,
+    game: &'a Evaluator,
+    most: usize,
+) -> impl Iterator<Item = Position> + 'a {
+    let is_small = theory.setting.size().area() <= SMALL_AREA;
+    let searched = breadth_first(game).take(if is_small { most } else { 0 });
+    let sampled = (!is_small)
+        .then_some(())
+        .into_iter()
+        .flat_map(|()| random_states(game, Seed(0), POSITIONS_SAMPLED));
+    let reached = searched
+        .chain(sampled)
+        .map(|state| Position { board: game.board(&state), to_move: game.to_move(&state) });
+    reached.chain(watched(theory))
+}
+
+fn watched(theory: &Theory) -> impl DoubleEndedIterator<Item = Position> {
+    let turns = spread(&Vec::from_iter(sound_turns(&theory.games)), POSITIONS_SAMPLED);
+    turns.into_iter().map(|(game, turn)| theory.games[game].position(turn))
+}
+
+/// The simplest endings, where no game has shown whether they end it.
+fn about_endings(grammar: &Grammar, theory: &Theory, game: &Evaluator) -> Vec<Question> {
+    let mut open = vec![
+        ("stuck & !board_full", "cannot move here: who wins?"),
+        ("reaches(yours, far_row)", "has reached the far row here: is the game over?"),
+        // The board must be as long as each of these is far down the list.
+        ("line(yours, 3, any_way)", "has 3 in a line here: is the game over?"),
+        ("line(yours, 4, any_way)", "has 4 in a line here: is the game over?"),
+    ];
+    let is_learned = |names: &[&str]| theory.endings.rules.iter().any(|rule| mentions(rule, names));
+    let longest = theory.setting.size().rows().max(theory.setting.size().cols());
+    open.truncate(usize::from(longest.max(2)));
+    open.retain(|(fact, _)| {
+        grammar.permits(&term(fact, []))
+            && !(fact.starts_with("stuck") && is_learned(&["stuck", "no_move_left"]))
+    });
+    let facts = open.iter().map(|(fact, _)| term(fact, []));
+    let values = facts.flat_map(|fact| [fact.clone(), Operator::Opponent.of([fact])]).collect();
+    let rules = theory.moves.only(|part| !matches!(part, Part::Priority(_))).rules(&theory.setting);
+    let Ok(mut probe) =
+        Probe::new(&rules, &[Query { after: term("pass", []), values }], Stage::Start)
+    else {
+        return Vec::new();
+    };
+    let mut words = Vec::new();
+    // For each fact, whether it holds of the player to move, and of the other.
+    let mut holds = |probe: &mut Probe, state: &_| {
+        words.clear();
+        probe.ask(0, state, &[], &mut words);
+        let sets = words.chunks(probe.width()).skip(probe.planes());
+        sets.enumerate()
+            .fold(0u32, |all, (bit, set)| all | u32::from(set.iter().any(|&own| own != 0)) << bit)
+    };
+    let mut shown = 0;
+    for own in &theory.games {
+        let states = own.states(&mut probe);
+        // A last position that an ending explains says nothing of the others.
+        let is_undecided = own.outcome.is_some()
+            && game.verdicts(&game.state(&own.position(own.turns()))).is_empty();
+        let known = own.turns() + usize::from(is_undecided);
+        shown = states[..known].iter().fold(shown, |all, state| all | holds(&mut probe, state));
+    }
+    let mut open = Vec::from_iter(
+        open.into_iter().enumerate().filter(|(index, _)| shown >> (2 * index) & 3 == 0),
+    );
+    // On a large board random play hardly ever leaves a side without a move, but captures can.
+    let has_captures = theory.setting.size().area() > SMALL_AREA
+        && theory.moves.clauses().any(|own| {
+            own.mover.is_some()
+                && mentions(&own.action, &["theirs", "empty_or_theirs", "jump_capture"])
+        });
+    let wiped_out = watched(theory).rev().filter(|_| has_captures).take(1).map(|mut position| {
+        position
+            .board
+            .squares_with(Some(position.to_move))
+            .for_each(|at| position.board.set(at, Content::Empty));
+        position
+    });
+    let (mut all, mut questions) =
+        (positions(theory, game, POSITIONS_SEARCHED).chain(wiped_out), Vec::new());
+    while !open.is_empty()
+        && let Some(position) = all.next()
+    {
+        let state = probe.state(&position);
+        let found = holds(&mut probe, &state);
+        let is_asked = |&mut (index, _): &mut (usize, _)| {
+            found >> (2 * index) & 3 != 0 && game.verdicts(&game.state(&position)).is_empty()
+        };
+        for (index, (_, text)) in open.extract_if(.., is_asked) {
+            let who = position.to_move.after(usize::from(found >> (2 * index) & 1 == 0));
+            questions.push(Question { position, text: format!("{who} {text}") });
+        }
     }
     questions
 }
 
-/// The simplest endings, where no game has shown whether they end it.
-fn unseen_endings(Fit { theory, labels, .. }: &Fit) -> Vec<Ending> {
-    let (size, line) = (theory.setting.size, |length| Property::Line(length, Axis::Any));
-    let properties =
-        [Property::FarRow].into_iter().chain((3..=4.min(size.rows().max(size.cols()))).map(line));
-    let mut endings = Vec::from_iter(properties.map(|property| Ending {
-        subject: Subject::Either,
-        property: Some(property),
-        fate: Fate::Wins,
-    }));
-    // Where pieces can always be put down, only a full board stops play, and that is a draw.
-    if !theory.moves.contains(&MoveRule { verb: Verb::Put, conditions: Vec::new() }) {
-        endings.insert(0, Ending { subject: Subject::Stuck, property: None, fate: Fate::Loses });
-    }
-    let undecided = labels
-        .ends
-        .iter()
-        .flat_map(|(lasts, _)| lasts.first())
-        .filter(|last| theory.ending(last).is_none());
-    let is_shown = |ending: &Ending| {
-        labels.ongoing.keys().chain(undecided.clone()).any(|s| ending.verdict(s).is_some())
+/// Each plain step and capture, and each learned jump and leap in other directions, unless it was played, or
+/// passed over too often to be legal.
+fn about_moves(task: &Task, theory: &Theory, game: &Evaluator) -> Vec<Question> {
+    let (rivals, setting) = (rival_moves(task.grammar, &theory.moves), &theory.setting);
+    // A rival comes first, and so owns its moves even where the rules allow them too.
+    let with = |rivals: &[(Part, String)]| {
+        let parts = rivals.iter().map(|own| own.0.clone()).chain(theory.moves.parts.clone());
+        Some(Hypothesis { parts: parts.collect() })
     };
-    let is_learned = |ending: &Ending| {
-        theory.endings.iter().any(|e| {
-            e.property == ending.property
-                || e.subject == Subject::AtTheEnd && ending.property.is_none()
-        })
-    };
-    endings.retain(|ending| {
-        !is_shown(ending)
-            && !is_learned(ending)
-            && theory.setting.permits(|| ending.names(theory.setting))
-    });
-    endings
-}
-
-fn about_ending(theory: &Theory, ending: Ending, position: &Position) -> Option<Question> {
-    if ending.property.is_none() && !theory.is_stuck(position) {
-        return None;
-    }
-    let features = theory.features(position);
-    let who = ending.subjects(&features).next().filter(|_| theory.ending(&features).is_none())?;
-    let text = match ending.property {
-        None => position
-            .board
-            .squares_with(None)
-            .next()
-            .map(|_| format!("{who} cannot move here: who wins?"))?,
-        Some(Property::Line(length, _)) => {
-            format!("{who} has {length} in a line here: is the game over?")
+    let Some(wider) = with(&rivals).filter(|_| !rivals.is_empty()) else { return Vec::new() };
+    let Some(score) = Score::of(&wider, task, None) else { return Vec::new() };
+    let is_open = |place: usize| score.played[place] == 0 && score.expected[place] < RULED_OUT;
+    let mut open = Vec::from_iter(
+        rivals.into_iter().enumerate().filter(|own| is_open(own.0)).map(|own| own.1),
+    );
+    let Some(wider) = with(&open).filter(|_| !open.is_empty()) else { return Vec::new() };
+    let Some(mut options) = Options::new(&wider, setting) else { return Vec::new() };
+    let (mut all, mut questions) = (positions(theory, game, POSITIONS_FOR_MOVES), Vec::new());
+    while !open.is_empty()
+        && let Some(position) = all.next()
+    {
+        options.find(&options.probe.state(&position));
+        for way in options.moves().map(|ways| &ways[0]) {
+            if let Some(place) = open.iter().position(|own| own.0 == wider.parts[way.part])
+                && game.outcome(&game.state(&position)).is_none()
+                && let Some((_, from, to)) =
+                    Change::between(&position.board, &options.probe.unpack(options.after(way)))
+                        .travel(position.to_move, &position.board)
+            {
+                let (who, how): (Player, _) = (position.to_move, open.remove(place).1);
+                questions.push(Question {
+                    position,
+                    text: format!("may {who} {how} here, from {from} to {to}?"),
+                });
+            }
         }
-        Some(_) => format!("{who} has reached the far row here: is the game over?"),
-    };
-    Some(Question { position: *position, text })
+    }
+    questions
 }
 
-/// In a game where pieces travel: each plain step and capture, and the near kin of learned rules.
-fn rival_moves(theory: &Theory) -> Vec<MoveRule> {
-    let rule = |verb, way| MoveRule { verb, conditions: vec![way] };
-    let both = |way| [Verb::Move, Verb::Capture].map(|verb| rule(verb, way));
-    let mut rivals = Vec::new();
-    for learned in theory.moves.iter().filter(|rule| rule.verb.travels()) {
-        rivals.extend(
-            PLAIN_DIRECTIONS.into_iter().flat_map(|direction| both(Condition::Step(direction))),
-        );
-        match learned.conditions.first() {
-            Some(&Condition::Hop(_, jumped)) => {
-                let jumped = if learned.verb == Verb::Jump { Jumped::Enemy } else { jumped };
-                rivals.extend(
-                    PLAIN_DIRECTIONS
-                        .map(|direction| rule(learned.verb, Condition::Hop(direction, jumped))),
+/// Each with its words.
+pub(crate) fn rival_moves(grammar: &Grammar, moves: &Hypothesis) -> Vec<(Part, String)> {
+    let mut all: Vec<(Part, String)> = Vec::new();
+    for Clause { mover, action, .. } in moves.clauses().filter(|own| own.mover.is_some()) {
+        let mut actions = Vec::<(Term, String)>::new();
+        for ways in grammar.terms("Direction", Breadth::Narrow) {
+            let words = name_of(&ways).replace('_', " ");
+            actions.push((term("go_on(go(A), empty)", [&ways]), format!("step {words}")));
+            actions.push((term("go_on(go(A), theirs)", [&ways]), format!("capture {words}")));
+            match name_of(action) {
+                "jump_capture" => {
+                    actions.push((term("jump_capture(A)", [&ways]), format!("jump {words}")))
+                }
+                "jump_to" => actions.push((
+                    term("jump(A, B)", [&action.args()[0], &ways]),
+                    format!("jump {words}"),
+                )),
+                _ => {}
+            }
+        }
+        for leap in action.parts().filter(|own| name_of(own) == "leaps") {
+            for text in ["go(leaps(A, B))", "go(leaps(0 - A, B))"] {
+                let path = term(text, [&leap.args()[0], &leap.args()[1]]);
+                actions.extend(
+                    ["go_on(A, empty)", "go_on(A, theirs)"]
+                        .map(|own| (term(own, [&path]), "leap".into())),
                 );
             }
-            Some(&Condition::Leap(ahead, aside)) => rivals
-                .extend([ahead, -ahead].into_iter().flat_map(|a| both(Condition::Leap(a, aside)))),
-            _ => {}
+        }
+        for (action, words) in actions.into_iter().filter(|own| grammar.permits(&own.0)) {
+            let part = Part::May(Clause::new(None, mover.clone(), action));
+            if all.iter().all(|own| own.0 != part) {
+                all.push((part, words));
+            }
         }
     }
-    rivals.sort();
-    rivals.dedup();
-    rivals.retain(|rival| theory.setting.permits(|| rival.names(theory.setting)));
-    rivals
-}
-
-fn plays_of(theory: &Theory, rule: &MoveRule, position: &Position) -> impl Iterator<Item = Play> {
-    rule.verb.plays(position).filter(|&play| rule.allows(theory.setting, position, play))
-}
-
-/// Whether no such move was played, and too few were passed over for that to mean much.
-fn is_open(Fit { theory, examples, .. }: &Fit, rule: &MoveRule) -> bool {
-    let is_played = examples.iter().any(|e| match e.change {
-        Change::Play(play) => {
-            rule.allows(theory.setting, &e.position, play) && theory.allows(&e.position, e.change)
-        }
-        Change::Pass => false,
-    });
-    let mut surprise = 0.0;
-    !is_played
-        && examples.iter().all(|example| {
-            let plays = plays_of(theory, rule, &example.position);
-            let extra =
-                plays.filter(|&play| !theory.allows(&example.position, Change::Play(play))).count();
-            if extra > 0 {
-                let legal = theory.plays(&example.position).count().max(1);
-                surprise += example.weight * (1.0 + extra as f64 / legal as f64).log2();
-            }
-            surprise < RULED_OUT
-        })
-}
-
-fn about_move(theory: &Theory, rule: &MoveRule, position: &Position) -> Option<Question> {
-    let play =
-        plays_of(theory, rule, position).next().filter(|_| theory.outcome(position).is_none())?;
-    let how = match (rule.verb, rule.conditions[0]) {
-        (_, Condition::Hop(direction, _)) => format!("jump {}", direction.words()),
-        (Verb::Move, Condition::Step(direction)) => {
-            format!("step {}", direction.words())
-        }
-        (_, Condition::Step(direction)) => format!("capture {}", direction.words()),
-        _ => "leap".to_owned(),
-    };
-    let text = format!("may {} {how} here, from {} to {}?", position.to_move, play.from, play.to);
-    Some(Question { position: *position, text })
+    all
 }

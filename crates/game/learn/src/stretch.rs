@@ -33,15 +33,21 @@ pub(crate) fn stretches(games: &[Watched]) -> Result<(Position, Vec<Stretch>), E
     if boards().count() > MAX_BOARDS {
         return Err(Error::TooManyBoards(boards().count()));
     }
-    let (size, mut stretches) = (boards().next().map(Board::size), Vec::new());
+    let (model, mut stretches) = (boards().next(), Vec::new());
     for (game, watched) in (1..).zip(games) {
-        if watched.record.boards.iter().any(|board| Some(board.size()) != size) {
+        if watched.record.boards.iter().any(|board| Some(board.size()) != model.map(Board::size)) {
             return Err(Error::MixedSizes { game });
         }
-        if !watched.record.is_plain() {
-            return Err(Error::NotPlain { game });
+        if watched
+            .record
+            .boards
+            .iter()
+            .any(|own| model.is_some_and(|model| own.hole_difference(model).is_some()))
+        {
+            return Err(Error::MixedHoles { game });
         }
-        for (start, record) in with_unmarked_gaps(watched).stretches() {
+        let parts = with_unmarked_gaps(watched).stretches();
+        for (start, record) in parts.into_iter().filter(|(_, own)| !own.boards.is_empty()) {
             let own = watched
                 .notes
                 .unsure
@@ -109,19 +115,14 @@ fn initial(stretches: &[Stretch]) -> Option<Position> {
             1;
     }
     let (&commonest, _) = firsts.iter().max_by_key(|&(_, votes)| votes)?;
-    let board = Board::from_fn(commonest.board.size(), |square| {
-        let count = |piece| {
-            firsts
-                .iter()
-                .filter(|(first, _)| first.board.at(square) == piece)
-                .map(|(_, votes)| votes.0)
-                .sum::<usize>()
-        };
-        [Some(Player::X), Some(Player::O), None]
-            .into_iter()
-            .max_by_key(|&piece| count(piece))
-            .flatten()
-    });
+    let mut board = commonest.board;
+    for square in board.size().squares() {
+        let mut counts = BTreeMap::<_, usize>::new();
+        for (first, (games, _)) in &firsts {
+            *counts.entry(Reverse(first.board.content(square))).or_default() += games;
+        }
+        board.set(square, counts.into_iter().max_by_key(|&(_, games)| games)?.0.0);
+    }
     let votes = |start: &Position| -> usize {
         let vote = |first| {
             if first == start { AT_START } else { AFTER_START * usize::from(follows(start, first)) }

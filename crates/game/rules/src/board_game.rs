@@ -53,7 +53,7 @@ impl BoardGame {
     /// Compiles `rules`.
     pub fn new(rules: &Rules) -> Result<Self, Fault> {
         let hands = rules.setting.hands.iter().map(|&(piece, _)| in_hand(&rules.setting, piece));
-        let evaluator = Evaluator::asking(rules, &hands.collect::<Result<Vec<_>, _>>()?, &[])?;
+        let evaluator = Evaluator::asking(rules, hands.collect::<Result<_, _>>()?)?;
         Ok(Self {
             setting: rules.setting.clone().into(),
             engine: Engine::Compiled(Arc::new(Compiled(evaluator.into()))),
@@ -114,7 +114,7 @@ impl BoardGame {
     pub fn hand(&self, state: &State, piece: Piece) -> i32 {
         let place = self.setting.hands.iter().position(|&(own, _)| own == piece);
         let left = |(evaluator, place): (MutexGuard<Evaluator>, usize)| {
-            evaluator.answers(&evaluator.pack(state), &[]).get(place).map(|left| left.number())
+            evaluator.answer(&evaluator.pack(state), place)
         };
         self.compiled().zip(place).and_then(left).unwrap_or(0).max(0)
     }

@@ -8,16 +8,17 @@ use kibitz_files::Fault;
 use smallvec::SmallVec;
 
 use crate::bits::Cells;
-use crate::language::Term;
+use crate::language::{Operator, Term};
+use crate::lower::Lowered;
 use crate::machine::{Packed, Program, Runner, runner};
-use crate::{Rules, State};
+use crate::{Query, Rules, State};
 
 /// Compiled [`Rules`], on which a search is fastest. A move is the state that it leads to. Each thread
 /// takes a clone, which is cheap.
 #[derive(Debug)]
 pub struct Evaluator {
-    program: Arc<Program>,
-    runner: RefCell<Box<dyn Runner>>,
+    pub(crate) program: Arc<Program>,
+    pub(crate) runner: RefCell<Box<dyn Runner>>,
     initial: Packed,
 }
 
@@ -31,13 +32,17 @@ impl Clone for Evaluator {
 impl Evaluator {
     /// Compiles `rules`.
     pub fn new(rules: &Rules) -> Result<Self, Fault> {
-        Self::asking(rules, &[], &[])
+        Self::asking(rules, Vec::new())
     }
 
-    /// The same, with terms for [`Evaluator::answers`], and the names of the marks that they are given.
-    pub(crate) fn asking(rules: &Rules, terms: &[Term], marks: &[&str]) -> Result<Self, Fault> {
-        let program =
-            Arc::new(Program::new(rules, terms, marks).map_err(|cause| Fault::new(None, cause))?);
+    /// The same, with numbers for [`Evaluator::answer`].
+    pub(crate) fn asking(rules: &Rules, values: Vec<Term>) -> Result<Self, Fault> {
+        let pass = Operator::Require.of([Operator::Some.of([Operator::Everywhere.into()])]);
+        Self::running(Program::new(rules, &Query { after: pass, values }), rules)
+    }
+
+    pub(crate) fn running(program: Lowered<Program>, rules: &Rules) -> Result<Self, Fault> {
+        let program = Arc::new(program.map_err(|cause| Fault::new(None, cause))?);
         let (mut runner, Position { board, to_move }) = (runner(&program), rules.setting.initial);
         let initial = runner.start(&planes(&program, &board), to_move);
         Ok(Self { program, runner: RefCell::new(runner), initial })
@@ -107,10 +112,12 @@ impl Evaluator {
         self.program.fault().map(|cause| Fault::new(None, cause))
     }
 
-    pub(crate) fn answers(&self, state: &Packed, marks: &[Square]) -> Vec<Cells> {
-        let marks =
-            Vec::from_iter(marks.iter().map(|&square| self.program.layout.set_of([square])));
-        self.runner.borrow_mut().answers(state, &marks)
+    /// The value of one of the numbers that it was compiled with.
+    pub(crate) fn answer(&self, state: &Packed, place: usize) -> Option<i32> {
+        let mut words = Vec::new();
+        self.runner.borrow_mut().answers(0, state, &[], &mut words);
+        let word = words.get((self.program.layout.planes.len() + place) * self.program.width())?;
+        Some(*word as i32)
     }
 }
 

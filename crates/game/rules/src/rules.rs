@@ -58,8 +58,8 @@ impl Rules {
     pub fn is_played_as(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.setting, &other.setting);
         self.rules == other.rules
-            && (&ours.kinds, ours.lattice, &ours.lines)
-                == (&theirs.kinds, theirs.lattice, &theirs.lines)
+            && (&ours.kinds, ours.lattice, &ours.lines, &ours.curves)
+                == (&theirs.kinds, theirs.lattice, &theirs.lines, &theirs.curves)
             && ours.initial.board.cells().count() == ours.size().area()
     }
 

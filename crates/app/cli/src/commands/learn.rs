@@ -1,14 +1,15 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
 use kibitz_board::Size;
 use kibitz_files::Origin;
 use kibitz_interpret::Language;
 use kibitz_languages::clauses::{self, Helper};
 use kibitz_languages::{english, prolog};
-use kibitz_learn::{Doubt, Learned, Learner, Question, list, open_questions};
+use kibitz_learn::{Doubt, Learned, Learner, Progress, Question, list, open_questions};
 use kibitz_options::TableOptions;
 use kibitz_records::log::Watched;
 use kibitz_records::log_file;
@@ -19,6 +20,8 @@ use tracing::warn;
 use crate::robot::FindRobot;
 
 const ORIGIN: Origin = Origin::Derived("learn");
+/// A run that takes longer than this shows how far it has come.
+const SHOWN_AFTER: Duration = Duration::from_millis(500);
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -64,7 +67,7 @@ pub struct LearningInput {
     /// A Prolog file of your own predicates, for the learner to try
     #[arg(long, value_name = "FILE")]
     background: Option<PathBuf>,
-    /// A predicate that the learner may not use; give it again for more
+    /// An idea, operator or predicate that the learner may not use; give it again for more
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     without: Vec<String>,
 }
@@ -117,9 +120,17 @@ impl Learn {
             kibitz_files::check_kind(path, &["pl", "rules", "txt", "scm", "kif", "gdl"], ORIGIN)?;
         }
         let ((games, learner), name) = (self.input.read(table, robot)?, self.input.games.display());
-        let learned = Learner { timeout: self.timeout, ..learner }
-            .learn(&games)
-            .with_context(|| name.to_string())?;
+        let (spinner, start) = (ProgressBar::new_spinner(), Instant::now());
+        let tell = |progress: Progress| {
+            if start.elapsed() >= SHOWN_AFTER {
+                spinner.set_message(progress.to_string());
+                spinner.enable_steady_tick(SHOWN_AFTER / 4);
+            }
+        };
+        let learner = Learner { timeout: self.timeout, ..learner };
+        let learned = learner.learn_aloud(&games, &tell);
+        spinner.finish_and_clear();
+        let learned = learned.with_context(|| name.to_string())?;
         let text = if self.json {
             format!("{:#}\n", as_json(&learned)?)
         } else {

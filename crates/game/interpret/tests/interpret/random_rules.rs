@@ -1,7 +1,7 @@
 //! Seeded games that make no sense, and that use every operator.
 
-use kibitz_rules::Rules;
 use kibitz_rules::language::{Library, Operator as Op, Term, Type};
+use kibitz_rules::{Heading, Rules};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -80,6 +80,8 @@ pub fn random_rules(seed: u64) -> Rules {
     maker.cells = setting.initial.board.cells().map(|at| setting.square_name(at)).collect();
     if maker.rng.random_bool(0.6) {
         text += &format!("drawn_line({}). drawn_line({}).", maker.names(4), maker.names(2));
+        let heading = Heading::ALL[seed as usize % 4].name();
+        text += &format!("curve({heading:?}, {}).", maker.names(3));
     }
     text += &maker.play();
     Rules::read(&text, None).unwrap_or_else(|faults| panic!("{text}\n{faults:?}"))

@@ -19,7 +19,7 @@ pub(super) enum Labels {
 /// Whether the drawing shows the board's lines, and so has blanks for its holes.
 pub(super) fn shows_lines(setting: &Setting) -> bool {
     let is_of_points = matches!(setting.lattice, Lattice::Points | Lattice::Lines);
-    is_of_points && !setting.lines.is_empty() && setting.size().cols() > 1
+    is_of_points && setting.has_lines() && setting.size().cols() > 1
 }
 
 /// A line for each row. Rows of hexagons are staggered.

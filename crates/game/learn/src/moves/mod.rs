@@ -1,163 +1,302 @@
-//! Learns how to move from legal moves alone.
+//! Learns the rules of movement from legal turns alone.
 //!
-//! A set of clauses costs its own length, a price for each move seen that it does not allow, and
-//! `log2(n)` for each turn at which it allowed `n` moves. So rules that allow too much are dear,
-//! though no illegal move is ever shown.
-//!
-//! The cost is not a sum over clauses, so each round replaces it by its linear approximation at the
-//! present rules, which is. That never lies below the cost, and is minimised for each verb apart.
+//! The search goes back and forth. It grows the hypothesis until that explains every turn, and then
+//! narrows it to what was played. Each step is only a proposal: the evaluator plays the games by the
+//! changed rules, and the change stays if it shortens their description.
 
-pub(crate) mod condition;
+mod bans;
+mod cover;
+mod effects;
+mod grow;
+mod hypothesis;
+mod leftovers;
+mod merge;
+mod motions;
+mod narrow;
 mod options;
-pub(crate) mod proposal;
-mod search;
-mod widen;
-mod wording;
+mod score;
+mod ways;
 
-use std::f64::consts::LN_2;
+use rustc_hash::FxHashSet;
 
-use kibitz_board::Position;
+pub(crate) use self::bans::{Choices, Suspicion, features, replaced};
+pub(crate) use self::hypothesis::{Ban, Clause, Hypothesis, Part, Patch, forbidden, sequence};
+pub(crate) use self::leftovers::differing;
+use self::merge::{Directions, merged};
+pub(crate) use self::options::Options;
+use self::score::MISS;
+pub(crate) use self::score::{Aim, Score};
+use crate::evidence::{At, States, spread};
+use crate::grammar::{Rewrites, name_of};
+use crate::task::{Progress, Task};
+use crate::{Bits, parallel};
 
-use self::condition::{CLAUSE, MoveRule};
-use self::options::{Kind, Options};
-use crate::Bits;
-use crate::change::Change;
-use crate::setting::Setting;
-use crate::theory::{Pass, Theory};
+/// The most changes that one search makes. Xiangqi takes about 30.
+const MOST_STEPS: usize = 60;
+/// Bans that are still being found after so many rounds only approach one that the grammar lacks.
+const MOST_BAN_ROUNDS: usize = 4;
+/// A proposal is first tried on so many of the missed turns, and only the best few on all the games.
+const MISSES_TRIED: usize = 300;
+const FINALISTS: usize = 3;
+/// Misread boards mimic effects, so among them an effect needs this many times the examples that a clause does.
+const EFFECT_AMONG_NOISE: usize = 4;
+/// A clause is played as usual if random players would not have played it more than this many times as often.
+const USUAL: f64 = 3.0;
+/// Effects that take more steps than this to find, or more bits to state than this and one for each turn
+/// that they explain, only approach one that the grammar lacks.
+const MOST_EFFECTS: usize = 5;
+const MOST_FOR_EFFECTS: Bits = 45.0;
+/// A change must save more than rounding does.
+const LEAST_GAIN: Bits = 0.01;
 
-/// The rules nearly always stop changing after two rounds.
-const MAX_ROUNDS: usize = 5;
-/// A clause that allows a pass, with the choice of its kind.
-const PASSING: Bits = CLAUSE + 2.0;
-
-/// A move that was seen.
-pub(crate) struct Example {
-    pub position: Position,
-    pub change: Change,
-    /// What it costs to leave it unexplained.
-    pub price: Bits,
-    /// How much it says against the moves that were not chosen.
-    pub weight: f64,
+/// A hypothesis that is being fitted to a task's games.
+pub(crate) struct Fitting<'a> {
+    task: Task<'a>,
+    pub hypothesis: Hypothesis,
+    pub score: Score,
+    /// The narrowing patches that did not pay, and whether the hypothesis has changed since the first.
+    rejected: FxHashSet<Patch>,
+    has_changed: bool,
+    /// The last table in which bans were looked for, if the hypothesis is still the same.
+    choices: Option<Choices>,
+    ban_rounds: usize,
+    effects_added: usize,
+    /// The hypotheses that it has had. Narrowing never goes back to one, or it and growing could undo each
+    /// other for ever.
+    earlier: Vec<Hypothesis>,
+    /// The misses for which nothing could be proposed.
+    hopeless: Vec<At>,
 }
 
-/// The cheapest rules of movement, and their cost. Allowing a move in one of the `dead_ends`
-/// costs that one's price.
-pub(crate) fn learn<'a>(
-    setting: &'a Setting,
-    initial: Position,
-    examples: &[Example],
-    dead_ends: &[(Position, Bits)],
-) -> (Bits, Theory<'a>) {
-    let (verbs, weights) = options::survey(setting, examples, dead_ends);
-    // The approximation can hide a large gain, so the search comes from the narrow and from the broad side.
-    let start = |least: Bits| {
-        verbs.iter().map(|v| v.kinds.iter().map(|k| k.worth > least).collect()).collect()
-    };
-    let mut visited = Vec::new();
-    let narrow = descend(&verbs, &weights, start(0.0), &mut visited);
-    let broad = descend(&verbs, &weights, start(Bits::NEG_INFINITY), &mut visited);
-    let (bits, mut moves) = if broad.0 < narrow.0 { broad } else { narrow };
-    moves.sort();
-    moves.dedup();
+impl<'a> Fitting<'a> {
+    /// `None` if the hypothesis is past the evaluator's limits.
+    pub fn new(task: Task<'a>, hypothesis: Hypothesis) -> Option<Self> {
+        let score = Score::of(&hypothesis, &task, None)?;
+        let (rejected, hopeless) = (FxHashSet::default(), Vec::new());
+        Some(Self {
+            task,
+            hypothesis,
+            score,
+            rejected,
+            has_changed: false,
+            choices: None,
+            ban_rounds: 0,
+            effects_added: 0,
+            earlier: Vec::new(),
+            hopeless,
+        })
+    }
 
-    let mut theory = Theory { setting, initial, moves, pass: None, endings: Vec::new() };
-    let is_barred = |e: &&Example| matches!(e.change, Change::Play(play) if verbs.iter().all(|v| v.verb != play.verb));
-    let barred: Bits = examples.iter().filter(is_barred).map(|example| example.price).sum();
-    (bits + barred + learn_passing(&mut theory, examples), theory)
-}
-
-/// For each verb, which of its kinds are legal.
-type Allowed = Vec<Vec<bool>>;
-
-/// Goes downhill from `allowed`, but not from where it has been: that would lead the same way.
-fn descend(
-    verbs: &[Options],
-    weights: &[f64],
-    mut allowed: Allowed,
-    visited: &mut Vec<Allowed>,
-) -> (Bits, Vec<MoveRule>) {
-    let mut best = (Bits::INFINITY, Vec::new());
-    for _ in 0..MAX_ROUNDS {
-        if visited.contains(&allowed) {
-            break;
-        }
-        visited.push(allowed.clone());
-        let (before, mut rules) = (choices(verbs, &allowed, weights.len()), Vec::new());
-        for (options, allowed) in verbs.iter().zip(&mut allowed) {
-            let gains = options
-                .kinds
-                .iter()
-                .map(|kind| kind.worth - chances(kind, weights, &before) / LN_2);
-            allowed.fill(false);
-            for clause in search::best_clauses(options, &Vec::from_iter(gains)) {
-                clause.kinds.iter().for_each(|&kind| allowed[kind] = true);
-                rules.push(clause.rule);
+    /// Changes the hypothesis for as long as that pays. Even when it is late, it gets its first clauses.
+    pub fn improve(&mut self) {
+        for step in 0..MOST_STEPS {
+            let turns = self.task.turns();
+            (self.task.tell)(Progress::Moves(turns - self.score.misses.len(), turns));
+            if step > 0 && self.task.is_late() || !(self.grow() || self.narrow()) {
+                return;
             }
         }
-        let kinds =
-            verbs.iter().zip(&allowed).flat_map(|(verb, allowed)| verb.kinds.iter().zip(allowed));
-        let prices = kinds.map(|(kind, &is_allowed)| {
-            (if is_allowed { -kind.worth } else { kind.worth }).max(0.0)
-        });
-        let choosing = choices(verbs, &allowed, weights.len())
-            .into_iter()
-            .zip(weights)
-            .map(|(n, weight)| weight * n.log2());
-        let bits = rules.iter().map(MoveRule::cost).chain(prices).chain(choosing).sum();
-        if bits >= best.0 {
-            break;
-        }
-        let after = choices(verbs, &allowed, weights.len());
-        for options in verbs {
-            widen::widen(&mut rules, options, |kind| chances(kind, weights, &after));
-        }
-        best = (bits, rules);
     }
-    best
-}
 
-/// How often, by weight, random play among these `choices` would pick a move of this kind.
-fn chances(kind: &Kind, weights: &[f64], choices: &[f64]) -> f64 {
-    kind.offered.iter().map(|&(turn, times)| weights[turn] * f64::from(times) / choices[turn]).sum()
-}
+    /// Takes away each ban and priority that forbids a turn, since it was learned from fewer games.
+    pub fn loosen(&mut self) {
+        for _ in 0..2 {
+            let appetite = self.score.appetite(self.task.appetite);
+            if appetite != self.task.appetite {
+                self.task.appetite = appetite;
+                self.score =
+                    Score::of(&self.hypothesis, &self.task, None).unwrap_or(self.score.clone());
+            }
+        }
+        for patch in self.removals() {
+            if !self.score.misses.is_empty()
+                && !patch.remove.iter().any(|part| matches!(part, Part::Afterwards(_)))
+                && let Some(looser) = self.hypothesis.patched(&patch)
+                && self.on_misses(&looser).is_some_and(|(explained, _)| explained > 0)
+                && let Some(score) = Score::of(&looser, &self.task, None)
+            {
+                self.adopt(looser, score);
+            }
+        }
+        self.earlier.clear();
+    }
 
-/// How many moves each sampled turn chose from: the legal ones, and the one played.
-fn choices(verbs: &[Options], allowed: &Allowed, turns: usize) -> Vec<f64> {
-    let mut choices = vec![0.0_f64; turns];
-    for (verb, allowed) in verbs.iter().zip(allowed) {
-        let legal = verb.kinds.iter().zip(allowed).filter(|(_, is_allowed)| **is_allowed);
-        legal
-            .flat_map(|(kind, _)| &kind.offered)
-            .for_each(|&(turn, times)| choices[turn] += f64::from(times));
-        for (choices, played) in choices.iter_mut().zip(&verb.played) {
-            *choices += f64::from(played.is_some_and(|kind| !allowed[kind]));
+    /// Takes away the clauses that others make needless, and those that allow far more than the few
+    /// turns that they explain. A plain step stays, however seldom players choose it.
+    pub fn finish(&mut self) {
+        for clause in Vec::from_iter(self.hypothesis.clauses().cloned()).into_iter().rev() {
+            let is_step = name_of(&clause.action) == "go_on"
+                && name_of(&clause.action.args()[0]) == "go"
+                && !motions::is_far(&clause.action)
+                && clause.sequel.is_empty();
+            let aim = if is_step { Aim::Explain } else { Aim::Narrow };
+            if self.hypothesis.clauses().count() > 1 && !self.task.is_late() {
+                self.try_each(vec![Patch::replacing(&Part::May(clause), [])], aim);
+            }
         }
     }
-    choices.into_iter().map(|choices| choices.max(1.0)).collect()
-}
 
-/// Chooses between never passing, passing when forced, and passing at will, and gives the cost.
-fn learn_passing(theory: &mut Theory, examples: &[Example]) -> Bits {
-    let passes = Vec::from_iter(examples.iter().filter(|example| example.change == Change::Pass));
-    let never: Bits = passes.iter().map(|pass| pass.price).sum();
-    let mut best = (never, None);
-    for pass in [Pass::Forced, Pass::Free]
-        .into_iter()
-        .filter(|pass| theory.setting.permits(|| vec![pass.name()]))
-    {
-        if best.0 > PASSING {
-            let one_more = |e: &Example| {
-                e.weight * (1.0 + 1.0 / theory.plays(&e.position).count().max(1) as f64).log2()
-            };
-            let rest: Bits = match pass {
-                Pass::Forced => {
-                    passes.iter().filter(|p| !theory.must_pass(&p.position)).map(|p| p.price).sum()
+    /// The moves that the hypothesis allows, and that were hardly played.
+    pub fn suspicions(&mut self) -> Vec<Suspicion> {
+        let fresh = || {
+            Choices::new(&self.task, &self.hypothesis, &self.score).filter(|_| !self.task.is_late())
+        };
+        self.choices.take().or_else(fresh).map_or(Vec::new(), |own| own.suspicions(&self.task))
+    }
+
+    fn grow(&mut self) -> bool {
+        if self.score.misses.len() < self.task.least_support || self.score.misses == self.hopeless {
+            return false;
+        }
+        for propose in grow::PROPOSERS {
+            let patches = propose(&self.task, &self.hypothesis, &self.score.misses);
+            let mut ranked = parallel::map(&patches, self.task.turns(), |patch| {
+                let grown = self.hypothesis.patched(patch)?;
+                let (explained, choices) = self.on_misses(&grown)?;
+                let share = (self.score.misses.len() as Bits / MISSES_TRIED as Bits).max(1.0);
+                let more_bits = grown.bits() - self.hypothesis.bits();
+                let is_slight = 5 * explained < self.score.misses.len().min(MISSES_TRIED)
+                    || more_bits > MOST_FOR_EFFECTS + share * explained as Bits
+                    || self.effects_added >= MOST_EFFECTS
+                    || self.task.is_noisy
+                        && explained < self.task.least_support * EFFECT_AMONG_NOISE;
+                if is_slight && patch.add.iter().any(Part::has_effect) {
+                    return None;
                 }
-                Pass::Free => examples.iter().map(one_more).sum(),
-            };
-            best = std::cmp::min_by(best, (PASSING + rest, Some(pass)), |a, b| a.0.total_cmp(&b.0));
+                let gain = share * MISS * explained as Bits - more_bits;
+                let is_shown = share * explained as Bits >= self.task.least_support as Bits;
+                (gain > 0.0 && is_shown).then_some((gain - share * choices, patch.clone()))
+            });
+            ranked.sort_by(|one, other| {
+                let gain =
+                    |own: &Option<(Bits, Patch)>| own.as_ref().map_or(Bits::MIN, |own| own.0);
+                gain(other).total_cmp(&gain(one))
+            });
+            let finalists = ranked.into_iter().flatten().take(FINALISTS).map(|(_, patch)| patch);
+            let finalists = Vec::from_iter(finalists);
+            if self.try_best(&finalists, Aim::Explain) {
+                self.effects_added +=
+                    usize::from(finalists.iter().flat_map(|own| &own.add).any(Part::has_effect));
+                return true;
+            }
         }
+        self.hopeless = self.score.misses.clone();
+        false
     }
-    theory.pass = best.1;
-    best.0
+
+    /// How many of some missed turns `other` explains, and the bits of the choice in those.
+    fn on_misses(&self, other: &Hypothesis) -> Option<(usize, Bits)> {
+        let mut options = Options::new(other, self.task.setting)?;
+        let (mut states, mut found) = (States::new(self.task.games), (0, 0.0));
+        for (game, turn) in spread(&self.score.misses, MISSES_TRIED) {
+            let state = states.at(&mut options.probe, (game, turn));
+            options.find(state);
+            if !options.leading_to(self.task.games[game].planes(turn + 1)).is_empty() {
+                found = (found.0 + 1, found.1 + (options.moves().count() as Bits).log2());
+            }
+        }
+        Some(found)
+    }
+
+    /// The kinds of change are tried in turn, the cheapest and surest first.
+    fn narrow(&mut self) -> bool {
+        let is_usual = |(&played, expected): (&usize, &f64)| USUAL * played as f64 >= *expected;
+        let has_narrowed = self.score.played.iter().zip(&self.score.expected).all(is_usual)
+            && self.unite()
+            || self.try_untried(self.resorts())
+            || self.try_untried(self.priorities())
+            || self.try_untried(grow::rewrites(&self.task, &self.hypothesis, Rewrites::Narrower))
+            || self.try_untried(self.fewer_ways())
+            || self.try_untried(self.analogies())
+            || self.ban()
+            || self.try_untried(self.removals());
+        // What did not pay before may pay beside the rules that came after it.
+        let is_stale = !has_narrowed && std::mem::take(&mut self.has_changed);
+        if is_stale {
+            self.rejected.clear();
+        }
+        has_narrowed || is_stale
+    }
+
+    /// Makes one clause of those that differ only in their directions.
+    pub fn unite(&mut self) -> bool {
+        let united = merged(&self.hypothesis, self.task.setting, Directions::Together);
+        let score =
+            (united != self.hypothesis).then(|| Score::of(&united, &self.task, None)).flatten();
+        score.map(|score| self.adopt(united, score)).is_some()
+    }
+
+    fn ban(&mut self) -> bool {
+        if self.choices.is_some() || self.ban_rounds == MOST_BAN_ROUNDS {
+            return false;
+        }
+        self.ban_rounds += 1;
+        let Some(choices) = Choices::new(&self.task, &self.hypothesis, &self.score) else {
+            return false;
+        };
+        let mut patches = choices.patches(&self.task, &self.hypothesis);
+        patches.retain(|patch| !self.rejected.contains(patch));
+        self.choices = Some(choices);
+        self.try_each(patches, Aim::Narrow)
+    }
+
+    fn try_untried(&mut self, mut patches: Vec<Patch>) -> bool {
+        patches.retain(|patch| !self.rejected.contains(patch));
+        self.try_best(&patches, Aim::Narrow)
+    }
+
+    /// Makes the patch that saves most, if any saves something.
+    fn try_best(&mut self, patches: &[Patch], aim: Aim) -> bool {
+        let tried = parallel::map(patches, self.task.turns(), |patch| self.gain(patch, aim));
+        let failures = patches.iter().zip(&tried).filter(|(_, result)| result.is_none());
+        self.rejected
+            .extend(failures.filter(|_| aim == Aim::Narrow).map(|(patch, _)| patch.clone()));
+        let best = tried
+            .into_iter()
+            .flatten()
+            .min_by(|one, other| one.1.bits(aim).total_cmp(&other.1.bits(aim)));
+        best.map(|(hypothesis, score)| self.adopt(hypothesis, score)).is_some()
+    }
+
+    /// Makes each patch in turn that saves something.
+    fn try_each(&mut self, patches: Vec<Patch>, aim: Aim) -> bool {
+        let mut has_gained = false;
+        for patch in patches {
+            has_gained |= self.hypothesis.patched(&patch).is_some() && self.try_best(&[patch], aim);
+        }
+        has_gained
+    }
+
+    fn gain(&self, patch: &Patch, aim: Aim) -> Option<(Hypothesis, Score)> {
+        let other = merged(&self.hypothesis.patched(patch)?, self.task.setting, Directions::Apart);
+        if aim == Aim::Narrow && self.earlier.contains(&other) {
+            return None;
+        }
+        let score = Score::of(&other, &self.task, Some((&self.score, aim)))?;
+        (score.bits(aim) < self.score.bits(aim) - LEAST_GAIN).then_some((other, score))
+    }
+
+    fn adopt(&mut self, hypothesis: Hypothesis, score: Score) {
+        self.earlier.push(std::mem::replace(&mut self.hypothesis, hypothesis));
+        self.score = score;
+        (self.has_changed, self.choices) = (!self.rejected.is_empty(), None);
+        let is_idle =
+            |&(part, &played): &(&Part, &usize)| played == 0 && matches!(part, Part::May(_));
+        let idle = self.hypothesis.parts.iter().zip(&self.score.played).filter(is_idle);
+        let patch = Patch { remove: idle.map(|(part, _)| part.clone()).collect(), add: Vec::new() };
+        if !patch.remove.is_empty()
+            && let Some(less) = self.hypothesis.patched(&patch)
+            && let Some(score) = Score::of(&less, &self.task, None)
+        {
+            (self.hypothesis, self.score) = (less, score);
+        }
+        tracing::trace!(
+            bits = self.score.bits(Aim::Narrow).round(),
+            misses = self.score.misses.len(),
+            "{}",
+            String::from_iter(
+                self.hypothesis.parts.iter().map(|part| format!("\n    {}", part.rule()))
+            )
+        );
+    }
 }

@@ -1,162 +1,157 @@
-//! Every move that some clause could allow in the watched positions, sorted into kinds.
-//!
-//! Two moves are of one kind when the same conditions hold of them. No clause can tell them
-//! apart, so the search needs only to know how many of each kind a position offered.
+//! The turns that a hypothesis allows in a position, with the part that allows each.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 
-use kibitz_board::Position;
-use rustc_hash::FxHashMap;
+use kibitz_rules::language::{Operator, Term, Type};
+use kibitz_rules::{Packed, Probe, Query, Rules, Setting, Stage};
 
-use super::condition::Condition;
-use super::{Example, proposal};
-use crate::Bits;
-use crate::change::{Change, Play, Verb};
-use crate::setting::Setting;
+use super::hypothesis::{Hypothesis, Part, forbidden, sequence};
+use crate::grammar::term;
+use crate::tables::{count, hash};
 
-/// About this many options are counted. A longer log is sampled evenly, and scaled up.
-const MAX_OPTIONS: usize = 300_000;
-/// So many turns, spread over the log, tell how many options a turn has.
-const TYPICAL_TURNS: usize = 8;
+/// Players choose a chain jump by jump, so each further one makes it less likely.
+const ONWARD: [f32; 6] = [1.0, 0.4, 0.16, 0.064, 0.026, 0.01];
+/// The places of these marks among the [`Stage::MARKS`].
+const JUMPED: usize = 2;
+const TAKEN: usize = 3;
 
-#[derive(Default)]
-pub(super) struct Kind {
-    /// A bit for each of its verb's conditions that holds.
-    pub signature: u128,
-    /// What it costs not to allow it: the prices of the moves seen. Less than nothing if a
-    /// position that seems to have no legal move offered it.
-    pub worth: Bits,
-    /// How many such moves were seen.
-    pub seen: usize,
-    /// The sampled turns that offered it, and how often.
-    pub offered: Vec<(usize, u32)>,
+/// One way to make a turn.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Way {
+    /// That of the board after it.
+    pub hash: u64,
+    /// The index of its clause or resort among the hypothesis's parts.
+    pub part: usize,
+    pub captures: bool,
+    /// How likely it is to be chosen, beside a move that is made in one step.
+    likelihood: f32,
+    start: usize,
 }
 
-/// The options of one verb.
-pub(super) struct Options {
-    pub verb: Verb,
-    pub conditions: Vec<Condition>,
-    pub kinds: Vec<Kind>,
-    /// For each sampled turn, the kind that was played, if it was of this verb.
-    pub played: Vec<Option<usize>>,
-    index: FxHashMap<u128, usize>,
-    /// Which conditions fit, by player and pair of squares, once that is known.
-    fitting: Vec<Option<u128>>,
-    /// The conditions that depend on the board.
-    by_play: u128,
-    by_position: u128,
-}
-
-/// The options of every verb that was seen, and the weight of each sampled turn.
-pub(super) fn survey(
-    setting: &Setting,
-    examples: &[Example],
-    dead_ends: &[(Position, Bits)],
-) -> (Vec<Options>, Vec<f64>) {
-    let mut seen = BTreeMap::<Verb, Vec<(&Position, Play)>>::new();
-    for Example { position, change, .. } in examples {
-        if let Change::Play(play) = *change {
-            seen.entry(play.verb).or_default().push((position, play));
-        }
-    }
-    seen.retain(|verb, _| setting.permits(|| verb.names(setting)));
-    let typical = examples.iter().step_by(examples.len() / TYPICAL_TURNS + 1);
-    let offered =
-        typical.map(|e| seen.keys().map(|verb| verb.plays(&e.position).count()).sum::<usize>());
-    // An odd stride, so that both players are sampled.
-    let stride = (offered.max().unwrap_or(0) * examples.len() / MAX_OPTIONS) | 1;
-
-    let of_verb = |(&verb, seen): (&Verb, &Vec<_>)| {
-        let mut options = Options::new(setting, verb, proposal::conditions(setting, verb, seen));
-        options.count(setting, examples, stride);
-        for (position, price) in dead_ends {
-            let mut offered =
-                options.kinds_of(setting, position, &Vec::from_iter(verb.plays(position)));
-            offered.sort_unstable();
-            offered.chunk_by(|a, b| a == b).for_each(|same| options.kinds[same[0]].worth -= price);
-        }
-        options
-    };
-    let weights = examples.iter().step_by(stride).map(|example| example.weight * stride as f64);
-    (seen.iter().map(of_verb).collect(), weights.collect())
+/// A compiled hypothesis. The priorities are applied here and not compiled in, since each would make
+/// the evaluator compile every clause again.
+#[derive(Debug, Clone)]
+pub(crate) struct Options {
+    pub probe: Probe,
+    /// Sorted by their hashes.
+    pub ways: Vec<Way>,
+    /// For each query, the index of its part. Those of the clauses come first.
+    parts: Vec<usize>,
+    clauses: usize,
+    /// For each priority, whether it is a number and not a fact.
+    is_number: Vec<bool>,
+    words: Vec<u64>,
 }
 
 impl Options {
-    fn new(setting: &Setting, verb: Verb, conditions: Vec<Condition>) -> Self {
-        use Condition::{AtLeast, AtMost, Encloses, Helper, Hop, Slide, Supported};
-        let mask = |is: fn(&Condition) -> bool| {
-            (0..conditions.len()).filter(|&i| is(&conditions[i])).map(|i| 1 << i).sum()
-        };
-        Self {
-            by_play: mask(|c| {
-                matches!(c, Slide(_) | Hop(..) | Supported(_) | Encloses(_) | Helper(..))
-            }),
-            by_position: mask(|c| matches!(c, AtLeast(_) | AtMost(_))),
-            fitting: vec![None; 2 * setting.size.area().pow(if verb.travels() { 2 } else { 1 })],
-            verb,
-            conditions,
-            kinds: Vec::new(),
-            played: Vec::new(),
-            index: FxHashMap::default(),
+    /// `None` if the hypothesis is past the evaluator's limits.
+    pub fn new(hypothesis: &Hypothesis, setting: &Setting) -> Option<Self> {
+        let argument = |rule: &Term| Some(rule.expand().ok()?.args().first()?.clone());
+        let mut values =
+            Vec::from(Stage::MARKS.map(|mark| Operator::Marked.of([Term::text(mark)])));
+        let (mut rest, mut queries, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+        for part in &hypothesis.parts {
+            match part {
+                Part::Afterwards(effect) => rest.push(effect.clone()),
+                Part::Forbid(ban) => rest.push(term("require(!A)", [&forbidden(ban)])),
+                Part::Priority(rule) => values.push(argument(rule)?),
+                Part::May(_) | Part::Resort(_) => {}
+            }
         }
-    }
-
-    fn count(&mut self, setting: &Setting, examples: &[Example], stride: usize) {
-        for (i, Example { position, change, price, .. }) in examples.iter().enumerate() {
-            let played = match *change {
-                Change::Play(play) if play.verb == self.verb => {
-                    self.kinds_of(setting, position, &[play]).pop()
-                }
-                _ => None,
+        for (index, part) in hypothesis.parts.iter().enumerate() {
+            let after = match part {
+                Part::May(clause) => sequence(&[&[clause.term()], &rest[..]].concat()),
+                Part::Resort(rule) => argument(rule)?,
+                _ => continue,
             };
-            if let Some(kind) = played.map(|kind| &mut self.kinds[kind]) {
-                (kind.worth, kind.seen) = (kind.worth + price, kind.seen + 1);
+            parts.push(index);
+            queries.push(Query { after, values: values.clone() });
+        }
+        let keys = values[Stage::MARKS.len()..].iter();
+        let is_number = keys.map(|key| key.type_of() == Type::Number).collect();
+        let is_circular =
+            |query: &Query| query.after.expand().is_ok_and(|after| after.uses(Operator::AnyMove));
+        let rules = match queries.iter().any(is_circular) {
+            true => hypothesis.rules(setting),
+            false => Rules { setting: setting.clone(), rules: Vec::new() },
+        };
+        let (probe, clauses) =
+            (Probe::new(&rules, &queries, Stage::Start).ok()?, hypothesis.clauses().count());
+        Some(Self { probe, ways: Vec::new(), parts, clauses, is_number, words: Vec::new() })
+    }
+
+    /// Finds the ways to make a turn from `state`.
+    pub fn find(&mut self, state: &Packed) {
+        self.words.clear();
+        self.ways.clear();
+        self.ask(0..self.clauses, state);
+        for priority in 0..self.is_number.len() {
+            let width = self.probe.width();
+            let place = (self.probe.planes() + Stage::MARKS.len() + priority) * width;
+            let key = |way: &Way| match &self.words[way.start + place..][..width] {
+                set if self.is_number[priority] => set[0] as i32,
+                set => set.iter().any(|&word| word != 0).into(),
+            };
+            let greatest = self.ways.iter().map(key).max();
+            self.ways.retain(|way| Some(key(way)) == greatest);
+        }
+        for resort in self.clauses..self.parts.len() {
+            if self.ways.is_empty() {
+                self.ask(resort..resort + 1, state);
             }
-            if i % stride == 0 {
-                self.played.push(played);
-                for kind in
-                    self.kinds_of(setting, position, &Vec::from_iter(self.verb.plays(position)))
-                {
-                    match self.kinds[kind].offered.last_mut() {
-                        Some((turn, times)) if *turn == i / stride => *times += 1,
-                        _ => self.kinds[kind].offered.push((i / stride, 1)),
-                    }
-                }
+        }
+        self.ways.sort_unstable_by_key(|way| (way.hash, way.part));
+    }
+
+    fn ask(&mut self, queries: Range<usize>, state: &Packed) {
+        let (planes, width) = (self.probe.planes(), self.probe.width());
+        let stride = (planes + Stage::MARKS.len() + self.is_number.len()) * width;
+        for query in queries {
+            let (earlier, first) = (self.words.len(), self.ways.len());
+            self.probe.ask(query, state, &[], &mut self.words);
+            for start in (earlier..self.words.len()).step_by(stride) {
+                let hash = hash(self.words[start..][..planes * width].iter().copied());
+                let taken = &self.words[start + (planes + TAKEN) * width..][..width];
+                let captures = taken.iter().any(|&word| word != 0);
+                let jumped = &self.words[start + (planes + JUMPED) * width..][..width];
+                let jumps =
+                    if captures && count(jumped) > 0 { count(taken).min(ONWARD.len()) } else { 1 };
+                let (part, likelihood) = (self.parts[query], ONWARD[jumps - 1]);
+                self.ways.push(Way { hash, part, captures, likelihood, start });
+            }
+            // A player who may choose a victim first chooses the move, so its ways share one chance.
+            let step = |way: &Way| &self.words[way.start + planes * width..][..JUMPED * width];
+            let is_shared = |one: &Way, other: &Way| one.captures && step(one) == step(other);
+            for shared in self.ways[first..].chunk_by_mut(is_shared) {
+                let ways = shared.len() as f32;
+                shared.iter_mut().for_each(|way| way.likelihood /= ways);
             }
         }
     }
 
-    fn kinds_of(&mut self, setting: &Setting, position: &Position, plays: &[Play]) -> Vec<usize> {
-        let Self { conditions, kinds, index, fitting, .. } = self;
-        let Some(&any) = plays.first() else { return Vec::new() };
-        let all = u128::MAX.checked_shr(u128::BITS - conditions.len() as u32).unwrap_or(0);
-        let in_phase = !failing(conditions, self.by_position, |c| c.holds(setting, position, any));
-        let kind = |&play: &Play| {
-            let (size, player) = (setting.size, position.to_move);
-            let origin = if play.verb.travels() { size.index(play.from) * size.area() } else { 0 };
-            let fits = *fitting[2 * (origin + size.index(play.to)) + player.index()]
-                .get_or_insert_with(|| {
-                    all & !failing(conditions, all, |c| c.fits(setting, player, play))
-                });
-            let signature = fits
-                & in_phase
-                & !failing(conditions, fits & self.by_play, |c| c.holds(setting, position, play));
-            *index.entry(signature).or_insert_with(|| {
-                kinds.push(Kind { signature, ..Kind::default() });
-                kinds.len() - 1
-            })
-        };
-        plays.iter().map(kind).collect()
+    /// The ways to each distinct board. The first is by the earliest part, which is said to own the move.
+    pub fn moves(&self) -> impl Iterator<Item = &[Way]> {
+        self.ways.chunk_by(|one, other| one.hash == other.hash)
     }
-}
 
-/// The bits of those `conditions` that are `among` the ones asked for, and do not hold.
-fn failing(conditions: &[Condition], mut among: u128, holds: impl Fn(Condition) -> bool) -> u128 {
-    let mut failing = 0;
-    while among != 0 {
-        let bit = among.trailing_zeros();
-        failing |= u128::from(!holds(conditions[bit as usize])) << bit;
-        among &= among - 1;
+    /// Each move's first way, with the chance that a player chooses it who likes captures so many times
+    /// better than other moves.
+    pub fn chances(&self, appetite: f64) -> impl Iterator<Item = (&Way, f64)> {
+        let liking =
+            move |way: &Way| f64::from(way.likelihood) * if way.captures { appetite } else { 1.0 };
+        let all: f64 = self.moves().map(|ways| liking(&ways[0])).sum();
+        self.moves().map(move |ways| (&ways[0], liking(&ways[0]) / all))
     }
-    failing
+
+    /// The ways that lead to `planes`.
+    pub fn leading_to(&self, planes: &[u64]) -> &[Way] {
+        let wanted = hash(planes.iter().copied());
+        let start = self.ways.partition_point(|way| way.hash < wanted);
+        &self.ways[start..self.ways.partition_point(|way| way.hash <= wanted)]
+    }
+
+    /// The planes and the marks after one of the ways.
+    pub fn after(&self, way: &Way) -> &[u64] {
+        &self.words[way.start..][..(self.probe.planes() + Stage::MARKS.len()) * self.probe.width()]
+    }
 }

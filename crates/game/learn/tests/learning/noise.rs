@@ -1,7 +1,8 @@
 //! Misread boards, biased players, and what no rule explains.
 
-use kibitz_board::{Board, Game, Outcome, Player, Size, Square};
-use kibitz_dice::Seed;
+use kibitz_board::{Board, Game, Legend, Outcome, Player, Size, Square};
+use kibitz_dice::{Dice, Seed};
+use kibitz_languages::english;
 use kibitz_learn::{Error, Learner, Unexplained, learn};
 use kibitz_play::Selfplay;
 use kibitz_records::log::{Record, Unsure, Watched};
@@ -120,9 +121,13 @@ fn a_move_that_players_all_but_never_choose_is_still_legal_everywhere() {
             .count()
     };
     for seed in 0..5 {
-        let (plain, odd): (Vec<_>, Vec<_>) =
-            watch(&truth, seed, 600).into_iter().partition(|game| oddities(game) == 0);
-        let rare = odd.into_iter().filter(|game| oddities(game) == 1).take(3);
+        // Players who would rather stop than step back. Leaving their games out would hide other moves too.
+        let variant = BoardGame::new(&truth).unwrap();
+        let mut plain = watch(&built_in("hexapawn"), seed, 300);
+        for game in &mut plain {
+            game.outcome = variant.outcome(game.states(&variant).last().unwrap());
+        }
+        let rare = watch(&truth, seed, 100).into_iter().filter(|game| oddities(game) == 1).take(3);
         let learned = learn(&Vec::from_iter(plain.into_iter().chain(rare))).unwrap();
         let moves = |rules: &Rules| {
             Vec::from_iter(rules.rules.iter().filter(|rule| rule.uses(Operator::May)).cloned())
@@ -154,18 +159,57 @@ fn an_odd_start_move_or_label_is_named_and_teaches_nothing() {
 
 #[test]
 fn a_game_outside_the_language_is_refused_and_not_tabulated() {
-    let swap = "legal_move(P, B, N) :- owns(P, A), opponent(P, Q), owns(Q, Z), \
-                frame_obj([R, C, A], [R2, C2, Z], [R, C, Z], [R2, C2, A], B, N).";
-    let games = watch(&rules(&[PAWNS, swap, FAR_ROW]), 1, 20);
-    assert!(matches!(learn(&games), Err(Error::NoFit { what: "moves", .. })));
-
     let mut games = watch(&built_in("tictactoe"), 1, 60);
+    let mut shuffled = games.clone();
+    for (number, game) in shuffled.iter_mut().enumerate() {
+        let other = |turn: usize| *games[(number + 7 * turn) % 60].boards.last().unwrap();
+        (1..game.boards.len()).for_each(|turn| game.boards[turn] = other(turn));
+    }
+    assert!(matches!(learn(&shuffled), Err(Error::NoFit { .. })));
+
+    // The moves are still given where the outcomes follow no rule.
     for (number, game) in games.iter_mut().enumerate() {
         game.outcome = Some(Outcome::Win(Player::X.after(number / 2)));
     }
-    assert!(matches!(learn(&games), Err(Error::NoFit { what: "outcomes", .. })));
+    let learned = learn(&games).unwrap();
+    assert_eq!(learned.rules.rules[0], built_in("tictactoe").rules[0]);
+    assert!(learned.unexplained.len() > 10, "{}", learned.rules);
 
     games[1].boards[1] = Board::empty(Size::new(4, 4).unwrap());
     assert_eq!(learn(&games).unwrap_err(), Error::MixedSizes { game: 2 });
     assert_eq!(learn(&[]).unwrap_err(), Error::NoMoves);
+
+    games[1].boards = vec![".#./.../...".parse().unwrap()];
+    assert_eq!(learn(&games).unwrap_err(), Error::MixedHoles { game: 2 });
+}
+
+#[test]
+fn any_boards_give_rules_or_an_error() {
+    let legend = Legend::new("AB", "ab", "*").unwrap();
+    for seed in 0..60 {
+        let mut dice = Dice::<f64>::new(seed);
+        let (rows, cols) = (dice.pick(&[1, 2, 3]), dice.pick(&[1, 2, 4]));
+        let mut text = Vec::from_iter(vec![".".repeat(cols); rows].join("/").chars());
+        let games = dice.several(4, |dice| {
+            let boards = dice.several(6, |dice| {
+                for letter in text.iter_mut().filter(|own| **own != '/') {
+                    *letter = if dice.chance(0.25) {
+                        dice.pick(&['.', '.', 'A', 'B', 'a', 'b', '*'])
+                    } else {
+                        *letter
+                    };
+                }
+                legend.read(&String::from_iter(&text)).unwrap()
+            });
+            Record {
+                first: dice.pick(&Player::BOTH),
+                boards,
+                outcome: dice.pick(&[None, Some(Outcome::Draw), Some(Outcome::Win(Player::O))]),
+            }
+        });
+        match learn(&games) {
+            Ok(learned) => assert!(english::print(&learned.rules).is_ok(), "{}", learned.rules),
+            Err(error) => assert!(matches!(error, Error::NoFit { .. } | Error::NoMoves), "{error}"),
+        }
+    }
 }

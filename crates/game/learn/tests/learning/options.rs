@@ -53,11 +53,11 @@ fn without_a_predicate_it_finds_another_way_or_says_that_it_cannot() {
     let learned = learn_with(&without(&["step", "slide"]), &truth).unwrap().rules;
     assert!(is_exact(&truth, &learned) && learned.rules[0].to_string().contains("leaps(1, 0)"));
 
-    let no_lines = learn_with(&without(&["line"]), &built_in("tictactoe"));
-    assert!(matches!(no_lines, Err(Error::NoFit { what: "outcomes", .. })));
+    let no_lines = learn_with(&without(&["line"]), &built_in("tictactoe")).unwrap();
+    assert!(!no_lines.rules.to_string().contains("line(") && !no_lines.unexplained.is_empty());
     let no_moves = learn_with(&without(&["move_piece"]), &truth);
-    assert!(matches!(no_moves, Err(Error::NoFit { what: "moves", .. })));
-    assert!(matches!(learn_with(&without(&["stop"]), &truth), Err(Error::NoSuchPredicate(..))));
+    assert!(matches!(no_moves, Err(Error::NoFit { .. })));
+    assert!(matches!(learn_with(&without(&["stop"]), &truth), Err(Error::NoSuchIdea(..))));
 }
 
 #[test]

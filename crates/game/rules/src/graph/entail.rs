@@ -2,16 +2,18 @@
 
 use super::{ALL, Graph, Id, NONE, Node};
 
-/// The simplifier asks at every step, so it gives up after so many nodes.
-const QUICK: u32 = 40;
+/// The simplifier asks at every step, so it gives up after so many nodes. A probe is soon thrown away,
+/// and gains more by being compiled quickly.
+pub(crate) const EFFORT: u32 = 40;
+pub(crate) const EFFORT_FOR_PROBES: u32 = 5;
 
 impl Graph {
     pub fn is_subset(&self, a: Id, b: Id) -> bool {
-        self.proves_subset(a, b, &mut { QUICK })
+        self.proves_subset(a, b, &mut { self.effort })
     }
 
     pub fn is_disjoint(&self, a: Id, b: Id) -> bool {
-        self.proves_disjoint(a, b, &mut { QUICK })
+        self.proves_disjoint(a, b, &mut { self.effort })
     }
 
     /// As [`Graph::is_subset`], within `effort` nodes. Of facts, it is whether the first implies the second.

@@ -18,6 +18,7 @@ use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::entail::EFFORT_FOR_PROBES;
 use self::maps::Interner;
 pub(crate) use self::maps::NodeMap;
 pub(crate) use self::node::{ALL, Arithmetic, Id, Input, NONE, Node};
@@ -55,6 +56,8 @@ pub(crate) struct Graph {
     pub searches: Vec<Search>,
     /// How deep its deepest node nests.
     pub depth: u32,
+    /// How far it looks for proofs as it simplifies.
+    pub effort: u32,
     anything: Contents,
     nodes: Interner<Node>,
     infos: Vec<Info>,
@@ -82,6 +85,7 @@ impl Graph {
             bundles: Interner::new(),
             searches: Vec::new(),
             depth: 0,
+            effort: entail::EFFORT,
             nodes: Interner::new(),
             infos: Vec::new(),
             domains: FxHashMap::default(),

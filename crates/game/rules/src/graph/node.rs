@@ -34,8 +34,8 @@ pub(crate) enum Input {
     Plane(usize),
     /// Something that the rules remember.
     Memory(usize),
-    /// A mark that a [`crate::Question`] is given.
-    Mark(usize),
+    /// A plane or a mark that a [`crate::Probe`] is given.
+    Given(usize),
 }
 
 /// Relations, bundles of them, constants and searches are known by their index in the graph.

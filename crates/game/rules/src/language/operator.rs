@@ -272,6 +272,8 @@ operators! {
     Lattice = "lattice"(Text) -> Rule;
     /// A drawn line, by the names of its ends and corners.
     DrawnLine = "drawn_line"(Text) -> Rule;
+    /// Links each of the named cells to the next, in one direction however the line bends.
+    Curve = "curve"(Text, Text) -> Rule;
     /// A kind's name, x's letter for it and o's. A side with no letter has no such piece.
     PieceKind = "piece_kind"(Text, Text, Text) -> Rule;
     /// A neutral kind's name and letter.

@@ -50,8 +50,13 @@ impl Library {
 
     /// The one term that `text` spells.
     pub fn term(&self, text: &str) -> Result<Term, Fault> {
+        self.pattern(text, Vec::new())
+    }
+
+    /// The same, where `text` may use `parameters`, which [`Term::with`] later fills in.
+    pub fn pattern(&self, text: &str, parameters: Vec<(Arc<str>, Type)>) -> Result<Term, Fault> {
         let tokens = tokens(text)?;
-        let mut parser = Parser { rest: &tokens, library: self, parameters: Vec::new() };
+        let mut parser = Parser { rest: &tokens, library: self, parameters };
         let term = parser.term(1, 0)?;
         if parser.rest[0].class == Class::End { Ok(term) } else { Err(parser.expected("no more")) }
     }

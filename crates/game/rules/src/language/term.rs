@@ -107,6 +107,22 @@ impl Term {
         })
     }
 
+    /// The same term, with each parameter that has a `value` replaced by it.
+    #[must_use]
+    pub fn with(&self, value: &impl Fn(&str) -> Option<Term>) -> Term {
+        match self {
+            Self::Parameter(name, _) => value(name).unwrap_or_else(|| self.clone()),
+            _ => self.mapped(|arg| arg.with(value)),
+        }
+    }
+
+    /// As [`Term::map`], for a change that cannot fail.
+    #[must_use]
+    pub fn mapped(&self, mut change: impl FnMut(&Term) -> Term) -> Term {
+        let Ok(term) = self.map(|arg| Ok::<_, std::convert::Infallible>(change(arg)));
+        term
+    }
+
     /// Itself and the terms written within it, outermost first. It does not look into ideas' bodies.
     pub fn parts(&self) -> impl Iterator<Item = &Term> {
         let mut waiting = vec![self];

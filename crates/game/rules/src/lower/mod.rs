@@ -13,10 +13,10 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::memory::Remembered;
 pub(crate) use self::scene::Scene;
-use crate::graph::{Graph, Id, Leaf, Plan, Relation};
+use crate::graph::{Graph, Id, Input, Leaf, Node, Plan, Relation};
 use crate::language::{Operator, Term};
 use crate::layout::{EMPTY, Layout};
-use crate::{Rules, Setting, Way};
+use crate::{Query, Rules, Setting, Stage, Way};
 
 /// The most operators that are lowered, and the most nodes made, for one game: about two seconds'
 /// work. Chess takes a twentieth.
@@ -113,6 +113,25 @@ impl<'a> Lowerer<'a> {
             let (empty, occupied) = (graph.holds(EMPTY), scene.board.holds(graph, !EMPTY));
             let filled = Some(graph.and(empty, occupied));
             Ok(Plan::Yield(Leaf { values, step: scene.board.as_step(graph), filled }))
+        })
+    }
+
+    /// The ways to make a query's move, each of which yields the planes and the query's values.
+    pub fn answers(&mut self, query: &Query, to_move: Player, stage: Stage) -> Lowered<Plan> {
+        let mut scene = Scene::new(to_move);
+        if stage == Stage::Midway {
+            let planes = self.graph.layout.planes.len();
+            let mut given = (0..).map(|index| self.graph.add(Node::Input(Input::Given(index))));
+            scene.board.base = Some(given.by_ref().take(planes).collect());
+            scene.marks = Stage::MARKS.into_iter().map(Arc::from).zip(given).collect();
+        }
+        let values = query.values.iter().map(Term::expand).collect::<Lowered<Vec<_>>>()?;
+        self.play(&query.after.expand()?, scene, &|this, scene| {
+            let mut all = scene.board.planes(&mut this.graph);
+            for value in &values {
+                all.push(this.value(value, &scene)?);
+            }
+            Ok(Plan::of(all))
         })
     }
 

@@ -9,6 +9,7 @@ mod schedule;
 mod select;
 mod tables;
 
-pub(crate) use self::program::{Program, with_deep_stack};
+pub(crate) use self::program::Program;
+pub use self::program::with_deep_stack;
 pub use self::runner::Packed;
 pub(crate) use self::runner::{Runner, runner};

@@ -1,5 +1,6 @@
 //! All the code of one game.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use kibitz_board::{Outcome, Player};
@@ -7,12 +8,12 @@ use kibitz_board::{Outcome, Player};
 use super::code::{Block, Label};
 use super::execute::{MAX_FRAMES, MAX_MOVES, MAX_TRIES};
 use super::schedule::Scheduler;
-use crate::Rules;
 use crate::bits::Cells;
-use crate::graph::{Fold, Id, Input, Node, Plan, Relation};
-use crate::language::{Operator, Term};
+use crate::graph::{EFFORT_FOR_PROBES, Fold, Id, NONE, Plan, Relation};
+use crate::language::Operator;
 use crate::layout::Layout;
-use crate::lower::{Lowered, Lowerer, Remembered, Scene};
+use crate::lower::{Lowered, Lowerer, Remembered};
+use crate::{Query, Rules, Stage};
 
 /// Lowering recurses as deep as a turn is long, and this is room for its limit.
 const STACK_BYTES: usize = 64 << 20;
@@ -50,8 +51,8 @@ pub(super) struct Entries {
     pub endings: [Label; 2],
     /// By rank, the updates of `previously`, and those of the other memory.
     pub updates: Vec<[Update; 2]>,
-    /// Yields the value of each term that the program was given beside the rules.
-    pub answers: Label,
+    /// For each query of a probe, yields the planes and the values after each way to make its move.
+    pub answers: Vec<Label>,
 }
 
 /// Its block yields a new value for each of its places in the memory.
@@ -65,24 +66,37 @@ struct Plans {
     turns: Plan,
     can_move: Id,
     endings: [Plan; 2],
-    answers: Vec<Id>,
+    answers: Vec<Plan>,
 }
 
 impl Program {
-    pub fn new(rules: &Rules, terms: &[Term], marks: &[&str]) -> Lowered<Self> {
-        with_deep_stack(|| Self::compile(rules, terms, marks))
+    /// One that can be played, and answers `query` as a turn begins.
+    pub fn new(rules: &Rules, query: &Query) -> Lowered<Self> {
+        with_deep_stack(|| {
+            Self::compile(rules, |lowerer, side| plans_of_play(lowerer, side, query))
+        })
     }
 
-    fn compile(rules: &Rules, terms: &[Term], marks: &[&str]) -> Lowered<Self> {
+    /// One that answers `queries`, and cannot be played.
+    pub fn probing(rules: &Rules, queries: &[Query], stage: Stage) -> Lowered<Self> {
+        let plans = |lowerer: &mut Lowerer, side| {
+            lowerer.graph.effort = EFFORT_FOR_PROBES;
+            let answers = queries.iter().map(|query| lowerer.answers(query, side, stage));
+            let (answers, endings) = (answers.collect::<Lowered<_>>()?, [Plan::Fail, Plan::Fail]);
+            Ok(Plans { turns: Plan::Fail, can_move: NONE, endings, answers })
+        };
+        with_deep_stack(|| Self::compile(rules, plans))
+    }
+
+    fn compile(
+        rules: &Rules,
+        plans: impl Fn(&mut Lowerer, Player) -> Lowered<Plans>,
+    ) -> Lowered<Self> {
         let mut lowerer = Lowerer::new(rules)?;
-        let expand = |term: &Term| rules.setting.check(term).and_then(|()| term.expand());
-        let terms = &terms.iter().map(expand).collect::<Lowered<Vec<_>>>()?;
-        let plans = [
-            plans(&mut lowerer, Player::X, terms, marks)?,
-            plans(&mut lowerer, Player::O, terms, marks)?,
-        ];
+        let plans = [plans(&mut lowerer, Player::X)?, plans(&mut lowerer, Player::O)?];
         let Lowerer { mut graph, memory, .. } = lowerer;
-        let mut scheduler = Scheduler::new(&mut graph, memory.len(), marks.len());
+        let inputs = graph.layout.planes.len() + Stage::MARKS.len();
+        let mut scheduler = Scheduler::new(&mut graph, memory.len(), inputs);
         let entries =
             Player::BOTH.map(|side| entries(&mut scheduler, &plans[side.index()], &memory, side));
         let Scheduler { blocks, registers, loops, .. } = scheduler;
@@ -119,7 +133,19 @@ impl Program {
     }
 }
 
-pub(crate) fn with_deep_stack<T: Send>(work: impl FnOnce() -> Lowered<T> + Send) -> Lowered<T> {
+/// Runs `work` on a stack that has room to compile any rules. Each compilation otherwise starts a thread
+/// for that, which takes as long as compiling a small game does.
+pub fn with_deep_stack<T: Send>(
+    work: impl FnOnce() -> Result<T, String> + Send,
+) -> Result<T, String> {
+    thread_local!(static IS_DEEP: Cell<bool> = const { Cell::new(false) });
+    if IS_DEEP.get() {
+        return work();
+    }
+    let work = || {
+        IS_DEEP.set(true);
+        work()
+    };
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         let thread =
@@ -128,7 +154,7 @@ pub(crate) fn with_deep_stack<T: Send>(work: impl FnOnce() -> Lowered<T> + Send)
     })
 }
 
-fn plans(lowerer: &mut Lowerer, side: Player, terms: &[Term], marks: &[&str]) -> Lowered<Plans> {
+fn plans_of_play(lowerer: &mut Lowerer, side: Player, query: &Query) -> Lowered<Plans> {
     let turns = lowerer.turns(side)?;
     let can_move = lowerer.graph.fold(turns.clone().succeeding(), Fold::Exists, 0);
     let mut endings = |can_move| -> Lowered<Plan> {
@@ -140,12 +166,13 @@ fn plans(lowerer: &mut Lowerer, side: Player, terms: &[Term], marks: &[&str]) ->
         }
         Ok(Plan::either(plans))
     };
-    let (endings, mut scene) = ([endings(false)?, endings(true)?], Scene::new(side));
-    for (index, &name) in marks.iter().enumerate() {
-        scene = scene.with_mark(&name.into(), lowerer.graph.add(Node::Input(Input::Mark(index))));
-    }
-    let answers = terms.iter().map(|term| lowerer.value(term, &scene)).collect::<Lowered<_>>()?;
-    Ok(Plans { turns, can_move, endings, answers })
+    let endings = [endings(false)?, endings(true)?];
+    Ok(Plans {
+        turns,
+        can_move,
+        endings,
+        answers: vec![lowerer.answers(query, side, Stage::Start)?],
+    })
 }
 
 fn entries(
@@ -175,6 +202,6 @@ fn entries(
         tally: scheduler.selector.graph.tallied(&guarded).map(|plan| scheduler.schedule(&plan)),
         can_move: scheduler.schedule(&Plan::of(vec![plans.can_move])),
         endings: plans.endings.each_ref().map(|plan| scheduler.schedule(plan)),
-        answers: scheduler.schedule(&Plan::of(plans.answers.clone())),
+        answers: plans.answers.iter().map(|plan| scheduler.schedule(plan)).collect(),
     }
 }

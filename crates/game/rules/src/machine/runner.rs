@@ -38,7 +38,8 @@ pub(crate) trait Runner: Debug + Send {
     fn verdicts(&mut self, state: &Packed) -> (SmallVec<[Outcome; 8]>, bool);
     /// Makes a random move, unless the game has ended.
     fn advance(&mut self, state: &mut Packed, dice: Dice) -> Option<Outcome>;
-    fn answers(&mut self, state: &Packed, marks: &[Cells]) -> Vec<Cells>;
+    /// The words that one query of a probe yields, with `given` in the registers after the state's.
+    fn answers(&mut self, query: usize, state: &Packed, given: &[u64], into: &mut Vec<u64>);
 }
 
 pub(crate) fn runner(program: &Arc<Program>) -> Box<dyn Runner> {
@@ -251,13 +252,14 @@ impl<const N: usize> Runner for Machine<N> {
         None
     }
 
-    fn answers(&mut self, state: &Packed, marks: &[Cells]) -> Vec<Cells> {
+    fn answers(&mut self, query: usize, state: &Packed, given: &[u64], into: &mut Vec<u64>) {
+        self.scratch.tries_left = MAX_TRIES;
         let (mut run, entries, _) = self.load(state);
-        for (register, mark) in run.scratch.registers[state.words.len() / N..].iter_mut().zip(marks)
-        {
-            *register = mark.resized();
+        let registers = run.scratch.registers[state.words.len() / N..].iter_mut();
+        registers.zip(given.as_chunks().0).for_each(|(register, words)| *register = Bits(*words));
+        let _ = run.run(entries.answers[query]);
+        if run.scratch.tries_left > 0 {
+            into.extend(run.scratch.results.iter().flat_map(|set| set.0));
         }
-        let _ = run.run(entries.answers);
-        run.scratch.results.iter().map(|answer| answer.resized()).collect()
     }
 }

@@ -49,9 +49,9 @@ struct Place {
 }
 
 impl<'a> Scheduler<'a> {
-    pub fn new(graph: &'a mut Graph, memory: usize, marks: usize) -> Self {
+    pub fn new(graph: &'a mut Graph, memory: usize, given: usize) -> Self {
         Self {
-            registers: vec![Cells::NONE; graph.layout.planes.len() + memory + marks],
+            registers: vec![Cells::NONE; graph.layout.planes.len() + memory + given],
             selector: Selector::new(graph),
             blocks: Vec::new(),
             loops: 0,
@@ -201,7 +201,7 @@ impl<'a> Scheduler<'a> {
         let value = match self.selector.graph[id] {
             Node::Input(Input::Plane(index)) => return index as Register,
             Node::Input(Input::Memory(index)) => return (planes + index) as Register,
-            Node::Input(Input::Mark(index)) => return (planes + self.memory + index) as Register,
+            Node::Input(Input::Given(index)) => return (planes + self.memory + index) as Register,
             Node::Number(number) => Cells::from_number(number),
             _ => self.selector.graph.info(id).within,
         };

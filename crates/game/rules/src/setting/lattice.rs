@@ -31,6 +31,43 @@ pub enum Way {
     Leap(i32, i32),
 }
 
+/// A line that keeps one direction however it bends, so that pieces slide and jump along it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Curve {
+    /// The direction of the link from each cell to the next.
+    pub heading: Heading,
+    /// All of its cells, in order. A ring ends with its first.
+    pub cells: Vec<Square>,
+}
+
+/// One of two opposite directions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Heading {
+    /// Along a row.
+    Right,
+    /// Along a column.
+    Down,
+    /// Along a falling diagonal.
+    DownRight,
+    /// Along a rising diagonal.
+    DownLeft,
+}
+
+impl Heading {
+    /// Every heading.
+    pub const ALL: [Self; 4] = [Self::Right, Self::Down, Self::DownRight, Self::DownLeft];
+
+    /// Its name in a rules file.
+    pub fn name(self) -> &'static str {
+        ["east", "south", "southeast", "southwest"][self as usize]
+    }
+
+    /// The signs of the rows and columns that it adds.
+    pub fn signs(self) -> (i32, i32) {
+        [(0, 1), (1, 0), (1, 1), (1, -1)][self as usize]
+    }
+}
+
 impl Way {
     /// The opposite direction.
     pub fn reversed(self) -> Self {

@@ -10,7 +10,7 @@ mod statements;
 use kibitz_board::{Content, Legend, Owner, Piece, Player, Position, Size, Square};
 
 pub use self::facing::Facing;
-pub use self::lattice::{Lattice, Way};
+pub use self::lattice::{Curve, Heading, Lattice, Way};
 pub use self::notation::Notation;
 
 /// The board, the pieces and where they start.
@@ -20,10 +20,12 @@ pub struct Setting {
     pub initial: Position,
     /// At least one, and at most [`Setting::MAX_KINDS`].
     pub kinds: Vec<Kind>,
-    /// The links between cells, beside `lines`.
+    /// The links between cells, beside `lines` and `curves`.
     pub lattice: Lattice,
     /// The drawn lines, by their ends and corners.
     pub lines: Vec<Vec<Square>>,
+    /// The lines that bend.
+    pub curves: Vec<Curve>,
     /// Which way is ahead for x. Player o faces the other way.
     pub facing: Facing,
     /// What people call x and o, if anything else.
@@ -98,6 +100,7 @@ impl Setting {
             kinds,
             lattice: Lattice::default(),
             lines: Vec::new(),
+            curves: Vec::new(),
             facing: Facing::default(),
             names: [None, None],
             notation: Notation::default(),
@@ -108,6 +111,11 @@ impl Setting {
     /// The board's rows and columns.
     pub fn size(&self) -> Size {
         self.initial.board.size()
+    }
+
+    /// Whether it has drawn lines or curves.
+    pub fn has_lines(&self) -> bool {
+        !self.lines.is_empty() || !self.curves.is_empty()
     }
 
     /// What reads this game's boards.
@@ -175,6 +183,14 @@ impl Setting {
                         pairs.push((from, to));
                     }
                 }
+            }
+        }
+        for Curve { heading, cells } in self.curves.iter().filter(|_| is_link) {
+            let links = cells.array_windows().filter(|[from, to]| from != to);
+            if heading.signs() == (down, right) {
+                pairs.extend(links.map(|&[from, to]| (from, to)));
+            } else if heading.signs() == (-down, -right) {
+                pairs.extend(links.map(|&[from, to]| (to, from)));
             }
         }
         pairs.sort_unstable();

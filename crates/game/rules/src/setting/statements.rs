@@ -1,9 +1,9 @@
 //! From statements to a setting, and back.
 
-use kibitz_board::{Board, Content, Owner, Piece, Player, Position, Size};
+use kibitz_board::{Board, Content, Owner, Piece, Player, Position, Size, Square};
 use kibitz_files::Fault;
 
-use super::{Facing, Kind, Lattice, Notation, Setting};
+use super::{Curve, Facing, Heading, Kind, Lattice, Notation, Setting};
 use crate::language::{Operator, Statement, Term};
 
 /// The most drawn lines. A board of 20×20 has 114 straight ones.
@@ -27,9 +27,9 @@ impl Setting {
         all.extend(
             (self.notation != usual.notation).then(|| text(Op::Notation, self.notation.name())),
         );
-        for line in &self.lines {
-            let names = line.iter().map(|&square| self.notation.coordinates(size, square));
-            all.push(text(Op::DrawnLine, &Vec::from_iter(names).join(" ")));
+        all.extend(self.lines.iter().map(|line| Op::DrawnLine.of([self.names_of(line)])));
+        for Curve { heading, cells } in &self.curves {
+            all.push(Op::Curve.of([Term::text(heading.name()), self.names_of(cells)]));
         }
         for kind in self.kinds.iter().filter(|_| self.kinds != [Kind::plain()]) {
             let letter =
@@ -53,6 +53,12 @@ impl Setting {
         all.extend((self.facing != usual.facing).then(|| text(Op::XFaces, self.facing.name())));
         all.extend((self.initial.to_move != Player::X).then(|| Op::Starts.of([Op::O.into()])));
         all
+    }
+
+    /// The text that [`Setting::squares`] reads as `squares`.
+    pub fn names_of(&self, squares: &[Square]) -> Term {
+        let names = squares.iter().map(|&square| self.notation.coordinates(self.size(), square));
+        Term::text(&Vec::from_iter(names).join(" "))
     }
 
     /// What `statements` say, each of which is one operator of the setting, expanded. `size` overrules
@@ -109,13 +115,20 @@ impl Setting {
                 self.add_kind(name, letters)?;
             }
             (Op::Diagram, [Text(text)]) => self.draw(text, size, has(Op::Board))?,
-            (Op::DrawnLine, [Text(_)]) if self.lines.len() == MAX_LINES => {
+            (Op::DrawnLine | Op::Curve, _) if self.lines.len() + self.curves.len() == MAX_LINES => {
                 return Err(format!("there are too many lines: the limit is {MAX_LINES}"));
             }
             (Op::DrawnLine, [Text(names)]) => match self.squares(names)? {
                 corners if corners.len() >= 2 => self.lines.push(corners),
                 _ => return Err("a line needs two ends".into()),
             },
+            (Op::Curve, [Text(heading), Text(names)]) => {
+                let heading = named(heading, Heading::ALL, Heading::name)?;
+                match self.squares(names)? {
+                    cells if cells.len() >= 2 => self.curves.push(Curve { heading, cells }),
+                    _ => return Err("a curve needs two ends".into()),
+                }
+            }
             (Op::Hand, [side, kind, count]) => {
                 let (piece, count) = (self.own_piece(side, kind)?, self.number(count)?);
                 if count < 0 || self.hands.iter().any(|&(other, _)| other == piece) {
@@ -208,7 +221,7 @@ impl From<Owner> for Term {
 fn stage(operator: Operator) -> u8 {
     match operator {
         Operator::Diagram => 1,
-        Operator::DrawnLine | Operator::Hand => 2,
+        Operator::DrawnLine | Operator::Curve | Operator::Hand => 2,
         Operator::SetUp => 3,
         _ => 0,
     }

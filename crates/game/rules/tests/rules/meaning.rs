@@ -1,19 +1,23 @@
 //! What operators and ideas mean, on boards small enough to check by eye.
 
-use kibitz_board::{Board, Game, Outcome, Player, Size};
+use kibitz_board::{Board, Game, Outcome, Player, Position, Size};
 use kibitz_rules::language::Term;
-use kibitz_rules::{BoardGame, Question};
+use kibitz_rules::{BoardGame, Probe, Query, Stage};
 
 use crate::support::{after, built_in, game, moves, rules};
 
 /// The board that `setting` starts with, with a `*` on each of `cells` as x sees them.
 fn shown(setting: &str, cells: &str) -> String {
     let rules = rules(setting);
-    let fact = Term::read(&format!("some(it & ({cells}))")).unwrap();
-    let (question, board) =
-        (Question::new(&rules, &fact, &["it"]).unwrap(), rules.setting.initial.board);
-    let mark = |at| {
-        if question.holds(Player::X, &board, &[at]) { '*' } else { board.content(at).letter() }
+    let query =
+        Query { after: Term::read("pass").unwrap(), values: vec![Term::read(cells).unwrap()] };
+    let (mut probe, mut words) = (Probe::new(&rules, &[query], Stage::Start).unwrap(), Vec::new());
+    let board = rules.setting.initial.board;
+    probe.ask(0, &probe.state(&Position { board, to_move: Player::X }), &[], &mut words);
+    let cells = &words[probe.planes() * probe.width()..];
+    let mark = |at| match board.size().index(at) {
+        index if cells[index / 64] >> (index % 64) & 1 == 1 => '*',
+        _ => board.content(at).letter(),
     };
     let marks = Vec::from_iter(board.size().squares().map(mark));
     Vec::from_iter(marks.chunks(board.size().cols().into()).map(String::from_iter)).join("/")

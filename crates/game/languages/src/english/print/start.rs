@@ -24,7 +24,7 @@ pub fn sentences(rules: &Rules, writer: &Writer) -> Result<Vec<String>, String> 
         sides.push(kinds.remove(0));
     }
     all.extend(say(Vec::from_iter(Operator::Rules.join(sides)))?);
-    let names_cells = !setting.lines.is_empty() || names_cells(rules);
+    let names_cells = setting.has_lines() || names_cells(rules);
     let is_staggered = matches!(setting.lattice, Lattice::Hexagons | Lattice::HexagonsLeaningLeft);
     let is_drawn = board != Board::empty(board.size()) || is_staggered || names_cells;
     let size = stated("board").remove(0);
@@ -44,6 +44,7 @@ pub fn sentences(rules: &Rules, writer: &Writer) -> Result<Vec<String>, String> 
     }
     all.extend(say([kinds, stated("lattice")].concat())?);
     all.extend(lines(stated("drawn_line"), writer)?);
+    all.extend(say(stated("curve"))?);
     all.extend(say([hands(stated("hand")), stated("notation")].concat())?);
     let has_facing = expanded.iter().any(|(_, term)| uses_facing(term))
         || setting.facing != likely_facing(&board);

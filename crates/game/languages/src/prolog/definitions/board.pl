@@ -130,12 +130,12 @@ leads(leap(Down, Right), Row-Column, ToRow-ToColumn) :-
 leads(link(Down, Right), From, To) :-
     lattice_links(Down, Right),
     leads(leap(Down, Right), From, To).
-leads(link(Down, Right), Row-Column, ToRow-ToColumn) :-
+leads(link(Down, Right), From, To) :-
     stated(Statement),
-    links(Statement, One, Another),
-    member((Row-Column)-(ToRow-ToColumn), [One-Another, Another-One]),
-    Down =:= sign(ToRow - Row),
-    Right =:= sign(ToColumn - Column).
+    links(Statement, One-Another, OneDown-OneRight),
+    member((From-To)/Sign, [(One-Another)/1, (Another-One)/(-1)]),
+    Down =:= Sign * OneDown,
+    Right =:= Sign * OneRight.
 
 lattice_links(Down, Right) :-
     setting(lattice(Lattice), lattice("squares")),
@@ -145,17 +145,27 @@ lattice_links(Down, Right) :-
     Slant is Down * Right,
     memberchk(Slant, Slants).
 
-% links(Statement, One, Another): the Statement links two places, whatever the lattice.
+% links(Statement, One-Another, Down-Right): the Statement links two places, whatever the lattice.
 :- dynamic links/3.
 
 % A line links each cell along it to the next.
-links(drawn_line(Names), One, Another) :-
+links(drawn_line(Names), (Row-Column)-(ToRow-ToColumn), Down-Right) :-
     named_places(Names, Corners),
     nextto(From, To, Corners),
     From \== To,
     findall(Place, on_the_way(From, To, Place), Between),
     append([From|Between], [To], Line),
-    nextto(One, Another, Line).
+    nextto(Row-Column, ToRow-ToColumn, Line),
+    Down is sign(ToRow - Row),
+    Right is sign(ToColumn - Column).
+
+% A curve keeps its heading however it bends.
+links(curve(Heading, Names), One-Another, Way) :-
+    memberchk(Heading-Way, ["east"-(0-1), "south"-(1-0), "southeast"-(1-1),
+                            "southwest"-(1-(-1))]),
+    named_places(Names, Places),
+    nextto(One, Another, Places),
+    One \== Another.
 
 % The cells that lie straight between two places.
 on_the_way(FromRow-FromColumn, ToRow-ToColumn, Row-Column) :-

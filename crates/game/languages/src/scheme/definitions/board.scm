@@ -117,20 +117,33 @@
 ;; or (leap down right).
 (define (way-pairs way)
   (let ((link? (eq? (car way) 'link))
-        (lines (append-map (lambda (line) (meaning 'links line)) (stated 'drawn-line))))
+        (lines (append-map (lambda (line) (meaning 'links line))
+                           (append (stated 'drawn-line) (stated 'curve)))))
     (append (if (or (not link?) (apply lattice-links? (cdr way)))
                 (filter (lambda (pair) (every cell? pair))
                         (map (lambda (from) (list from (map + from (cdr way)))) places))
                 '())
-            (filter (lambda (pair)
-                      (and link? (equal? (map sign (map - (cadr pair) (car pair))) (cdr way))))
-                    (append lines (map reverse lines))))))
+            (filter-map (lambda (link)
+                          (and link?
+                               (not (equal? (cadr link) (caddr link)))
+                               (cond ((equal? (car link) (cdr way)) (cdr link))
+                                     ((equal? (map - (car link)) (cdr way)) (reverse (cdr link)))
+                                     (else #f))))
+                        lines))))
 
-;; A line links each cell along it to the next.
+;; A line links each cell along it to the next. A link is (heading from to).
 (define-operator links (drawn-line (names text))
   (let* ((corners (named-places names))
          (line (append (append-map on-the-way corners (cdr corners)) (last-pair corners))))
-    (zip line (cdr line))))
+    (map (lambda (from to) (list (map sign (map - to from)) from to))
+         (drop-right line 1)
+         (cdr line))))
+
+;; A curve keeps its heading however it bends.
+(define-operator links (curve (heading text) (names text))
+  (let ((way (assoc heading '(("east" 0 1) ("south" 1 0) ("southeast" 1 1) ("southwest" 1 -1))))
+        (cells (named-places names)))
+    (map (lambda (from to) (list (cdr way) from to)) (drop-right cells 1) (cdr cells))))
 
 ;; The cells from one place straight toward another, without that one.
 (define (on-the-way from to)
