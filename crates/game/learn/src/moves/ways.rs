@@ -26,6 +26,9 @@ const LINKS: [&str; 14] = [
 const LEAPS: [&str; 5] =
     ["l_shape(A, B)", "leaps(B, A)", "leaps(A, B)", "leaps(C, B)", "leaps(D, A)"];
 
+/// The names of one leap's directions repeat its numbers, so a union of them says little more than one.
+const REPEATED: f64 = 0.1;
+
 /// Up to eight directions as x sees them. Those of o are the opposite ones.
 #[derive(Debug)]
 pub(crate) struct Compass {
@@ -38,17 +41,18 @@ pub(crate) struct Compass {
 
 impl Compass {
     pub fn of_links(setting: &Setting) -> Self {
-        Self::new(setting, LINKS.map(|name| term(name, [])).into())
+        Self::new(setting, LINKS.map(|name| term(name, [])).into(), 1.0)
     }
 
     /// So many cells one way, and so many across.
     pub fn of_leaps(setting: &Setting, long: i32, short: i32) -> Self {
         let numbers = [long, short, -long, -short].map(Term::from);
-        Self::new(setting, LEAPS.map(|name| term(name, numbers.each_ref())).into())
+        Self::new(setting, LEAPS.map(|name| term(name, numbers.each_ref())).into(), REPEATED)
     }
 
-    /// The first of `names` is for all the directions.
-    fn new(setting: &Setting, names: Vec<Term>) -> Self {
+    /// The first of `names` is for all the directions. Each other set costs what that does, and this `share`
+    /// of the difference between their names.
+    fn new(setting: &Setting, names: Vec<Term>, share: f64) -> Self {
         let ways = ways_of(setting, &names[0]);
         let mut compass =
             Self { ways, named: Vec::new(), cheapest: vec![(Bits::INFINITY, 0); 256] };
@@ -67,6 +71,8 @@ impl Compass {
                 }
             }
         }
+        let all = price(compass.all());
+        compass.cheapest.iter_mut().for_each(|(bits, _)| *bits = all + share * (*bits - all));
         compass
     }
 
