@@ -10,7 +10,7 @@ use crate::tables::{Literal, Slot, all_of, opposite};
 
 /// For beginning a part, and for keeping a clause to one side.
 const PART: Bits = 2.0;
-const ONE_SIDE: Bits = 3.0;
+pub(super) const ONE_SIDE: Bits = 3.0;
 
 /// Literals that are never all true of a legal move.
 pub(crate) type Ban = Vec<Literal>;

@@ -31,7 +31,7 @@ use crate::grammar::{Rewrites, name_of};
 use crate::task::{Progress, Task};
 use crate::{Bits, parallel};
 
-/// The most changes that one search makes. Xiangqi takes about 30.
+/// The most changes that one search makes.
 const MOST_STEPS: usize = 60;
 /// Bans that are still being found after so many rounds only approach one that the grammar lacks.
 const MOST_BAN_ROUNDS: usize = 4;
@@ -139,7 +139,11 @@ impl<'a> Fitting<'a> {
     /// The moves that the hypothesis allows, and that were hardly played.
     pub fn suspicions(&mut self) -> Vec<Suspicion> {
         let fresh = || {
-            Choices::new(&self.task, &self.hypothesis, &self.score).filter(|_| !self.task.is_late())
+            if self.task.is_late() {
+                None
+            } else {
+                Choices::new(&self.task, &self.hypothesis, &self.score)
+            }
         };
         self.choices.take().or_else(fresh).map_or(Vec::new(), |own| own.suspicions(&self.task))
     }

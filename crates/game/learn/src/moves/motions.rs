@@ -14,6 +14,8 @@ use kibitz_rules::{Lattice, Probe, Query, Stage, Way};
 use rustc_hash::FxHashMap;
 
 use super::cover::Fit;
+use super::hypothesis::ONE_SIDE;
+use super::leftovers::differing;
 use super::score::MISS;
 use super::ways::Compass;
 use crate::Bits;
@@ -24,9 +26,8 @@ use crate::task::Task;
 
 /// The price of each cell that a motion leaves otherwise than it was seen.
 const STRAY_CELL: Bits = 6.0;
-/// That of a clause beside its motion, and of keeping it to one side.
+/// That of a clause beside its motion.
 const CLAUSE: Bits = 6.0;
-const ONE_SIDE: Bits = 3.0;
 /// The sides move alike, unless motions of their own take less than this share of the bits.
 const ALIKE: f64 = 0.95;
 /// A direction that is chosen this many times less often than another gets a clause of its own.
@@ -211,9 +212,10 @@ impl Motions {
                 let compass = motion.compass.as_ref();
                 let place = compass.and_then(|all| all.place(way, own.mover(turn))).unwrap_or(0);
                 trial.ends[place] = trial.ends[place].saturating_add(1);
-                let stray = differing(after, seen, width);
-                let is_undone =
-                    |cell| has(&stray, cell) && has(&differing(after, before, width), cell);
+                let stray = differing_in_owner(after, seen, width);
+                let is_undone = |cell| {
+                    has(&stray, cell) && has(&differing_in_owner(after, before, width), cell)
+                };
                 let is_part =
                     || !(0..size.area()).any(|cell| cell != size.index(from) && is_undone(cell));
                 if end == to && (count(&stray) == 0 || fit == Fit::Core && is_part()) {
@@ -318,9 +320,8 @@ pub(crate) fn is_far(action: &Term) -> bool {
 }
 
 /// The cells on which two boards differ in whose piece they hold.
-fn differing(one: &[u64], other: &[u64], width: usize) -> Vec<u64> {
-    let differs = |word: usize| one[word] ^ other[word] | one[width + word] ^ other[width + word];
-    (0..width).map(differs).collect()
+fn differing_in_owner(one: &[u64], other: &[u64], width: usize) -> Vec<u64> {
+    differing(&one[..2 * width], other, width)
 }
 
 fn first(cells: &[u64]) -> usize {
