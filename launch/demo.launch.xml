@@ -10,7 +10,7 @@
   <arg name="antagonist" default="true" description="false leaves that side to your own agent"/>
   <arg name="seed" default="0" description="Decides the games and the simulated table"/>
   <arg name="games" default="10" description="How many decisive games the wannabe watches"/>
-  <arg name="watch_on" default="true" description="Then it watches on while a question is open"/>
+  <arg name="watch_on" default="true" description="Then it asks its open questions"/>
   <arg name="pace" default="0" description="Simulated seconds a second; 0 is as fast as can be"/>
   <arg name="namespace" default="/" description="For all nodes and topics"/>
   <arg name="use_sim_time" default="$(var simulate)" description="For rviz and the bag's times"/>

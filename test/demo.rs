@@ -3,9 +3,11 @@
 use std::fs;
 
 use kibitz_board::{Game, Outcome, Player};
+use kibitz_learn::reply_by;
 use kibitz_nodes::observer::Report;
 use kibitz_play::is_legal;
-use kibitz_records::log::{self, Record};
+use kibitz_records::log::{self, Log, Record};
+use kibitz_records::{Answer, Reply};
 
 use crate::support::{Scratch, assert_same_game, built_in, fixture, game, stdout};
 
@@ -48,7 +50,7 @@ fn assert_good_run(
 }
 
 #[test]
-fn it_watches_hexapawn_until_no_question_is_open_and_then_plays_it() {
+fn it_watches_hexapawn_asks_until_no_question_is_open_and_then_plays_it() {
     let scratch = Scratch::new();
     let output = scratch.run(&["demo", "hexapawn", "--seed", "4", "--out", "my run"], "");
     let progress = String::from_utf8_lossy(&output.stderr).into_owned();
@@ -61,13 +63,21 @@ fn it_watches_hexapawn_until_no_question_is_open_and_then_plays_it() {
         said.starts_with(&scratch.read("my run/rules.txt")) && said.contains("all 135 reachable"),
         "{said}"
     );
-    // Ten games leave a question open here, so it watches on until there is none.
-    let watched = scratch.read("my run/games.jsonl").lines().count();
-    assert!(
-        watched > 10 && progress.contains("to settle this") && !said.contains("Open questions"),
-        "{progress}"
+    let log = Log::read(&scratch.read("my run/games.jsonl")).unwrap();
+    assert!(progress.contains("here?  No.") && !said.contains("Open questions"), "{progress}");
+    let (_, report) = assert_good_run(&scratch, "my run", built_in("hexapawn"), 10);
+    assert_eq!(report.questions_asked, log.answers.len());
+    assert!(log.answers.iter().any(|answer| answer.reply == Reply::Refused));
+    for Answer { asked, reply } in &log.answers {
+        assert_eq!(reply_by(&game(built_in("hexapawn")), asked), *reply);
+    }
+    assert_eq!(
+        Log::read(&scratch.succeeds(&["convert", "my run/bag"])).unwrap().answers,
+        log.answers
     );
-    let (_, report) = assert_good_run(&scratch, "my run", built_in("hexapawn"), watched);
+    for command in ["learn", "replay"] {
+        assert_eq!(scratch.succeeds(&[command, "my run/bag"]), scratch.read("my run/rules.txt"));
+    }
     assert_eq!(report.illegal_moves_by_wannabe, 0);
     assert_same_game(built_in("hexapawn"), &scratch.read("my run/rules.pl"));
     assert!(fs::metadata(scratch.path("my run/bag/bag_0.mcap")).unwrap().len() < 50_000_000);
@@ -83,7 +93,7 @@ fn two_demos_run_at_once_and_one_seed_gives_the_same_games() {
     }
     let [one, other] = ["kibitz-demo", "kibitz-demo-2"]
         .map(|out| assert_good_run(&scratch, out, built_in("tictactoe"), 2));
-    assert_eq!(one, other);
+    assert_eq!((&one, one.1.questions_asked), (&other, 0));
 }
 
 #[test]

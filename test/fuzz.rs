@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use kibitz_archives::{Collection, Format};
 use kibitz_board::{Board, Game};
 use kibitz_bus::{bag, topics};
 use kibitz_gomoku::{Method, gomocup};
@@ -178,14 +179,47 @@ fn scheme_and_gdl() {
 
 #[test]
 fn logs_and_boards() {
-    fuzz("log", &[stored("games.jsonl"), stored("watched.jsonl")], 500, |text| {
-        drop(log::read_watched(text).map(|games| kibitz_learn::Learner::default().learn(&games)))
+    fuzz("log", &["games.jsonl", "watched.jsonl", "answers.jsonl"].map(stored), 500, |text| {
+        drop(log::Log::read(text).map(|log| kibitz_learn::Learner::default().learn(&log)))
     });
     fuzz("board", &["xxx/.../ooo", "x/o"], 2000, |text| {
         text.parse::<Board>()
             .into_iter()
             .for_each(|board| assert_eq!(board.to_string(), text.to_lowercase()));
     });
+}
+
+/// What is read can be written, and is then read as the same boards.
+#[test]
+fn peoples_records() {
+    let pgn = [
+        "[Event \"a\"]\n[Result \"1-0\"]\n1. e4 {good} e5 $1 (1... c5) 2. Nf3 Nc6 3. Bb5 Nf6 4. O-O Nxe4 1-0",
+        "[FEN \"7k/5P2/6K1/8/8/8/p7/8 b - - 0 60\"]\n60... a1=N 61. f7-f8R# *\n[Result \"10-54\"] 1. F5 F6 2. D3",
+    ];
+    let pdn = [
+        "[GameType \"21\"]\n[FEN \"B:W14,K15,22,23:B10,1-2.\"]\n1. 10x17x26 15-11 *\n1. 32-28 19-23 2. 28x19 1-1",
+    ];
+    let sgf = [
+        "(;CA[UTF-8]SZ[3]AB[cc]RE[W+R];W[aa]C[a\\]](;B[ba];B[ab];W[])(;B[bb]))\n(;GM[2];B[fe])(;GM[0]SZ[2];B[aa];AE[aa])",
+    ];
+    let read = |name: &str, bytes: &[u8]| {
+        let mut collection = Collection::default();
+        collection.add(name, bytes).and_then(|()| collection.finish()).map(|own| own.log.games)
+    };
+    for (name, samples) in [("a.pgn", &pgn[..]), ("a.pdn", &pdn), ("a.sgf", &sgf)] {
+        assert!(samples.iter().all(|sample| read(name, sample.as_bytes()).is_ok()));
+        fuzz_bytes(name, samples, 300, |bytes| {
+            let Ok(games) = read(name, bytes) else { return };
+            let text = Format::of(name.as_ref()).unwrap().write(&games).unwrap();
+            let back = read(name, text.as_bytes()).unwrap();
+            assert!(
+                back.iter()
+                    .map(|own| own.record.boards.last())
+                    .eq(games.iter().map(|own| own.record.boards.last())),
+                "{text}"
+            );
+        });
+    }
 }
 
 #[test]

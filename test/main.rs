@@ -1,5 +1,6 @@
 //! Tests of the whole system, through the `kibitz` binary.
 
+mod asking;
 mod bags;
 mod board_messages;
 mod commands;
@@ -22,6 +23,7 @@ mod page;
 mod people;
 mod playing;
 mod recording;
+mod records;
 mod refereeing;
 mod reference;
 mod research;

@@ -80,7 +80,9 @@ fn readers_files() -> Scratch {
     let script = "set -e; cp \"$0\"/{games.jsonl,rules.*,examples.csv,strategy.pl} .; cp photos/3.jpg board.jpg
         ffmpeg -v error -framerate 1/15 -i photos/%d.jpg -preset ultrafast -pix_fmt yuv420p game.mp4
         for name in game part1 part2; do cp game.mp4 $name.mov; done
-        kibitz convert connect-four -o connect-four.kif";
+        kibitz convert connect-four -o connect-four.kif
+        mkdir more-games; kibitz selfplay chess --games 2 -o chess.jsonl; kibitz convert chess.jsonl -o club.pgn
+        echo '1. f3 e5 2. g4 Qh4# 0-1' >more-games/short.pgn";
     stdout(scratch.shell(script).arg(fixture("stored")).output().unwrap());
     scratch
 }

@@ -12,7 +12,7 @@ use kibitz_play::random_games;
 use kibitz_scenarios::film;
 
 use crate::recording;
-use crate::support::{Scratch, built_in, fixture, game, signal, stdout};
+use crate::support::{KIBITZ, Scratch, assert_same_game, built_in, fixture, game, signal, stdout};
 
 /// It sees no run but its own, and keeps its temporary files in the folder `tmp`.
 struct Server<'a> {
@@ -85,6 +85,32 @@ fn a_game_is_taught_by_clicking_and_then_played_and_downloaded() {
             "They agree in all 135 reachable positions.\n"
         );
     }
+}
+
+#[test]
+fn questions_are_answered_on_their_cards_until_the_rules_are_exact() {
+    let (scratch, games) =
+        (Scratch::new(), random_games(&game(built_in("hexapawn-b")), Seed(1), 2));
+    scratch.write("games.jsonl", String::from_iter(games.iter().map(|game| game.to_line())));
+    scratch.write("teacher", format!("exec '{KIBITZ}' answer hexapawn-b"));
+    let server = Server::start(&scratch, &[]);
+    server.browse("questions");
+    server.end();
+    scratch.succeeds(&["learn", "answered.jsonl", "-o", "again.pl"]);
+    for file in ["rules.pl", "again.pl"] {
+        assert_same_game(built_in("hexapawn-b"), &scratch.read(file));
+    }
+}
+
+#[test]
+fn a_game_with_kinds_holes_and_long_turns_is_invented_and_records_are_opened() {
+    let scratch = Scratch::new();
+    scratch.succeeds(&["selfplay", "checkers", "--games=30", "-o", "checkers.jsonl"]);
+    scratch.succeeds(&["convert", "checkers.jsonl", "-o", "club.pdn"]);
+    let server = Server::start(&scratch, &[]);
+    server.browse("inventing");
+    server.end();
+    assert!(scratch.succeeds(&["learn", "invented.jsonl"]).contains("hexagon"));
 }
 
 #[test]
@@ -187,7 +213,8 @@ fn bad_requests_get_their_cause_and_uploads_have_limits() {
         ("POST ~/play/moves", none.len(), none, "the match has no board"),
         ("POST ~/play/open", path.len(), path, "no such built-in game"),
         ("POST ~/play/open", huge.len(), huge, "from 2x2 to 20x20"),
-        ("POST ~/teach/learn", 2, "[]", "no game shows a move"),
+        ("POST ~/teach/learn", 10, r#"{"log":""}"#, "there is no game in the log"),
+        ("POST ~/teach/open?name=a.pgn", 2, "e5", "e5 is no legal move"),
         ("POST ~/watch/start", 9, "\"--robot\"", "no such built-in game"),
         ("GET ~/record/1/pictures/0", 0, "", "no such recording"),
     ] {

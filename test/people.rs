@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 
 use kibitz_board::{Outcome, Player};
-use kibitz_records::log;
+use kibitz_records::{Reply, log};
 use kibitz_sim::World;
 use kibitz_stand_ins::webcam::FakeWebcam;
 use kibitz_table::{Eye, Faults, Table};
@@ -37,10 +37,13 @@ fn people_teach_a_game_by_hand_are_asked_about_it_and_are_played() {
     // The lesson goes on, from games that leave it open who wins when o is stuck.
     let won = r#"{"first":"x","boards":["xxx/.../ooo",".xx/x../ooo",".xx/xo./o.o",".x./xx./o.o",".x./xxo/o..",".x./x.o/ox."],"outcome":"x_wins"}"#;
     scratch.write("lesson/games.jsonl", won);
-    let text = stdout(scratch.run(&args, "ask\nx\n"));
-    assert_says(
-        &text,
-        &["kibitz wonders", "cannot move here: who wins? Play on", "watching", "After 2 games"],
+    let text = stdout(scratch.run(&args, "ask\nx\nskip\nforget\n"));
+    let parts = ["kibitz wonders", "cannot move here", "watching", "and 1 answer", "and 2 answers"];
+    assert_says(&text, &parts);
+    let answers = log::Log::read(&scratch.read("lesson/games.jsonl")).unwrap().answers;
+    assert_eq!(
+        Vec::from_iter(answers.iter().map(|own| own.reply)),
+        [Reply::Ends(Outcome::Win(Player::X))]
     );
 }
 

@@ -6,6 +6,8 @@ uint8 O_WINS=2
 uint8 DRAW=3
 # The wannabe made an illegal move, or set up the wrong position.
 uint8 ILLEGAL=4
+# The answer to a question is no. Any of the first four is a yes.
+uint8 REFUSED=5
 
 RequestId id
 uint8 outcome

@@ -26,6 +26,12 @@ uint8 ABANDON=6
 uint8 LEARN=7
 # Nothing: the run is over.
 uint8 REST=8
+# A question has the phase LEARNING, and a game's number of its own. Its tasks are POSE, a WATCH each
+# for the wannabe and the protagonist, TRY, and then as the next turn WATCH, JUDGE and CLOSE.
+# Have the arm lay out the position of a question, and say which side is to move there.
+uint8 POSE=9
+# Have the arm make the move that the question is about.
+uint8 TRY=10
 
 # Agents.
 uint8 PROTAGONIST=0

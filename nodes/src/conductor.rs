@@ -20,7 +20,9 @@ use crate::journal::{Journal, Journals, fresh_sequence};
 use crate::name_nodes;
 
 const JOURNAL: &str = "conductor";
-/// The wannabe watches on to settle a question until it has seen this many games.
+/// The wannabe may ask so many questions.
+const MOST_QUESTIONS: u32 = 30;
+/// One that has a question and does not pose it watches on, until it has seen this many games.
 const MOST_GAMES: u32 = 200;
 /// Training gives up after this many games for each decisive one that is wanted.
 const GAMES_PER_DECISIVE: u32 = 20;
@@ -32,7 +34,7 @@ pub const WANNABES_GAMES: u32 = 3;
 pub struct Training {
     /// Until this many games have been won.
     pub decisive: u32,
-    /// And then for as long as it has a question.
+    /// Whether it may then settle its questions.
     pub watch_on: bool,
 }
 
@@ -137,8 +139,14 @@ impl<'a> Conductor<'a> {
             let games = self.id.game;
             warn!("only {won} of {games} games were decisive; learning from those");
         }
-        while self.learn().await? && watch_on && self.id.game < MOST_GAMES {
-            self.training_game().await?;
+        let mut asked = 0;
+        while self.learn().await? && watch_on && asked < MOST_QUESTIONS && self.id.game < MOST_GAMES
+        {
+            if self.question().await? {
+                asked += 1;
+            } else {
+                self.training_game().await?;
+            }
         }
 
         for _ in 0..WANNABES_GAMES {
@@ -173,6 +181,25 @@ impl<'a> Conductor<'a> {
     async fn learn(&mut self) -> Result<bool> {
         self.phase = Turn::LEARNING;
         Ok(self.ask(Wannabe, Turn::LEARN, None).await?.has_questions)
+    }
+
+    /// The wannabe sets a position up and tries a move, and the protagonist says whether it may. This gives
+    /// whether the wannabe has posed a question.
+    async fn question(&mut self) -> Result<bool> {
+        (self.id.game, self.id.turn) = (self.id.game + 1, 0);
+        let Some(side) = self.ask(Wannabe, Turn::POSE, None).await?.first else {
+            self.id.game -= 1;
+            return Ok(false);
+        };
+        for (agent, task) in
+            [(Wannabe, Turn::WATCH), (Protagonist, Turn::WATCH), (Wannabe, Turn::TRY)]
+        {
+            self.ask(agent, task, Some(side)).await?;
+        }
+        self.id.turn = 1;
+        self.ask(Wannabe, Turn::WATCH, Some(side.opponent())).await?;
+        self.ask(Protagonist, Turn::JUDGE, Some(side.opponent())).await?;
+        self.ask(Wannabe, Turn::CLOSE, None).await.map(|_| true)
     }
 
     async fn wannabes_game(&mut self) -> Result<()> {

@@ -3,8 +3,8 @@
 //! Each `run` declares what it hears, announces itself, and then serves until it is dropped.
 //!
 //! ```
-//! let (games, _) = kibitz_nodes::replay::games_in_bag("../test/stored/bag".as_ref(), None)?;
-//! assert!(games[0].record.boards.len() > 1);
+//! let (log, _) = kibitz_nodes::replay::games_in_bag("../test/stored/bag".as_ref(), None)?;
+//! assert!(log.games[0].record.boards.len() > 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -37,6 +37,7 @@ pub async fn run(
                 Answer::Done
             }
             Turn::SET_UP => agent.set_up(&turn, game.initial().position()).await?,
+            Turn::WATCH => agent.look(&turn).await.map(|_| Answer::Done)?,
             Turn::MOVE => {
                 let position = agent.position(&turn, game.size()).await?;
                 // A game that is shown twice takes the arm's time and teaches nothing.
@@ -61,6 +62,7 @@ pub async fn run(
                 });
                 Answer::Label(match is_legal(game, before.as_ref(), &position) {
                     true => label_code(game.outcome(&agent.state(game, turn.id, position))),
+                    false if turn.phase == Turn::LEARNING => Label::REFUSED,
                     false => Label::ILLEGAL,
                 })
             }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use kibitz_bus::bag::{self, Ending, Stored};
 use kibitz_bus::msg::{Label, Shot, Turn, View};
 use kibitz_bus::{Bus, Channel, Inbox, decode, topics};
-use kibitz_records::log::Watched;
+use kibitz_records::log::Log;
 use kibitz_table::{Eye, Table, Viewer};
 use tracing::warn;
 
@@ -19,9 +19,9 @@ use crate::{Journals, output, wannabe};
 /// When nothing has come for this long, the playing of a bag has ended or paused.
 const QUIET: Duration = Duration::from_secs(3);
 
-/// The training games in a bag, and whether the bag is whole. The boards are the wannabe's recorded
+/// The training games and the answers in a bag, and whether the bag is whole. The boards are the wannabe's recorded
 /// views; or, given the `table`, what vision now makes of the wannabe's pictures.
-pub fn games_in_bag(path: &Path, table: Option<&Table>) -> Result<(Vec<Watched>, Ending)> {
+pub fn games_in_bag(path: &Path, table: Option<&Table>) -> Result<(Log, Ending)> {
     let boards = match table {
         Some(_) => vec![
             topics::shot().0,
@@ -72,12 +72,12 @@ pub fn games_in_bag(path: &Path, table: Option<&Table>) -> Result<(Vec<Watched>,
     if let Some(game) = watcher.lost_label().filter(|_| has_labelled.contains(&false)) {
         bail!("game {game} has lost its label: learning needs {names}");
     }
-    let games = watcher.games();
-    if let Some(cause) = unreadable.filter(|_| games.is_empty()) {
+    let log = watcher.log();
+    if let Some(cause) = unreadable.filter(|_| log.games.is_empty()) {
         return Err(cause.context("vision cannot read the pictures; are they of another --table?"));
     }
-    ensure!(!games.is_empty(), "there is no finished game in the bag: learning needs {names}");
-    Ok((games, ending))
+    ensure!(!log.games.is_empty(), "there is no finished game in the bag: learning needs {names}");
+    Ok((log, ending))
 }
 
 enum Event {
@@ -97,7 +97,8 @@ pub async fn listen(bus: &Bus, out: &Path, end: impl Future<Output = ()>) -> Res
     }
     let _there = bus.announce()?;
 
-    let (mut watcher, mut written, mut end) = (Watcher::default(), Vec::new(), std::pin::pin!(end));
+    let (mut watcher, mut written, mut end) =
+        (Watcher::default(), Log::default(), std::pin::pin!(end));
     loop {
         let is_end = tokio::select! {
             biased;
@@ -112,16 +113,16 @@ pub async fn listen(bus: &Bus, out: &Path, end: impl Future<Output = ()>) -> Res
             () = &mut end => true,
             () = tokio::time::sleep(QUIET) => false,
         };
-        let games = watcher.games();
-        if games != written {
-            wannabe::write_log(&games, out)?;
-            wannabe::learn(&games, out)?;
+        let log = watcher.log();
+        if log != written && !log.games.is_empty() {
+            wannabe::write_log(&log, out)?;
+            wannabe::learn(&log, out)?;
             let rules = out.join(output::PROLOG);
-            eprintln!("The rules of {} games are in {}.", games.len(), rules.display());
-            written = games;
+            eprintln!("The rules of {} games are in {}.", log.games.len(), rules.display());
+            written = log;
         }
         if is_end {
-            ensure!(!written.is_empty(), "no finished game was heard");
+            ensure!(!written.games.is_empty(), "no finished game was heard");
             return Ok(());
         }
     }

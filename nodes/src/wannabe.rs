@@ -1,15 +1,15 @@
-//! The wannabe, who watches, learns, and then plays by what it learned.
+//! The wannabe, who watches, learns, asks, and then plays by what it learned.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use kibitz_board::Game;
+use kibitz_board::{Board, Game, Player, Position};
 use kibitz_bus::msg::{Label, Turn};
 use kibitz_bus::{Bus, Inbox, topics};
 use kibitz_dice::Seed;
-use kibitz_learn::{Learned, Learner, folder};
+use kibitz_learn::{Curiosity, Inquiry, Learner, Question, folder};
 use kibitz_play::{Advice, Budget, Method, thinker};
-use kibitz_records::log::Watched;
+use kibitz_records::log::{Log, Watched};
 use kibitz_rules::BoardGame;
 use kibitz_table::Viewer;
 
@@ -29,29 +29,37 @@ pub async fn run(bus: &Bus, seed: Seed, out: &Path, journals: &Journals) -> Resu
         labels.listen(bus, topics::outcome(player), |label| label)?;
     }
     let _there = bus.announce()?;
-    let mut learned = None;
+    // The same log gives the same rules and the same question, so a restart needs only the log.
+    let (mut learned, mut asking) = (None, None);
     loop {
         let turn = agent.next_turn().await?;
         let answer = match turn.task {
             Turn::CALIBRATE | Turn::WATCH => agent.look(&turn).await.map(|_| Answer::Done)?,
-            Turn::CLOSE | Turn::ABANDON if turn.phase == Turn::TRAINING => {
+            Turn::CLOSE | Turn::ABANDON if turn.phase != Turn::PLAYING => {
                 let answer = match turn.task {
                     Turn::CLOSE => Answer::Filed(label_before(&turn, &mut labels).await),
                     _ => Answer::Done,
                 };
                 let closing = Entry::Said(turn.clone(), answer.clone());
-                write_log(&games(agent.memory().iter().chain([&closing])), out)?;
+                write_log(&log(agent.memory().iter().chain([&closing])), out)?;
                 answer
             }
             Turn::LEARN => {
-                learned = None;
-                Answer::Ready(!learn(&games(agent.memory()), out)?.questions.is_empty())
+                let log = log(agent.memory());
+                (learned, asking) = (None, question(&mut learn(&log, out)?, &log)?);
+                Answer::Ready(asking.is_some())
+            }
+            Turn::POSE | Turn::TRY => {
+                if asking.is_none() {
+                    let log = log(agent.memory());
+                    asking = question(&mut learn(&log, out)?, &log)?;
+                }
+                ask(&mut agent, &turn, asking.as_ref()).await?
             }
             Turn::SET_UP | Turn::MOVE => {
-                // The same games give the same rules, so a restart needs only the games.
                 let rules = match learned.take() {
                     Some(rules) => rules,
-                    None => BoardGame::new(&learn(&games(agent.memory()), out)?.rules)?,
+                    None => BoardGame::new(learn(&log(agent.memory()), out)?.rules())?,
                 };
                 play(&mut agent, &turn, learned.insert(rules), seed).await?
             }
@@ -59,6 +67,25 @@ pub async fn run(bus: &Bus, seed: Seed, out: &Path, journals: &Journals) -> Resu
         };
         agent.answer(&turn, answer)?;
     }
+}
+
+async fn ask(agent: &mut Agent, turn: &Turn, question: Option<&Question>) -> Result<Answer> {
+    let Some(question) = question else { return Ok(Answer::Done) };
+    let (to_move, [board, next]) = (question.asked.last_turn().first, question.turn());
+    match turn.task {
+        Turn::POSE => agent.set_up(turn, Position { board, to_move }).await,
+        _ => agent.lay_out(turn, &next).await.map(|()| Answer::Moved(next)),
+    }
+}
+
+/// What the wannabe asks next, after `log`. It can lay out only as many pieces as it has seen in play.
+pub fn question(inquiry: &mut Inquiry, log: &Log) -> Result<Option<Question>> {
+    let seen = || log.games.iter().flat_map(|game| &game.record.boards);
+    let most = Player::BOTH.map(|side| seen().map(|board| board.count(side)).max().unwrap_or(0));
+    let fits =
+        |board: &Board| Player::BOTH.iter().all(|&side| board.count(side) <= most[side.index()]);
+    let mut questions = inquiry.questions(Curiosity::Likely)?.into_iter();
+    Ok(questions.find(|own| own.turn().iter().all(fits)))
 }
 
 async fn play(agent: &mut Agent, turn: &Turn, rules: &BoardGame, seed: Seed) -> Result<Answer> {
@@ -87,7 +114,7 @@ async fn label_before(turn: &Turn, labels: &mut Inbox<Label>) -> Label {
     }
 }
 
-fn games<'a>(memory: impl IntoIterator<Item = &'a Entry>) -> Vec<Watched> {
+fn log<'a>(memory: impl IntoIterator<Item = &'a Entry>) -> Log {
     let mut watcher = Watcher::default();
     for entry in memory {
         let (Entry::Saw(turn, _) | Entry::Said(turn, _)) = entry;
@@ -98,16 +125,21 @@ fn games<'a>(memory: impl IntoIterator<Item = &'a Entry>) -> Vec<Watched> {
             Entry::Said(..) => {}
         }
     }
-    watcher.games()
+    watcher.log()
 }
 
-pub(crate) fn write_log(games: &[Watched], out: &Path) -> Result<()> {
-    folder::write_games(out, &String::from_iter(games.iter().map(|game| game.record.to_line())))
+pub(crate) fn write_log(log: &Log, out: &Path) -> Result<()> {
+    let games = log.games.iter().map(|game| Watched::from(game.record.clone())).collect();
+    folder::write_games(out, &Log { games, answers: log.answers.clone() }.to_text())
 }
 
 /// Learns, and writes the rules into `out`.
-pub(crate) fn learn(games: &[Watched], out: &Path) -> Result<Learned> {
-    let learned = Learner::default().learn(games).context("cannot learn this game")?;
-    folder::write_rules(out, &learned.rules)?;
-    Ok(learned)
+pub(crate) fn learn(log: &Log, out: &Path) -> Result<Inquiry> {
+    let learn = || {
+        let mut inquiry = Learner::default().inquire(log, &|_| ())?;
+        inquiry.account().map(|_| inquiry)
+    };
+    let inquiry = learn().context("cannot learn this game")?;
+    folder::write_rules(out, inquiry.rules())?;
+    Ok(inquiry)
 }

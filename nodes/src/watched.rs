@@ -1,16 +1,16 @@
-//! From the messages that the wannabe may hear to the games that it watched, live or in a bag.
+//! From the messages that the wannabe may hear to its games and answers, live or in a bag.
 
 use kibitz_board::Board;
 use kibitz_bus::msg::{Label, RequestId, Turn, View};
-use kibitz_learn::Notebook;
-use kibitz_records::log::Watched;
+use kibitz_learn::{Closed, Notebook};
+use kibitz_records::log::Log;
 
-use crate::convert::game::{is_sound, outcome, reading, side};
+use crate::convert::game::{is_sound, reading, reply, side};
 
 #[derive(Default)]
 pub(crate) struct Watcher {
-    /// The games of earlier runs, whose numbers this run uses again.
-    earlier: Vec<Watched>,
+    /// That of earlier runs, whose numbers this run uses again.
+    earlier: Log,
     run: Option<u32>,
     notebook: Notebook,
     /// The games of this run that were closed with a label.
@@ -23,14 +23,16 @@ impl Watcher {
             return;
         }
         if self.run.replace(turn.run).is_some_and(|run| run != turn.run) {
-            *self = Self { earlier: self.games(), run: self.run, ..Self::default() };
+            *self = Self { earlier: self.log(), run: self.run, ..Self::default() };
         }
         match (turn.phase, turn.task, side(turn.side)) {
-            (Turn::TRAINING, Turn::WATCH, Some(side)) => {
+            (Turn::TRAINING | Turn::LEARNING, Turn::WATCH, Some(side)) => {
                 self.notebook.note_side(turn.id.game, turn.id.turn, side)
             }
-            (Turn::TRAINING, Turn::CLOSE | Turn::ABANDON, _) => {
-                self.notebook.close(turn.id.game);
+            (Turn::TRAINING | Turn::LEARNING, Turn::CLOSE | Turn::ABANDON, _) => {
+                let what =
+                    if turn.phase == Turn::TRAINING { Closed::Game } else { Closed::Question };
+                self.notebook.close(turn.id.game, what);
                 self.labelled.extend((turn.task == Turn::CLOSE).then_some(turn.id.game));
             }
             _ => {}
@@ -38,8 +40,8 @@ impl Watcher {
     }
 
     pub fn label(&mut self, label: &Label) {
-        if let Some(outcome) = outcome(label) {
-            self.notebook.note_outcome(label.id.game, label.id.turn, outcome);
+        if let Some(reply) = reply(label) {
+            self.notebook.note_label(label.id.game, label.id.turn, reply);
         }
     }
 
@@ -59,11 +61,14 @@ impl Watcher {
 
     /// A game that had a label, which was not heard.
     pub fn lost_label(&self) -> Option<u32> {
-        self.labelled.iter().copied().find(|&game| !self.notebook.has_outcome(game))
+        self.labelled.iter().copied().find(|&game| !self.notebook.has_label(game))
     }
 
-    /// Every closed game.
-    pub fn games(&self) -> Vec<Watched> {
-        [self.earlier.clone(), self.notebook.games()].concat()
+    /// Every closed game and question.
+    pub fn log(&self) -> Log {
+        let (mut log, Log { games, answers }) = (self.earlier.clone(), self.notebook.log());
+        log.games.extend(games);
+        log.answers.extend(answers);
+        log
     }
 }

@@ -63,6 +63,8 @@ export class BoardView {
   #settingFor;
   /** That of the board that was last shown. */
   setting = plainSetting([1, 1]);
+  /** Whether a hole can be seen and clicked, as while a board is drawn. */
+  showsHoles = false;
   #layout = new Layout(this.setting, "x");
 
   /**
@@ -97,6 +99,7 @@ export class BoardView {
     pieces(board).forEach((letter, square) => {
       const element = this.#squares[square];
       if (element.dataset.piece !== letter) this.#fill(square, letter);
+      element.hidden = letter === "#" && !this.showsHoles;
       for (const mark of MARKS) element.classList.toggle(mark, !!marks[mark]?.includes(square));
     });
     if (!this.#squares.some((element) => element.tabIndex === 0 && !element.hidden))
@@ -160,8 +163,7 @@ export class BoardView {
   #fill(square, letter) {
     const [element, isPiece] = [this.#squares[square], Object.hasOwn(this.setting.pieces, letter)];
     element.dataset.piece = letter;
-    element.hidden = letter === "#";
-    element.ariaLabel = `${this.name(square)}, ${isPiece ? pieceName(this.setting, letter) : "empty"}`;
+    element.ariaLabel = `${this.name(square)}, ${isPiece ? pieceName(this.setting, letter) : letter === "#" ? "a hole" : "empty"}`;
     element.replaceChildren(...(isPiece ? [drawPiece(this.setting, letter)] : []));
   }
 
@@ -196,8 +198,9 @@ export class BoardView {
 }
 
 /**
+ * @param {Setting} setting
  * @param {string} board
  * @param {Marks} [marks]
  */
-export const diagram = (board, marks) =>
-  new BoardView(make("div", { className: "board" })).show(board, marks);
+export const diagram = (setting, board, marks) =>
+  new BoardView(make("div", { className: "board" }), undefined, () => setting).show(board, marks);

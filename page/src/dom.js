@@ -67,6 +67,24 @@ export function onPress(id, work) {
 }
 
 /**
+ * For a button that is about another thing once it has been pressed. A double click counts once.
+ * @param {string} id
+ * @param {() => unknown} work
+ */
+export function onPressOnce(id, work) {
+  byId(id).onclick = once(work);
+}
+
+/**
+ * @param {() => unknown} work
+ * @returns {(event: MouseEvent) => void}
+ */
+const once = (work) => (event) => {
+  const isOff = event.target instanceof Element && event.target.closest("[aria-disabled=true]");
+  if (event.detail < 2 && !isOff) attempt(work);
+};
+
+/**
  * Ctrl-Z presses the button too, while it is in sight.
  * @param {string} id
  * @param {() => unknown} work
@@ -74,9 +92,11 @@ export function onPress(id, work) {
 export function onUndo(id, work) {
   onPress(id, work);
   addEventListener("keydown", (event) => {
-    const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
-    const isTyping = event.target instanceof HTMLInputElement && event.target.type !== "file";
-    if (isUndo && byId(id).checkVisibility() && !isTyping) attempt(work);
+    const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
+    const isTyping = event.target instanceof HTMLInputElement && event.target.type === "text";
+    if (!isUndo || event.shiftKey || !byId(id).checkVisibility() || isTyping) return;
+    event.preventDefault();
+    attempt(work);
   });
 }
 
@@ -93,7 +113,7 @@ export function enable(id, isOn) {
  * @param {string} text
  * @param {() => unknown} work
  */
-export const button = (text, work) => make("button", { onclick: () => attempt(work) }, text);
+export const button = (text, work) => make("button", { onclick: once(work) }, text);
 
 /**
  * @param {string} name

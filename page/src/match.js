@@ -36,6 +36,8 @@ export class Match {
   #turn = null;
   /** Counts what the person does, so that a late answer is dropped. */
   #clicks = 0;
+  /** @type {(() => void) | null} After a request has failed. */
+  #retry = null;
 
   /**
    * @param {import("./board.js").BoardView} view
@@ -51,6 +53,7 @@ export class Match {
   /** Answers that are still to come are dropped. */
   leave() {
     [this.#standing, this.#situation, this.#turn] = [null, null, null];
+    this.#retry = null;
     this.#view.busy = "false";
   }
 
@@ -64,7 +67,9 @@ export class Match {
       this.#advance(standing).catch((error) => {
         if (standing !== this.#standing) return;
         this.leave();
-        say(this.#parts.status, "The game cannot go on. Undo, or reload the page to try again.");
+        this.#retry = () => this.show(standing);
+        say(this.#parts.status, "kibitz could not go on. Click the board to try again.");
+        byId(this.#parts.choices).replaceChildren(button("Try again", this.#retry));
         throw error;
       }),
     );
@@ -80,8 +85,10 @@ export class Match {
   /** @param {number} square */
   async choose(square) {
     const [turn, situation] = [this.#turn, this.#situation];
+    if (this.#retry) return this.#retry();
     if (!turn || !situation) {
-      if (situation?.outcome) say(this.#parts.status, `The game is over. ${this.#news()}`);
+      const words = situation?.outcome ? `The game is over. ${this.#news()}` : "Wait for kibitz.";
+      if (this.#standing) say(this.#parts.status, words);
       return;
     }
     const [further, chain] = [turn.after(square) ?? turn.dropAt(square), turn.chainTo(square)];

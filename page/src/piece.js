@@ -52,7 +52,7 @@ function appearance({ pieces, sides }, letter) {
   /** @param {(letter: string, kind: string) => unknown} look */
   const isDistinct = (look) =>
     siblings.every(([other, piece]) => look(other, piece.kind) !== look(letter, kind));
-  if (letter === owner && sides[owner] === owner && siblings.length === 0)
+  if (letter === owner && sides[owner] === owner && kind === BLANK[0])
     return [owner === "x" ? "cross" : "ring", ""];
   const figure = FIGURES.get(kind);
   if (figure && isDistinct((_, kind) => FIGURES.get(kind))) {

@@ -10,6 +10,7 @@ import {
   enable,
   make,
   onPress,
+  onPressOnce,
   pause,
   say,
   sentence,
@@ -309,7 +310,7 @@ games.onchange = showFirstDoubt;
 rules.onchange = () => attempt(() => change({ do: "rules", is_go: rules.selectedIndex === 0 }));
 onPress("previous", () => go(number - 1));
 onPress("next", () => go(number + 1));
-onPress("confirm", async () => {
+onPressOnce("confirm", async () => {
   const wasDoubtful = doubtful().includes(number);
   await change({ do: "place", at: game()?.turns[number - 1].at });
   if (wasDoubtful) go(doubtful()[0] ?? number);
@@ -318,8 +319,8 @@ onPress("elsewhere", () => {
   go(number, !isPlacing);
   view.focus();
 });
-onPress("was-pass", () => change({ do: "place", at: null }));
-onPress("no-move", () => change({ do: "remove" }));
+onPressOnce("was-pass", () => change({ do: "place", at: null }));
+onPressOnce("no-move", () => change({ do: "remove" }));
 onPress("uncorrect", () => change({ do: "undo" }));
 
 recordings.onchange = () => attempt(() => follow(recordings.value));

@@ -4,17 +4,27 @@ import { make, sentence, words } from "./dom.js";
 import { post, Unanswered } from "./server.js";
 
 /**
- * @typedef {import("./lesson.js").Game} Game
- * @typedef {{ board: string, to_move: import("./board.js").Side, text: string, way: Game | null }} Question
- * @typedef {{ english: string, questions: Question[], oddities: string[] }} Learned
+ * @typedef {object} Question
+ * @property {import("./lesson.js").Answer["asked"]} asked A game whose last turn it is about.
+ * @property {"move" | "end"} about
+ * @property {import("./board.js").Side} to_move In the position that it is about.
+ * @property {string} text
+ * @typedef {object} Learned
+ * @property {string} english
+ * @property {string} rules In kibitz's own language.
+ * @property {string} start
+ * @property {Question[]} questions
+ * @property {string[]} oddities
+ * @typedef {{ log: string, names?: import("./setting.js").Setting }} Subject
  */
 
 export class RulesView {
-  /** @type {Learned | null} */
+  /** @type {Learned | null} They are stale while it is busy. */
   learned = null;
+  isBusy = false;
   #element;
   #onLearned;
-  /** The games that it is about, as JSON. */
+  /** What it is about, as JSON. */
   #subject = "";
 
   /**
@@ -27,20 +37,19 @@ export class RulesView {
   }
 
   /**
-   * Learns again if the games are others. The sentences that are new get a mark.
-   * @param {Game[]} games
+   * Learns again if the log is another. The sentences that are new get a mark.
+   * @param {Subject} wanted
    */
-  async learn(games) {
-    const subject = JSON.stringify(games);
+  async learn(wanted) {
+    const subject = JSON.stringify(wanted.log ? wanted : null);
     if (subject === this.#subject) return;
-    this.#subject = subject;
-    this.#element.ariaBusy = "true";
+    [this.#subject, this.isBusy, this.#element.ariaBusy] = [subject, true, "true"];
     /** @type {Learned | null} */
     let learned = null;
     let excuse = "They appear here after the first game.";
     let isFinal = true;
     try {
-      learned = games.length > 0 ? await post("teach/learn", games) : null;
+      learned = await (wanted.log ? post("teach/learn", wanted) : null);
     } catch (error) {
       isFinal = !(error instanceof Unanswered);
       excuse = isFinal ? `So far ${sentence(words(error))}` : words(error);
@@ -49,8 +58,7 @@ export class RulesView {
     this.#element.replaceChildren(
       ...(learned ? this.#paragraphs(learned) : [make("p", {}, excuse)]),
     );
-    this.#element.ariaBusy = "false";
-    this.learned = learned;
+    [this.learned, this.isBusy, this.#element.ariaBusy] = [learned, false, "false"];
     this.#onLearned?.();
     if (!isFinal) this.#subject = "";
   }
@@ -59,9 +67,7 @@ export class RulesView {
   #paragraphs({ english, oddities }) {
     return [
       ...paragraphs(english, this.learned?.english),
-      ...oddities.map((text) =>
-        make("p", { className: "oddity" }, sentence(`In ${withSquareNames(text)}`)),
-      ),
+      ...oddities.map((text) => make("p", { className: "oddity" }, text)),
     ];
   }
 }
@@ -85,15 +91,4 @@ export function paragraphs(english, earlier = english) {
     else all.push(make("pre", {}, text));
   }
   return all;
-}
-
-/** The learner's name for a square, as in "r0 c2". */
-export const SQUARE = /r(\d+) c(\d+)/g;
-
-/** @param {string} text */
-export function withSquareNames(text) {
-  return text.replace(
-    SQUARE,
-    (_, row, column) => String.fromCharCode(97 + Number(column)) + (Number(row) + 1),
-  );
 }

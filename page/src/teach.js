@@ -1,11 +1,26 @@
-// Teach: draw a start, show some games, and play by the rules that kibitz makes of them.
+// Teach: draw a start, show some games, answer kibitz's questions, and play by the rules that it makes of them.
 
-import { BoardView, diagram, differences, opponent, pieces, sizeOf, withPiece } from "./board.js";
-import { attempt, button, byId, download, enable, make, onPress, onUndo, say } from "./dom.js";
-import { add, canUndo, current, toMove, undo } from "./lesson.js";
+import { Arranging } from "./arranging.js";
+import { BoardView, diagram, differences } from "./board.js";
+import {
+  attempt,
+  button,
+  byId,
+  download,
+  enable,
+  make,
+  onPress,
+  onPressOnce,
+  onUndo,
+  say,
+} from "./dom.js";
+import { add, canUndo, current, logOf, settingOf, undo } from "./lesson.js";
 import { Match } from "./match.js";
-import { RulesView, SQUARE, withSquareNames } from "./rules.js";
-import { ask, post } from "./server.js";
+import { opening } from "./opening.js";
+import { answerButtons, gist, pictureOf, questionCard, resultOf, wordsOf } from "./questions.js";
+import { RulesView } from "./rules.js";
+import { post } from "./server.js";
+import { Showing } from "./showing.js";
 
 /**
  * @typedef {import("./lesson.js").Lesson} Lesson
@@ -13,36 +28,37 @@ import { ask, post } from "./server.js";
  * @typedef {import("./rules.js").Question} Question
  */
 
-/** One answer often settles the later questions too. */
-const QUESTIONS_SHOWN = 3;
 /** A long log that has been opened shows only its end. */
-const GAMES_SHOWN = 40;
-const RESULTS = { x_wins: "x won", o_wins: "o won", draw: "a draw", unfinished: "unfinished" };
-const TOOLS = { take: "take off", turn: "turn over" };
-/** @type {Record<string, string>} */
-const NEXT_PIECE = { ".": "x", x: "o", o: "." };
+const MOST_LISTED = 40;
+const MOST_REMARKS = 8;
 
 const view = new BoardView(byId("teach-board"), choose);
-const rules = new RulesView(byId("teach-rules"), () => showLearned(current()));
+const rules = new RulesView(byId("teach-rules"), () => {
+  showLearned(current());
+  // On a narrow screen they lie below the board.
+  if (awaitsNews && byId("to-board").checkVisibility()) byId("findings").scrollIntoView();
+  awaitsNews = false;
+});
 const match = new Match(view, { status: "teach-status", choices: "choices", level: "level" }, act);
-const [rows, columns] = ["rows", "columns"].map((id) => byId(id, HTMLInputElement));
-const first = byId("first", HTMLSelectElement);
+const [arranging, showing] = [new Arranging(view, act), new Showing(view, act)];
 
-/** @type {number | null} The square of the piece that is about to move. */
-let lifted = null;
-/** @type {keyof TOOLS | null} What the next click adds to the last turn. */
-let tool = null;
-/** The games in the list, as JSON. */
+/** @type {Question | null} One that is shown on the board. What was there waits beneath it. */
+let question = null;
+/** Whether the person has just done something to learn from. */
+let awaitsNews = false;
+/** The log in the lists. */
 let listed = "";
 
 export function open() {
-  [lifted, tool] = [null, null];
+  question = null;
+  showing.reset();
   show();
 }
 
 /** @param {Step} step */
 function act(step) {
   add(step);
+  awaitsNews = ["end", "answer", "open", "add"].includes(step.do);
   open();
 }
 
@@ -61,205 +77,165 @@ function actOnBoard(step) {
  */
 function choose(square) {
   const lesson = current();
-  if (lesson.match) return match.choose(square);
-  const [board] = lesson.boards.slice(-1);
-  const [piece, side] = [pieces(board)[square], toMove(lesson, lesson.boards)];
-  if (!lesson.isBegun) {
-    act({ do: "arrange", board: withPiece(board, square, NEXT_PIECE[piece]), first: lesson.first });
-  } else if (tool && piece !== ".") {
-    const turned = piece === "x" ? "o" : "x";
-    act({ do: "amend", board: withPiece(board, square, tool === "take" ? "." : turned) });
-  } else if (tool) {
-    open();
-  } else if (piece === side) {
-    lifted = lifted === square ? null : square;
-    show();
-  } else if (lifted !== null) {
-    act({ do: "move", board: withPiece(withPiece(board, lifted, "."), square, side) });
-  } else if (piece === ".") {
-    act({ do: "move", board: withPiece(board, square, side) });
-  } else {
-    say("teach-status", `That piece is ${opponent(side)}'s, and ${side} is to move.`);
-  }
+  if (question) return say("teach-status", `${wordsOf(question)} Answer below, or go back.`);
+  return (lesson.match ? match : lesson.isBegun ? showing : arranging).choose(square);
 }
 
 function show() {
   const lesson = current();
-  const stage = lesson.match ? "matching" : lesson.isBegun ? "showing" : "arranging";
-  for (const id of ["arranging", "showing", "matching"]) byId(id).hidden = id !== stage;
+  const setting = settingOf(lesson);
+  const stage = question
+    ? "asking"
+    : lesson.match
+      ? "matching"
+      : lesson.isBegun
+        ? "showing"
+        : "arranging";
+  for (const id of ["arranging", "showing", "matching", "asking"]) byId(id).hidden = id !== stage;
+  byId("new-kind").hidden = stage === "matching" || stage === "asking";
   enable("undo", canUndo());
   enable("anew", lesson.isBegun);
-  if (lesson.match) {
+  view.use(setting, "x");
+  view.showsHoles = stage === "arranging";
+  if (stage !== "matching") match.leave();
+  if (question) showQuestion(lesson, question);
+  else if (lesson.match) {
     say("teach-title", "Against kibitz");
-    const { side, english, boards } = lesson.match;
-    match.show({ rules: { file: "rules.txt", text: english }, side, boards });
-  } else {
-    match.leave();
-    (lesson.isBegun ? showGame : showStart)(lesson);
-  }
-  listGames(lesson);
+    match.show(lesson.match);
+  } else (lesson.isBegun ? showing : arranging).show(lesson);
+  const log = logOf(lesson);
+  if (log !== listed) listLog(lesson);
+  listed = log;
+  enable("save-games", log !== "");
+  rules.learn({ log, names: setting });
   showLearned(lesson);
-  rules.learn(lesson.games);
 }
 
-/** @param {Lesson} lesson */
-function showStart(lesson) {
-  say("teach-title", "Invent a game");
-  say(
-    "teach-status",
-    "Draw its starting position. A click on a square gives x, then o, then nothing.",
-  );
-  [rows.valueAsNumber, columns.valueAsNumber] = sizeOf(lesson.start);
-  first.value = lesson.first;
-  view.show(lesson.start);
-}
-
-/** @param {Lesson} lesson */
-function showGame(lesson) {
-  const [before, board = before] = lesson.boards.slice(-2);
-  const side = toMove(lesson, lesson.boards);
-  view.show(board, {
-    changed: differences(board, before),
-    chosen: lifted === null ? [] : [lifted],
+/**
+ * @param {Lesson} lesson
+ * @param {Question} shown
+ */
+function showQuestion(lesson, shown) {
+  const { board, marks } = pictureOf(shown);
+  view.show(board, marks);
+  say("teach-title", "kibitz wonders");
+  say("teach-status", wordsOf(shown));
+  const playOn = button("Play on from here", () => {
+    if (lesson.boards.length > 1) add({ do: "end", outcome: null });
+    actOnBoard({ do: "ask", way: { first: shown.to_move, boards: [board], outcome: null } });
   });
-  const question = rules.learned?.questions.find(
-    (asked) => asked.board === board && asked.to_move === side,
-  );
-  const usual =
-    "Click a square to put a piece there, or a piece to move it. At the end, say who won.";
-  const advice =
-    lifted === null
-      ? question
-        ? `kibitz wonders: ${withSquareNames(question.text)}`
-        : usual
-      : "Click where it goes.";
-  say("teach-title", `Game ${lesson.games.length + 1}: play both sides`);
-  say(
-    "teach-status",
-    tool
-      ? `Click the piece to ${TOOLS[tool]}, as part of ${opponent(side)}'s last turn.`
-      : `${side} to move. ${advice}`,
-  );
-  for (const id of [...Object.keys(RESULTS), ...Object.keys(TOOLS)])
-    enable(id, lesson.boards.length > 1);
-  for (const id of Object.keys(TOOLS)) byId(id).ariaPressed = String(id === tool);
+  const answers = answerButtons(settingOf(lesson), shown, give);
+  byId("asking").replaceChildren(...answers, playOn, button("Back", open));
 }
 
-/** @param {Lesson} lesson */
-function showLearned({ dismissed }) {
-  const questions = (rules.learned?.questions ?? []).filter(
-    ({ text }) => !dismissed.includes(text),
-  );
+/** @param {import("./lesson.js").Answer} answer */
+function give(answer) {
+  act({ do: "answer", answer });
+}
+
+/**
+ * An answer may settle the later questions too, so they come one at a time. While kibitz learns, neither
+ * its question nor its rules can be used.
+ * @param {Lesson} lesson
+ */
+function showLearned(lesson) {
+  const [setting, [first, ...later]] = [settingOf(lesson), rules.learned?.questions ?? []];
   byId("learned").hidden = !rules.learned;
-  byId("wondering").hidden = questions.length === 0;
-  byId("questions").replaceChildren(...questions.slice(0, QUESTIONS_SHOWN).map(questionCard));
-}
-
-/** @param {Question} question */
-function questionCard({ board, text, way }) {
-  const chosen = [...text.matchAll(SQUARE)].map(
-    ([, row, column]) => Number(row) * sizeOf(board)[1] + Number(column),
-  );
-  const answers = make("div", { className: "controls" });
-  if (way) answers.append(button("Show it on the board", () => actOnBoard({ do: "ask", way })));
-  answers.append(
-    button(text.startsWith("may") ? "No" : "Skip", () =>
-      actOnBoard({ do: "dismiss", question: text }),
-    ),
-  );
-  return make(
-    "li",
-    {},
-    diagram(board, { chosen }),
-    make("div", {}, make("p", {}, withSquareNames(text).replace(/^may/, "May")), answers),
-  );
-}
-
-/** @param {Lesson} lesson */
-function listGames({ games }) {
-  enable("save-games", games.length > 0);
-  if (listed === JSON.stringify(games)) return;
-  listed = JSON.stringify(games);
-  const cards = [...games.entries()].slice(-GAMES_SHOWN).map(([game, { boards, outcome }]) => {
-    const forget = button("Forget", () => actOnBoard({ do: "forget", game }));
-    forget.ariaLabel = `Forget game ${game + 1}`;
-    return make(
-      "li",
-      {},
-      diagram(boards[boards.length - 1]),
-      `${game + 1}: ${RESULTS[outcome ?? "unfinished"]}`,
-      forget,
-    );
-  });
-  byId("games").replaceChildren(...cards);
-}
-
-/** Keeps the pieces that still fit. */
-function arrange() {
-  const [old, side] = [current().start.split("/"), first.value === "o" ? "o" : "x"];
-  const [height, width] = [rows, columns].map((input) =>
-    Math.min(Math.max(Math.round(input.valueAsNumber) || 1, 1), 20),
-  );
-  const lines = Array.from({ length: height }, (_, row) =>
-    (old[row] ?? "").padEnd(width, ".").slice(0, width),
-  );
-  act({ do: "arrange", board: lines.join("/"), first: /** @type {"x" | "o"} */ (side) });
-}
-
-function takeBack() {
-  if (lifted === null && !tool && !match.takeBackClicks()) undo();
-  open();
-}
-
-for (const input of [rows, columns, first]) input.onchange = () => attempt(arrange);
-onPress("begin", () => actOnBoard({ do: "begin" }));
-for (const outcome of /** @type {const} */ (["x_wins", "o_wins", "draw", null])) {
-  onPress(outcome ?? "unfinished", () => actOnBoard({ do: "end", outcome }));
-}
-for (const id of /** @type {const} */ (["take", "turn"])) {
-  onPress(id, () => {
-    [lifted, tool] = [null, tool === id ? null : id];
+  byId("wondering").hidden = !first;
+  for (const id of ["questions", "languages", "play-x", "play-o"]) enable(id, !rules.isBusy);
+  say("play-x", `Play it as ${setting.sides.x}`);
+  say("play-o", `Play it as ${setting.sides.o}`);
+  const doubts = !first
+    ? "kibitz has no question left."
+    : later.length > 0
+      ? "It has more questions after this one."
+      : "";
+  say("settled", rules.isBusy ? "kibitz is learning." : rules.learned ? doubts : "");
+  const [list, key] = [byId("questions"), JSON.stringify([first, setting])];
+  if (!first || rules.isBusy || list.dataset.key === key) return;
+  const hadFocus = list.contains(document.activeElement);
+  const enlarge = button("Show it on the board", () => {
+    question = first;
     show();
     view.focus();
   });
-}
-onPress("pass", () => act({ do: "move", board: current().boards.slice(-1)[0] }));
-onUndo("undo", takeBack);
-onPress("anew", () =>
-  actOnBoard({ do: "arrange", board: current().start, first: current().first }),
-);
-onPress("teach-on", () => actOnBoard({ do: "teach" }));
-for (const side of /** @type {const} */ (["x", "o"])) {
-  onPress(
-    `play-${side}`,
-    () => rules.learned && actOnBoard({ do: "challenge", side, english: rules.learned.english }),
+  list.dataset.key = key;
+  list.replaceChildren(
+    questionCard(setting, first, [...answerButtons(setting, first, give), enlarge]),
   );
+  if (hadFocus) list.querySelector("button")?.focus({ preventScroll: true });
+}
+
+/** @param {Lesson} lesson */
+function listLog(lesson) {
+  const setting = settingOf(lesson);
+  /** @type {(what: string, number: number, picture: Node, words: string, step: Step) => Node} */
+  const card = (what, number, picture, words, step) => {
+    const forget = button("Forget", () => act(step));
+    forget.ariaLabel = `Forget ${what} ${number + 1}`;
+    return make("li", {}, picture, `${number + 1}: ${words}`, forget);
+  };
+  const games = [...lesson.games.entries()]
+    .slice(-MOST_LISTED)
+    .map(([game, { boards, outcome, stated_result }]) => {
+      const ending = outcome ?? stated_result;
+      const words = ending ? resultOf(setting.sides, ending) : "unfinished";
+      return card("game", game, diagram(setting, boards[boards.length - 1]), words, {
+        do: "forget",
+        game,
+      });
+    });
+  const answers = [...lesson.answers.entries()].slice(-MOST_LISTED).map(([answer, said]) => {
+    const [before, after] = said.asked.boards.slice(-2);
+    const picture = diagram(setting, after, { changed: differences(before, after) });
+    return card("answer", answer, picture, gist(setting, said), { do: "unsay", answer });
+  });
+  byId("games").replaceChildren(...games);
+  byId("answers").replaceChildren(...answers);
+  byId("answered").hidden = answers.length === 0;
+}
+
+function takeBack() {
+  if (!question && !showing.reset() && !match.takeBackClicks()) undo();
+  byId("remarks").replaceChildren();
+  open();
+}
+
+byId("answered").hidden = true;
+onPress("begin", () => actOnBoard({ do: "begin" }));
+onUndo("undo", takeBack);
+onPressOnce("anew", () => {
+  const { start, first, box } = current();
+  actOnBoard({ do: "arrange", board: start, first, box });
+});
+onPress("teach-on", () => actOnBoard({ do: "teach" }));
+onPress("to-board", () => byId("teach-title").scrollIntoView());
+for (const side of /** @type {const} */ (["x", "o"])) {
+  onPressOnce(`play-${side}`, () => {
+    const { rules: text, start } = rules.learned ?? {};
+    actOnBoard({ do: "challenge", side, rules: text, start });
+  });
 }
 for (const language of byId("languages").querySelectorAll("button")) {
   const file = language.value;
-  language.onclick = () =>
-    attempt(async () =>
-      download(file, await post("teach/print", { english: rules.learned?.english, file })),
-    );
+  const save = async () =>
+    download(file, await post("teach/print", { rules: rules.learned?.rules, file }));
+  language.onclick = () => rules.isBusy || attempt(save);
 }
-onPress("save-games", () =>
-  download(
-    "games.jsonl",
-    current()
-      .games.map((game) => `${JSON.stringify(game)}\n`)
-      .join(""),
-  ),
-);
+onPress("save-games", () => download("games.jsonl", logOf(current())));
 
-const log = byId("open-games", HTMLInputElement);
-log.onchange = () =>
+const chooser = byId("open-games", HTMLInputElement);
+chooser.onchange = () =>
   attempt(async () => {
-    const [file] = log.files ?? [];
-    log.value = "";
-    const games = await ask("teach/open", { method: "POST", body: file }).catch((error) => {
-      throw new Error(`${file.name}: ${error.message}`);
-    });
-    act({ do: "open", games });
+    const files = [...(chooser.files ?? [])];
+    chooser.value = "";
+    if (files.length === 0) return;
+    const { step, remarks } = await opening(current(), files);
+    const more =
+      remarks.length > MOST_REMARKS ? [`And ${remarks.length - MOST_REMARKS} more.`] : [];
+    const items = [...remarks.slice(0, MOST_REMARKS), ...more].map((text) => make("li", {}, text));
+    byId("remarks").replaceChildren(...items);
+    if (step) actOnBoard(step);
   });
 
 // Another tab has changed the lesson.

@@ -2,13 +2,15 @@
 
 import { BoardView } from "./board.js";
 import { button, byId, counted, download, make, onPress, pause, say, words } from "./dom.js";
+import { jsonLines } from "./lesson.js";
 import { RulesView } from "./rules.js";
 import { SceneView } from "./scene.js";
 import { ask, post } from "./server.js";
 
 /**
  * @typedef {object} Run
- * @property {{ run: number, phase: string, game: number, turn: number, side: string | null } | null} turn
+ * @property {{ run: number, phase: string, game: number, turn: number, side: string | null, is_question?: boolean } | null} turn
+ * @property {import("./lesson.js").Answer[]} [answers]
  * @property {{ board: string, sureness: number[] } | null} belief
  * @property {{ viewer: string, stamp: number } | null} shot
  * @property {string | null} plea
@@ -102,7 +104,7 @@ function show(run) {
     );
   }
   say("watch-rules-title", `The rules after ${counted(run.games.length, "game")}`);
-  rules.learn(run.games);
+  rules.learn({ log: log(run) });
   byId("run-files").hidden = run.games.length === 0;
   byId("results").hidden = run.results.length === 0;
   const played = run.results.filter((result) => result.is_wannabes);
@@ -136,6 +138,9 @@ function listed(lead, results) {
   return `${lead} ${counted(results.length, "game")}. ${sentences.join(" ")}`;
 }
 
+/** @param {Run | null} run */
+const log = (run) => jsonLines([...(run?.games ?? []), ...(run?.answers ?? [])]);
+
 /** @param {Run} run One that is no longer going on. */
 function ending({ turn, results }) {
   if (turn?.phase === "finished")
@@ -144,7 +149,7 @@ function ending({ turn, results }) {
 }
 
 /** @param {Run} run */
-function doings({ turn, games }) {
+function doings({ turn, games, answers = [] }) {
   const side = turn?.side ? `, ${turn.side} to move` : "";
   switch (turn?.phase) {
     case "calibrating":
@@ -152,9 +157,11 @@ function doings({ turn, games }) {
     case "training":
       return `The wannabe watches game ${turn.game}${side}.`;
     case "learning":
-      return "The wannabe is learning.";
+      return turn.is_question
+        ? `The wannabe asks question ${answers.length + 1}: it sets a position up, and tries a move.`
+        : "The wannabe is learning.";
     case "playing":
-      return `The wannabe plays o in its game ${turn.game - games.length}${side}.`;
+      return `The wannabe plays o in its game ${turn.game - games.length - answers.length}${side}.`;
     case "finished":
       return "The run has ended.";
     default:
@@ -164,12 +171,11 @@ function doings({ turn, games }) {
 
 for (const file of ["rules.txt", "rules.pl"]) {
   const save = async () => {
-    const { english } = await post("teach/learn", shown?.games);
-    download(file, await post("teach/print", { english, file }));
+    const { rules } = await post("teach/learn", { log: log(shown) });
+    download(file, await post("teach/print", { rules, file }));
   };
   byId("run-files").append(button(file, save));
 }
-const log = () => (shown?.games ?? []).map((game) => `${JSON.stringify(game)}\n`).join("");
-byId("run-files").append(button("games.jsonl", () => download("games.jsonl", log())));
+byId("run-files").append(button("games.jsonl", () => download("games.jsonl", log(shown))));
 onPress("demo-start", () => post("watch/start", games.value));
 onPress("demo-stop", () => post("watch/stop"));

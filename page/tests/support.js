@@ -58,3 +58,10 @@ export async function photograph(page, name) {
     (await page.evaluate(() => document.documentElement.scrollWidth)) <= page.viewportSize().width,
   );
 }
+
+/** Whether all of it is on the screen. */
+export const isInView = (locator) =>
+  locator.evaluate((element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return top >= 0 && bottom <= innerHeight;
+  });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
-import { downloaded, PHONE, photograph, pieces, press, shows, visit } from "./support.js";
+import { downloaded, isInView, PHONE, photograph, pieces, press, shows, visit } from "./support.js";
 
 const log = await readFile("games.jsonl", "utf8");
 const games = log.trim().split("\n").map(JSON.parse);
@@ -35,13 +35,6 @@ await visit("teach", {}, async (page) => {
   const firstRules = await learned(page);
   assert.match(firstRules, /The 3 by 3 board starts like this:\s+x x x/);
 
-  // A question is a position, from which the game can go on.
-  const asked = await page.locator("#questions .board").first().getAttribute("aria-label");
-  await photograph(page, "teach-question");
-  await press(page, "Show it on the board");
-  assert.equal(await board(page), asked.replaceAll("/", ""));
-  await press(page, "Undo");
-
   for (const square of [0, 8]) await click(page, square);
   await page.reload();
   assert.deepEqual([await board(page), await learned(page)], [".xx...oox", firstRules]);
@@ -65,7 +58,9 @@ await visit("teach", {}, async (page) => {
   }
 
   // The second player wins hexapawn.
+  await page.route("**/play/moves", (route) => route.abort(), { times: 1 });
   await press(page, "Play it as x");
+  await press(page, "Try again");
   await shows(page, "#teach-status", "Your move");
   for (const square of [0, 6]) await click(page, square);
   await shows(page, "#teach-status", "The piece on a1 cannot go to a3. Try a2.");
@@ -101,8 +96,10 @@ await visit("teach", PHONE, async (page) => {
     buffer: Buffer.from(bad),
   });
   await shows(page, "#trouble", `a.jsonl: line 1: unknown player "${markup}"`);
+  page.once("dialog", (dialog) => dialog.accept());
   await page.setInputFiles("#open-games", "games.jsonl");
   await shows(page, "#teach-rules", "You lose if you cannot move.");
+  assert.ok(await isInView(page.locator("#teach-rules p").first()));
   await photograph(page, "teach-phone");
 
   const stored = await readFile(new URL("../../test/stored/lesson.json", import.meta.url), "utf8");

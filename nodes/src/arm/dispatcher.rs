@@ -173,7 +173,9 @@ impl<'a> Dispatcher<'a> {
         };
         let may_move = matches!(
             (turn.task, agent),
-            (Turn::SET_UP | Turn::MOVE, _) | (Turn::CALIBRATE, Viewer::Protagonist)
+            (Turn::SET_UP | Turn::MOVE, _)
+                | (Turn::POSE | Turn::TRY, Viewer::Wannabe)
+                | (Turn::CALIBRATE, Viewer::Protagonist)
         );
         let is_in_turn = may_move && turn.id == request.id && turn.agent == viewer_code(agent);
         Ok(self.jobs.send(Job::Move { agent, request, is_in_turn })?)

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use kibitz_board::{Board, Content, Outcome, Owner, Piece, Player, Size};
 use kibitz_bus::msg::{self, Label, View};
 use kibitz_reader::{Belief, Reading};
+use kibitz_records::Reply;
 use kibitz_table::{BoardPose, Viewer};
 
 /// A plain piece's number, which is also its side's.
@@ -36,7 +37,7 @@ pub fn is_sound(turn: &msg::Turn) -> bool {
     let needs_side = matches!(turn.task, Turn::WATCH | Turn::MOVE | Turn::JUDGE);
     turn.run < turn.id.sequence
         && turn.phase <= Turn::FINISHED
-        && turn.task <= Turn::REST
+        && turn.task <= Turn::TRY
         && turn.agent <= Turn::WANNABE
         && (side(turn.side).is_some() || !needs_side)
 }
@@ -54,6 +55,15 @@ pub fn label_code(outcome: Option<Outcome>) -> u8 {
 /// The outcome that a label gives, if it gives one.
 pub fn outcome(label: &Label) -> Option<Outcome> {
     Outcome::ALL.into_iter().find(|&outcome| label_code(Some(outcome)) == label.outcome)
+}
+
+/// What a label says of the turn that led to its board.
+pub fn reply(label: &Label) -> Option<Reply> {
+    match label.outcome {
+        Label::PLAY_ON => Some(Reply::GoesOn),
+        Label::ILLEGAL | Label::REFUSED => Some(Reply::Refused),
+        _ => outcome(label).map(Reply::Ends),
+    }
 }
 
 /// Whether `label` answered the turn before `turn`.

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use kibitz_bus::msg::{Help, Label, Shot, Turn, View};
 use kibitz_bus::{Channel, Error, decode, topics};
 use kibitz_motion::{Shape, Visual};
+use kibitz_records::log::Log;
 use kibitz_run::status::Snapshot;
 use kibitz_table::Viewer;
 use serde_json::{Value, json};
@@ -78,7 +79,7 @@ impl Showing {
             (self.closings, self.labels) = Default::default();
         }
         self.has_news |= self.turn.as_ref().is_none_or(|last| last.run != turn.run);
-        if matches!(turn.task, Turn::CLOSE | Turn::ABANDON) {
+        if matches!(turn.task, Turn::CLOSE | Turn::ABANDON) && turn.phase != Turn::LEARNING {
             self.has_news |= self.closings.insert(turn.id.game, turn.clone()).is_none();
         }
     }
@@ -106,6 +107,7 @@ impl Showing {
             json!({
                 "run": turn.run, "phase": PHASES[usize::from(turn.phase)], "game": turn.id.game,
                 "turn": turn.id.turn, "side": side(turn.side),
+                "is_question": turn.phase == Turn::LEARNING && turn.task != Turn::LEARN,
             })
         });
         let belief = self.view.as_ref().and_then(|view| reading(view).ok()).map(|reading| {
@@ -123,10 +125,12 @@ impl Showing {
             .as_ref()
             .filter(|(_, said)| said.elapsed() < PLEA_LIFE)
             .map(|(words, _)| words);
+        let Log { games, answers } = self.watcher.log();
         let state = json!({
             "turn": turn, "belief": belief, "shot": shot, "plea": plea, "solids": solids,
             "results": Vec::from_iter(self.closings.values().map(|closing| self.result(closing))),
-            "games": Vec::from_iter(self.watcher.games().into_iter().map(|game| game.record)),
+            "games": Vec::from_iter(games.into_iter().map(|game| game.record)),
+            "answers": answers,
         });
         let picture = self.picture.as_ref().map(|(_, bytes)| bytes.clone()).unwrap_or_default();
         Snapshot { state: state.to_string(), picture }

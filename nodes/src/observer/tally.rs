@@ -27,6 +27,9 @@ pub struct Report {
     pub interventions: usize,
     /// Games that the wannabe watched to their end or to the ply limit.
     pub games_watched: usize,
+    /// Questions that it asked.
+    #[serde(default)]
+    pub questions_asked: usize,
     /// Games that it played.
     pub games_played_by_wannabe: usize,
     /// Its moves and set-ups that broke the true rules.
@@ -107,8 +110,13 @@ impl Tally {
         });
         let closed = closed.max().unwrap_or(0) as usize;
         let training = self.turns.values().filter(|turn| turn.phase < Turn::PLAYING);
-        let games_watched =
-            closed.min(training.map(|turn| turn.id.game).max().unwrap_or(0) as usize);
+        let before_play = closed.min(training.map(|turn| turn.id.game).max().unwrap_or(0) as usize);
+        // A question has a game's number too. One that is not posed gives its number back.
+        let is_asking = |turn: &&Turn| {
+            turn.phase == Turn::LEARNING && !matches!(turn.task, Turn::LEARN | Turn::POSE)
+        };
+        let asked = self.turns.values().filter(is_asking).map(|turn| turn.id.game as usize);
+        let questions_asked = BTreeSet::from_iter(asked).range(..=before_play).count();
         // The game and the turn at whose start the board was the wannabe's doing.
         let its_boards = self.turns.values().filter_map(|turn| match (turn.agent, turn.task) {
             (Turn::WANNABE, Turn::SET_UP) => Some((turn.id.game, 0)),
@@ -128,8 +136,9 @@ impl Tally {
             retries: total(|moved| moved.retries) + self.views.len() - readings,
             interventions: self.pleas.len()
                 + total(|moved| u32::from(moved.code != ErrorCode::SUCCESS)),
-            games_watched,
-            games_played_by_wannabe: closed - games_watched,
+            games_watched: before_play.saturating_sub(questions_asked),
+            questions_asked,
+            games_played_by_wannabe: closed - before_play,
             illegal_moves_by_wannabe: self.verdicts.values().filter(is_its_fault).count(),
         }
     }

@@ -14,11 +14,13 @@
 pub mod commands;
 mod footage;
 mod formulas;
+mod gathering;
 mod outcomes;
 pub mod robot;
 mod session;
 mod start;
 pub mod tabletop;
+mod teachers;
 
 /// glibc hands a picture's memory back to the system, and then faults it in again for the next one.
 #[global_allocator]

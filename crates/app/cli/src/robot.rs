@@ -8,7 +8,7 @@ use kibitz_board::Size;
 use kibitz_footage::Selection;
 use kibitz_options::{Demo, RobotCommand, Seating, TableOptions};
 use kibitz_recording::{Stills, TaughtBoard};
-use kibitz_records::log::Watched;
+use kibitz_records::log::Log;
 use kibitz_rules::BoardGame;
 
 use crate::tabletop::Activity;
@@ -19,8 +19,8 @@ pub trait Robot {
     fn demo(&self, demo: Demo) -> Result<()>;
     /// Runs another of the robot's own commands.
     fn run(&self, command: RobotCommand) -> Result<()>;
-    /// The games in a bag. Given a `table`, its pictures are read afresh.
-    fn games_in_bag(&self, bag: &Path, table: Option<&TableOptions>) -> Result<Vec<Watched>>;
+    /// The games and the answers in a bag. Given a `table`, its pictures are read afresh.
+    fn games_in_bag(&self, bag: &Path, table: Option<&TableOptions>) -> Result<Log>;
     /// The pictures on `topic` in a bag, or on its only camera's.
     fn stills_in_bag(
         &self,

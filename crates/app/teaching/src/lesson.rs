@@ -1,26 +1,26 @@
-//! The games that have been shown, what kibitz makes of them, and their folder.
+//! The games that have been shown and the answers that have been given,
+//! what kibitz makes of them, and their folder.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use kibitz_board::{Board, Size};
 use kibitz_languages::english;
-use kibitz_learn::{Question, folder, open_questions};
-use kibitz_people::Turns;
-use kibitz_playing::picture;
-use kibitz_records::log::{Record, Watched};
+use kibitz_learn::{Learner, Question, folder, open_questions};
+use kibitz_records::log::{Gap, Log, Record, Watched};
 use kibitz_records::log_file;
 use kibitz_rules::Rules;
 use kibitz_terminal::counted;
 
-use crate::Study;
+use crate::{Study, choices, show, typed_reply};
 
 /// A lesson in a folder. Each change is saved at once, and gives kibitz's words for the teacher.
 pub struct Lesson {
     folder: PathBuf,
-    games: Vec<Watched>,
+    log: Log,
     study: Option<Study>,
-    asked: Vec<Question>,
+    /// Whether the last thing that it was told was an answer.
+    has_just_heard: bool,
 }
 
 impl Lesson {
@@ -28,8 +28,9 @@ impl Lesson {
     pub fn open(folder: &Path, size: Option<Size>) -> Result<Self> {
         let log = folder.join(folder::GAMES);
         let is_begun = log.metadata().is_ok_and(|file| file.len() > 0);
-        let games = if is_begun { log_file::read(&log)? } else { Vec::new() };
-        let lesson = Self { folder: folder.into(), games, study: None, asked: Vec::new() };
+        let taught = if is_begun { log_file::read(&log)? } else { Log::default() };
+        let lesson =
+            Self { folder: folder.into(), log: taught, study: None, has_just_heard: false };
         if let Some(start) = lesson.start() {
             let (name, theirs) = (log.display(), start.size());
             let size = size.unwrap_or(theirs);
@@ -46,12 +47,12 @@ impl Lesson {
         };
         let may_write = ![folder::PROLOG, folder::ENGLISH].iter().any(is_edited);
         let folder = may_write.then(|| self.folder.clone());
-        (!self.games.is_empty()).then(|| self.learn(folder)).transpose()
+        (!self.log.games.is_empty()).then(|| self.learn(folder)).transpose()
     }
 
     /// The board with which each game starts.
     pub fn start(&self) -> Option<Board> {
-        self.games.first().map(|game| game.record.boards[0])
+        self.log.games.first().map(|game| game.record.boards[0])
     }
 
     /// The rules so far.
@@ -61,29 +62,35 @@ impl Lesson {
 
     /// Adds a game that was played at the table.
     pub fn add(&mut self, game: Record) -> Result<String> {
-        self.games.push(game.into());
+        let mut game = Watched::from(game);
+        // It goes on from the position of a question.
+        if self.start().is_some_and(|start| game.record.boards.first() != Some(&start)) {
+            game.notes.gaps.push(Gap { before: 0, boards: 0 });
+        }
+        self.log.games.push(game);
+        self.has_just_heard = false;
         self.save().and_then(|()| self.learn(Some(self.folder.clone())))
     }
 
     /// Adds those games that it does not have, and says what the rules are and what is open.
     pub fn add_filmed(&mut self, games: Vec<Watched>) -> Result<String> {
-        let earlier = self.games.len();
+        let earlier = self.log.games.len();
         for game in games {
-            match self.games[..earlier]
+            match self.log.games[..earlier]
                 .iter_mut()
                 .find(|known| known.record.boards == game.record.boards)
             {
                 Some(known) => known.record.outcome = game.record.outcome.or(known.record.outcome),
-                None => self.games.push(game),
+                None => self.log.games.push(game),
             }
         }
         self.save()?;
         let place = || format!("the games are in {}", self.folder.join(folder::GAMES).display());
-        let learned = Study::of(&self.games, None).with_context(place)?.learned;
+        let learned = Study::of(self.log.clone(), Learner::default()).with_context(place)?.learned;
         folder::write_rules(&self.folder, &learned.rules)?;
         let (rules, questions) =
             (english::print(&learned.rules)?, open_questions(&learned.questions));
-        let count = counted(self.games.len(), "game");
+        let count = counted(self.log.games.len(), "game");
         let text = format!(
             "After {count}, these are the rules in {}:\n\n{rules}{questions}",
             self.folder.display()
@@ -91,24 +98,33 @@ impl Lesson {
         Ok(text.trim_end().into())
     }
 
-    /// Takes the last game back, if there is one.
+    /// Takes back the answer that was just given, or else the last game, if there is one.
     pub fn forget_last(&mut self) -> Result<Option<String>> {
-        if self.games.pop().is_none() {
+        if std::mem::take(&mut self.has_just_heard) {
+            self.log.answers.pop();
+        } else if self.log.games.pop().is_none() {
             return Ok(None);
+        }
+        // Answers are of use only with games.
+        if self.log.games.is_empty() {
+            self.log.answers.clear();
         }
         self.save()?;
         self.learn(Some(self.folder.clone())).map(Some)
     }
 
     fn save(&self) -> Result<()> {
-        folder::write_games(&self.folder, &log_file::lines(&self.games))
+        folder::write_games(&self.folder, &self.log.to_text())
     }
 
     /// Learns, and writes the rules into the folder, if one is given.
     fn learn(&mut self, place: Option<PathBuf>) -> Result<String> {
-        let count = counted(self.games.len(), "game");
-        let before = self.study.take().map(|study| study.learned.rules);
-        let rules = match Study::of(&self.games, None) {
+        let mut count = counted(self.log.games.len(), "game");
+        if !self.log.answers.is_empty() {
+            count += &format!(" and {}", counted(self.log.answers.len(), "answer"));
+        }
+        let before = self.rules().cloned();
+        let rules = match Study::after(self.study.take(), self.log.clone(), Learner::default()) {
             Ok(study) => &self.study.insert(study).learned.rules,
             Err(cause) => return Ok(format!("After {count}, {cause}. Play on, or type forget.")),
         };
@@ -121,36 +137,47 @@ impl Lesson {
             }
             None => format!("After {count}, these are the rules:\n\n{text}"),
         };
-        if let Some(Question { position, text }) = self.open_question() {
+        for contradiction in self.study.iter().flat_map(Study::contradictions) {
+            words += &format!("\n{contradiction}");
+        }
+        if let Some((question, rules)) = self.question().zip(self.rules()) {
             words += &format!(
-                "\nkibitz wonders, with {} to move:\n\n{}\n\n{text} Type ask to settle it on the table.",
-                position.to_move,
-                picture(&position.board, &[])
+                "\nkibitz wonders:\n\n{} {} To see it on the table, type ask.",
+                show(&rules.setting, question),
+                choices(question)
             );
         }
         Ok(words)
     }
 
-    fn open_question(&self) -> Option<Question> {
-        let questions = &self.study.as_ref()?.learned.questions;
-        questions.iter().find(|question| !self.asked.contains(question)).cloned()
+    fn question(&self) -> Option<&Question> {
+        self.study.as_ref()?.learned.questions.first()
     }
 
-    /// Asks the next question. With the words comes a game that has reached its position, for the people
-    /// to go on with, if one is found.
-    pub fn ask(&mut self) -> Result<(String, Option<Turns>)> {
-        let Some((question, study)) = self.open_question().zip(self.study.as_ref()) else {
-            return Ok(("kibitz has no question.".into(), None));
+    /// The words of the open question, and the board to set up for it.
+    pub fn ask(&self) -> (String, Option<Board>) {
+        let Some(question) = self.question() else {
+            return ("kibitz has no question.".into(), None);
         };
-        let way = study.way_finder()?(&question);
-        let words = match way {
-            Some(_) => format!(
-                "{} Play on from there with {} to move, or type who has won.",
-                question.text, question.position.to_move
-            ),
-            None => "Play a game in which such a position comes about.".into(),
-        };
-        self.asked.push(question);
-        Ok((words, way.and_then(Turns::after)))
+        let Question { text, position, .. } = question;
+        let words = format!(
+            "{text} {} Or play on from there, with {} to move.",
+            choices(question),
+            position.to_move
+        );
+        (words, Some(position.board))
+    }
+
+    /// Whether `typed` answers the open question.
+    pub fn is_answer(&self, typed: &str) -> bool {
+        self.question().is_some_and(|question| typed_reply(question, typed).is_some())
+    }
+
+    /// Takes `typed` as the answer to the open question.
+    pub fn answer(&mut self, typed: &str) -> Result<String> {
+        let answer = self.question().and_then(|own| Some(own.answered(typed_reply(own, typed)?)));
+        self.log.answers.push(answer.context("that answers no question")?);
+        self.has_just_heard = true;
+        self.save().and_then(|()| self.learn(Some(self.folder.clone())))
     }
 }

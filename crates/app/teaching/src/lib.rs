@@ -14,7 +14,9 @@
 //! ```
 
 mod lesson;
+mod question;
 mod study;
 
 pub use lesson::Lesson;
+pub use question::{choices, show, typed_reply};
 pub use study::Study;

@@ -11,6 +11,7 @@ mod door;
 mod files;
 mod play;
 mod record;
+mod setting;
 mod teach;
 mod watch;
 

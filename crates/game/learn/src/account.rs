@@ -1,8 +1,10 @@
 //! Replays every game by the rules as they are written, and says what they do not explain.
 
 use kibitz_board::{Board, Game as _, Position};
+use kibitz_records::Answer;
 use kibitz_rules::Evaluator;
 
+use crate::asking::contradicts;
 use crate::evidence::{Game, count_turns};
 use crate::stretch::Stretch;
 use crate::theory::Theory;
@@ -14,6 +16,7 @@ const TOLERATED: usize = 4;
 pub(crate) fn account(
     theory: &Theory,
     stretches: &[Stretch],
+    answers: &[Answer],
 ) -> Result<(Learned, Evaluator), Error> {
     let (rules, parts) = wording::rules(theory);
     let evaluator = Evaluator::new(&rules)?;
@@ -35,17 +38,31 @@ pub(crate) fn account(
             }));
         }
     }
+    if theory.resigned > 0 {
+        // The endings were learned from the first games, and the later ones were resigned as often.
+        let is_end =
+            |own: &mut Unexplained| matches!(own, Unexplained::Ending { outcome: Some(_), .. });
+        let games = theory.resigned + unexplained.extract_if(.., is_end).count();
+        unexplained.push(Unexplained::Resigned { games });
+    }
+    for (number, answer) in (1..).zip(answers) {
+        if contradicts(&evaluator, &theory.setting, answer) {
+            unexplained.push(Unexplained::Answer { number, answer: answer.clone() });
+        }
+    }
     unexplained.sort_by_key(|own| match own {
+        Unexplained::Answer { .. } | Unexplained::Resigned { .. } => -1,
         Unexplained::Start { .. } | Unexplained::OtherGame { .. } => 0,
         Unexplained::Move { .. } => 1,
-        Unexplained::Ending { outcome, .. } => 2 + usize::from(outcome.is_none()),
+        Unexplained::Ending { outcome, .. } => 2 + i32::from(outcome.is_none()),
     });
     let moves = unexplained.iter().filter(|own| matches!(own, Unexplained::Move { .. }));
     let total = count_turns(&theory.games);
     if moves.clone().count() * TOLERATED > total {
         return Err(Error::NoFit { total, unexplained: moves.cloned().collect() });
     }
-    let counts = [&theory.played[..], &theory.endings.support].concat();
+    let ended = theory.endings.ended.iter().map(Vec::len);
+    let counts = Vec::from_iter(theory.played.iter().copied().chain(ended));
     let support = parts.iter().map(|own| own.iter().map(|&part| counts[part]).sum()).collect();
     let learned =
         Learned { rules, support, doubts, unexplained, questions: Vec::new(), timed_out: false };

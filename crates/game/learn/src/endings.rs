@@ -17,8 +17,7 @@ use crate::task::Task;
 /// The price of a game whose outcome the rules get wrong, and of a position in which they end a game
 /// that went on.
 const WRONG: Bits = 22.0;
-/// The rule that ends most games may be two others run together. So a second search values each game at
-/// only this much, for as long as it finds rules that pay.
+/// What a game is worth to a thrifty search.
 const THRIFTY: Bits = 1.5;
 const RULE: Bits = 2.0;
 const MOST_RULES: usize = 10;
@@ -29,11 +28,22 @@ const MOVERS: u64 = 0x5555_5555_5555_5555;
 pub(crate) struct Endings {
     /// Each a `win`, a `lose` or a `draw`, in order.
     pub rules: Vec<Term>,
-    /// How many games each ends.
-    pub support: Vec<usize>,
+    /// The games that each ends.
+    pub ended: Vec<Vec<usize>>,
     pub bits: Bits,
     /// How many positions they get wrong.
     pub errors: usize,
+}
+
+/// The rule that ends most games may be two others run together. So a search may begin otherwise, for as long
+/// as it finds rules that pay.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Start {
+    Bold,
+    /// It values each game at only [`THRIFTY`].
+    Thrifty,
+    /// It takes only rules of one literal.
+    Plain,
 }
 
 /// Each position has two rows: as the player to move sees it, and as the other does.
@@ -53,13 +63,12 @@ struct Positions {
 pub(crate) fn learn(task: &Task, moves: &Hypothesis) -> Endings {
     let attempt = |breadth| {
         let positions = Positions::new(task, moves, breadth);
-        let bold = positions.endings(task, WRONG);
-        match bold.rules.iter().any(|rule| rule.uses(Operator::And)) {
-            true => std::cmp::min_by(bold, positions.endings(task, THRIFTY), |one, other| {
-                one.bits.total_cmp(&other.bits)
-            }),
-            false => bold,
-        }
+        let bold = positions.endings(task, Start::Bold);
+        let is_intricate = bold.rules.iter().any(|rule| rule.uses(Operator::And));
+        let others = [Start::Thrifty, Start::Plain].into_iter().filter(|_| is_intricate);
+        others.map(|start| positions.endings(task, start)).fold(bold, |best, other| {
+            std::cmp::min_by(best, other, |one, other| one.bits.total_cmp(&other.bits))
+        })
     };
     if task.games.iter().all(|game| game.outcome.is_none()) {
         return Endings::default();
@@ -94,22 +103,20 @@ impl Positions {
             let original = index.checked_sub(task.games.len()).map(|nth| doubtful[nth].0);
             for turn in 0..=game.turns() {
                 let (is_last, row) = (turn == game.turns(), rows.len());
-                let is_sound = game.is_sound[turn.saturating_sub(1)..game.turns().min(turn + 1)]
-                    .iter()
-                    .all(|&own| own);
-                if !is_sound || if is_last { game.outcome.is_none() } else { original.is_some() } {
+                let Some(standing) = game.standing(turn).filter(|_| is_last || original.is_none())
+                else {
                     continue;
-                }
+                };
                 rows.extend([View::Mover, View::Other].map(|view| Row { at: (index, turn), view }));
                 let [won, drawn, sure] = &mut labels;
-                match game.outcome.filter(|_| is_last) {
+                match standing {
                     Some(Outcome::Win(side)) => {
                         won.push(row + usize::from(side != game.mover(turn)))
                     }
                     Some(Outcome::Draw) => drawn.push(row),
                     None => {}
                 }
-                if is_last {
+                if standing.is_some() {
                     ends[original.unwrap_or(index)].extend([row, row + 1]);
                 }
                 if !is_last || original.is_none() && game.other_ends.is_empty() {
@@ -138,13 +145,14 @@ impl Positions {
         Self { table, won, drawn, sure, stuck, ends }
     }
 
-    /// `right` is what a rule first gains by each game that it ends rightly.
-    fn endings(&self, task: &Task, mut right: Bits) -> Endings {
+    fn endings(&self, task: &Task, mut start: Start) -> Endings {
         let (mut wanted, mut sure) = ([self.won.clone(), self.drawn.clone()], self.sure.clone());
         // A player who is stuck draws, with no rule to say so.
         remove(&mut wanted[1], &self.stuck);
         let mut endings = Endings::default();
         while endings.rules.len() < MOST_RULES {
+            let right = if start == Start::Thrifty { THRIFTY } else { WRONG };
+            let longest = if start == Start::Plain { 1 } else { 4 };
             let found = [0, 1].map(|kind| {
                 let mut unwanted = sure.clone();
                 remove(&mut unwanted, &[self.won.clone(), both(&self.drawn)][kind]);
@@ -155,12 +163,16 @@ impl Positions {
                 };
                 let (wanted, unwanted, worth) = (&wanted[kind][..], &unwanted[..], &worth);
                 let may_use = &|_: &_| true;
-                self.table.best(&Search { wanted, unwanted, worth, may_use, longest: 4, beam: 10 })
+                self.table.best(&Search { wanted, unwanted, worth, may_use, longest, beam: 10 })
             });
             let kinds = found.into_iter().enumerate().filter_map(|(kind, own)| Some((kind, own?)));
             let Some((kind, best)) = kinds.max_by(|one, other| one.1.gain.total_cmp(&other.1.gain))
             else {
-                if std::mem::replace(&mut right, WRONG) == WRONG { break } else { continue }
+                if std::mem::replace(&mut start, Start::Bold) == Start::Bold {
+                    break;
+                } else {
+                    continue;
+                }
             };
             let rule = rule(kind == 1, &best);
             if !task.grammar.permits(&rule) {
@@ -174,12 +186,16 @@ impl Positions {
             let mut wrong =
                 Vec::from_iter(decided.iter().zip(&sure).map(|(own, sure)| own & sure & MOVERS));
             remove(&mut wrong, &right);
-            let is_ended = |rows: &&Vec<usize>| {
-                rows.iter().any(|&row| has(&right, row) && wanted.iter().any(|own| has(own, row)))
+            let is_ended = |game: &usize| {
+                self.ends[*game]
+                    .iter()
+                    .any(|&row| has(&right, row) && wanted.iter().any(|own| has(own, row)))
             };
-            let ended = Vec::from_iter(self.ends.iter().filter(is_ended));
-            ended.iter().copied().flatten().for_each(|row| decided[row / 64] |= 1 << (row % 64));
-            endings.support.push(ended.len());
+            let ended = Vec::from_iter((0..self.ends.len()).filter(is_ended));
+            for row in ended.iter().flat_map(|&game| &self.ends[game]) {
+                decided[row / 64] |= 1 << (row % 64);
+            }
+            endings.ended.push(ended);
             wanted.iter_mut().chain([&mut sure]).for_each(|own| remove(own, &decided));
             endings.errors += count(&wrong);
             endings.bits += RULE + best.literals.iter().map(Literal::bits).sum::<Bits>();

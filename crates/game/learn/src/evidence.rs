@@ -1,10 +1,11 @@
 //! The games as the evaluator takes them.
 
 use kibitz_board::{Board, Outcome, Player, Position};
+use kibitz_records::log::Record;
+use kibitz_records::{Answer, Reply};
 use kibitz_rules::{Packed, Probe};
 
 use crate::change::Change;
-use crate::stretch::Stretch;
 
 const WINNING_WEIGHT: f64 = 0.2;
 
@@ -18,6 +19,8 @@ pub(crate) struct Game {
     pub is_sound: Vec<bool>,
     /// Other last boards that fit as well, with their planes: no later board tells them apart.
     pub other_ends: Vec<(Board, Vec<u64>)>,
+    /// If it is a question, the answer. Its earlier turns are then only a history.
+    pub reply: Option<Reply>,
     planes: Vec<u64>,
 }
 
@@ -26,12 +29,31 @@ pub(crate) type At = (usize, usize);
 
 impl Game {
     /// `packer` is any probe of a game with these pieces.
-    pub fn new(stretch: &Stretch, boards: Vec<Board>, packer: &Probe) -> Self {
+    pub fn new(Record { first, boards, outcome }: Record, packer: &Probe) -> Self {
         let mut planes = Vec::new();
         boards.iter().for_each(|board| packer.pack(board, &mut planes));
-        let (first, outcome) = (stretch.record.first, stretch.record.outcome);
         let is_sound = vec![true; boards.len().saturating_sub(1)];
-        Self { first, boards, outcome, is_sound, other_ends: Vec::new(), planes }
+        Self { first, boards, outcome, is_sound, other_ends: Vec::new(), reply: None, planes }
+    }
+
+    pub fn answered(Answer { asked, reply }: &Answer, packer: &Probe) -> Self {
+        let mut game = Self::new(asked.record(), packer);
+        let turns = game.turns();
+        game.is_sound =
+            (1..=turns).map(|nth| nth == turns && reply.is_legal() == Some(true)).collect();
+        Self { outcome: reply.standing().flatten(), reply: Some(*reply), ..game }
+    }
+
+    /// How the game stood at one of its boards, if that is known.
+    pub fn standing(&self, board: usize) -> Option<Option<Outcome>> {
+        let beside = &self.is_sound[board.saturating_sub(1)..self.turns().min(board + 1)];
+        match self.reply {
+            Some(reply) if board == self.turns() => reply.standing(),
+            Some(_) => self.is_sound[board].then_some(None),
+            None if beside.contains(&false) => None,
+            None if board == self.turns() => self.outcome.map(Some),
+            None => Some(None),
+        }
     }
 
     /// The same game with one of its other ends.
@@ -50,14 +72,24 @@ impl Game {
         self.first.after(turn)
     }
 
-    /// How far a turn's choice shows what was legal. A player who can win at once looks no further.
+    /// How far a turn's choice shows what was legal. A player who can win at once looks no further,
+    /// and a question is no choice.
     pub fn weight(&self, turn: usize) -> f64 {
         let wins = turn + 1 == self.turns() && self.outcome == Some(Outcome::Win(self.mover(turn)));
-        if wins { WINNING_WEIGHT } else { 1.0 }
+        match self.reply {
+            Some(_) => 0.0,
+            None if wins => WINNING_WEIGHT,
+            None => 1.0,
+        }
     }
 
     pub fn position(&self, turn: usize) -> Position {
         Position { board: self.boards[turn], to_move: self.mover(turn) }
+    }
+
+    /// As far as the board with this index.
+    pub fn up_to(&self, board: usize) -> Record {
+        Record { first: self.first, boards: self.boards[..=board].to_vec(), outcome: None }
     }
 
     pub fn change(&self, turn: usize) -> Change {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use kibitz_board::{Board, Outcome, Position};
 use kibitz_files::Fault;
+use kibitz_records::{Answer, Asked, Reply};
 use kibitz_rules::{Rules, Setting};
 
 /// Rules, and how far to trust them.
@@ -78,6 +79,15 @@ pub enum Unexplained {
         position: Position,
         outcome: Option<Outcome>,
     },
+    /// So many games have an outcome where by the rules they go on.
+    Resigned {
+        games: usize,
+    },
+    /// The rules say otherwise than a teacher has. Answers are counted from 1.
+    Answer {
+        number: usize,
+        answer: Answer,
+    },
 }
 
 impl fmt::Display for Unexplained {
@@ -96,17 +106,61 @@ impl fmt::Display for Unexplained {
             Self::Ending { game, turn, position, outcome: None } => {
                 write!(f, "game {game}, turn {turn}: the game goes on at {position}")
             }
+            Self::Resigned { games } => write!(
+                f,
+                "{games} games end by no rule, so they are taken as resigned, lost on time or agreed"
+            ),
+            Self::Answer { number, answer: Answer { asked, reply } } => {
+                let Asked { first, boards } = asked.last_turn();
+                let turn = format!("{first} go from {} to {}", boards[0], boards[1]);
+                write!(f, "answer {number}: ")?;
+                match reply {
+                    Reply::Refused => write!(f, "it does not let {turn}"),
+                    Reply::Ends(outcome) => {
+                        write!(f, "it lets {turn}, and the outcome is {outcome}")
+                    }
+                    Reply::GoesOn => write!(f, "it lets {turn}, and the game goes on"),
+                    _ => write!(f, "it lets {turn}"),
+                }
+            }
         }
     }
 }
 
-/// A position in which the learned rules and others as good would differ.
+/// A turn about which the learned rules and others as good would differ.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Question {
-    /// The position.
+    /// A game from the start, which ends with that turn.
+    pub asked: Asked,
+    /// What is in doubt.
+    pub about: About,
+    /// The position before the turn, or after it if the question is about the end.
     pub position: Position,
-    /// The question about it, in English.
+    /// The question about that position, in English.
     pub text: String,
+    /// The index of the last board that is known to come about by legal turns.
+    pub(crate) known: usize,
+}
+
+/// What a [`Question`] is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum About {
+    /// Whether the turn is legal.
+    Move,
+    /// Whether the game is over after it.
+    End,
+}
+
+impl Question {
+    /// It, with what a teacher has said.
+    pub fn answered(&self, reply: Reply) -> Answer {
+        Answer { asked: self.asked.clone(), reply }
+    }
+
+    /// The boards before and after its turn.
+    pub fn turn(&self) -> [Board; 2] {
+        [2, 1].map(|back| self.asked.boards[self.asked.boards.len() - back])
+    }
 }
 
 impl fmt::Display for Question {
@@ -133,6 +187,10 @@ pub enum Error {
     TooManyBoards(usize),
     #[error("there is no idea, operator or predicate called {0}")]
     NoSuchIdea(String),
+    #[error(
+        "the lattice {0:.40} is unknown: expected squares, points, hexagons or hexagons leaning left"
+    )]
+    NoSuchLattice(String),
     #[error("the rules cannot be compiled: {0}")]
     Unplayable(#[from] Fault),
     #[error(

@@ -2,19 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use kibitz_board::Position;
 use kibitz_files::Fault;
 use kibitz_languages::clauses::Helper;
-use kibitz_records::log::Watched;
-use kibitz_rules::{BoardGame, with_deep_stack};
+use kibitz_records::log::{Log, Watched};
+use kibitz_rules::{BoardGame, Setting, with_deep_stack};
 
 use crate::account::account;
 use crate::grammar::Without;
+use crate::players::Players;
 use crate::stretch::{Stretch, stretches};
-use crate::theory::{Means, Theory};
-use crate::{
-    Error, Learned, PopperTask, Progress, Unexplained, popper, questions, strangers, wording,
-};
+use crate::task::{Means, Tell};
+use crate::theory::Theory;
+use crate::{Error, Inquiry, Learned, PopperTask, Unexplained, board, popper, strangers, wording};
 
 /// How to learn.
 #[derive(Debug, Clone, Default)]
@@ -25,75 +24,84 @@ pub struct Learner {
     pub without: Vec<String>,
     /// After this long it finishes the step that it is in, and gives the best rules so far.
     pub timeout: Option<Duration>,
+    /// Where to find names for the sides, the cells and the kinds of piece. Nothing else is taken from it.
+    pub names: Option<Setting>,
+}
+
+/// What was learned from the games alone.
+pub(crate) struct Study {
+    pub learner: Learner,
+    pub without: Without,
+    pub players: Players,
+    /// Those of the game that most of the log is of.
+    pub stretches: Vec<Stretch>,
+    pub other_games: Vec<Unexplained>,
+    pub timed_out: bool,
 }
 
 impl Learner {
-    /// The rules that best explain `games`.
-    pub fn learn(&self, games: &[Watched]) -> Result<Learned, Error> {
-        self.learn_aloud(games, &|_| ())
+    /// The rules that best explain the games and the answers in `log`.
+    pub fn learn(&self, log: &Log) -> Result<Learned, Error> {
+        deeply(|| self.inquire(log, &|_| ())?.learned())?
     }
 
-    /// The same, and it will `tell` how far it has come.
-    pub fn learn_aloud(
-        &self,
-        games: &[Watched],
-        tell: &(dyn Fn(Progress) + Sync),
-    ) -> Result<Learned, Error> {
-        let learned = with_deep_stack(|| Ok(self.learn_here(games, tell)));
-        learned.map_err(|cause| Fault::new(None, cause))?
+    /// Learns the same, and is then ready to ask. It will `tell` how far it has come.
+    pub fn inquire(&self, log: &Log, tell: Tell) -> Result<Inquiry, Error> {
+        deeply(|| {
+            let (study, theory) = self.study(&log.games, tell)?;
+            let mut inquiry = Inquiry::new(study, theory)?;
+            log.answers
+                .iter()
+                .try_for_each(|answer| inquiry.hear_aloud(answer.clone(), tell).map(drop))?;
+            Ok(inquiry)
+        })?
     }
 
-    fn learn_here(
-        &self,
-        games: &[Watched],
-        tell: &(dyn Fn(Progress) + Sync),
-    ) -> Result<Learned, Error> {
-        let without = Without::new(&self.without, &self.helpers)?;
-        let means = self.means(&without, tell);
-        let (initial, games, others) = of_one_game(&means, games)?;
-        let (theory, timed_out) = (Theory::fit(&means, initial, &games)?, means.is_late());
-        tell(Progress::Checking);
-        let (mut learned, evaluator) = account(&theory, &games)?;
-        learned.unexplained.splice(..0, others);
-        let questions =
-            if timed_out { Vec::new() } else { questions::open(&means, &theory, &evaluator) };
-        Ok(Learned { questions, timed_out, ..learned })
-    }
-
-    /// The same problem as tasks for the ILP system Popper.
+    /// The problem of learning from `games`, as tasks for the ILP system Popper.
     pub fn popper_tasks(&self, games: &[Watched]) -> Result<Vec<PopperTask>, Error> {
-        let without = Without::new(&self.without, &self.helpers)?;
-        let means = self.means(&without, &|_| ());
-        let (initial, games, _) = of_one_game(&means, games)?;
-        let theory = Theory::fit(&means, initial, &games)?;
-        account(&theory, &games).map(|(_, evaluator)| popper::tasks(&means, &theory, &evaluator))
+        let (study, theory) = self.study(games, &|_| ())?;
+        let (_, evaluator) = account(&theory, &study.stretches, &[])?;
+        Ok(popper::tasks(&study.means(&|_| ()), &theory, &evaluator))
     }
 
-    fn means<'a>(&'a self, without: &'a Without, tell: &'a (dyn Fn(Progress) + Sync)) -> Means<'a> {
+    fn study(&self, games: &[Watched], tell: Tell) -> Result<(Study, Theory), Error> {
+        let without = Without::new(&self.without, &self.helpers)?;
+        let (initial, mut stretches) = stretches(games)?;
         let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        Means { helpers: &self.helpers, without, deadline, tell }
+        let (players, lattice) = (Players::of(&stretches), board::stated_lattice(games)?);
+        let means = Means { helpers: &self.helpers, without: &without, players, deadline, tell };
+        let fit = |stretches: &[Stretch]| {
+            let plain = Setting { lattice, ..board::pieces(initial, stretches)? };
+            Theory::fit(&means, &self.names.iter().fold(plain, board::with_names), stretches)
+        };
+        let (suspects, mut other_games) = (strangers::suspects(&initial, &stretches), Vec::new());
+        if !suspects.is_empty() {
+            let usual = stretches.iter().filter(|stretch| !suspects.contains(&stretch.game));
+            let rules = BoardGame::new(&wording::rules(&fit(&Vec::from_iter(usual.cloned()))?).0)?;
+            for game in suspects {
+                if strangers::is_other_game(&rules, &stretches, game) {
+                    let own = Vec::from_iter(stretches.extract_if(.., |own| own.game == game));
+                    let start = own.first().and_then(|first| first.record.positions().next());
+                    other_games
+                        .extend(start.map(|position| Unexplained::OtherGame { game, position }));
+                }
+            }
+        }
+        let (theory, timed_out) = (fit(&stretches)?, means.is_late());
+        let learner = self.clone();
+        Ok((Study { learner, without, players, stretches, other_games, timed_out }, theory))
     }
 }
 
-/// The initial position, the stretches of the games that most of the log is of, and the other games.
-fn of_one_game(
-    means: &Means,
-    games: &[Watched],
-) -> Result<(Position, Vec<Stretch>, Vec<Unexplained>), Error> {
-    let (initial, mut games) = stretches(games)?;
-    let (suspects, mut others) = (strangers::suspects(&initial, &games), Vec::new());
-    if suspects.is_empty() {
-        return Ok((initial, games, others));
+impl Study {
+    pub fn means<'a>(&'a self, tell: Tell<'a>) -> Means<'a> {
+        let Learner { helpers, timeout, .. } = &self.learner;
+        let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        Means { helpers, without: &self.without, players: self.players, deadline, tell }
     }
-    let usual =
-        Vec::from_iter(games.iter().filter(|stretch| !suspects.contains(&stretch.game)).cloned());
-    let rules = BoardGame::new(&wording::rules(&Theory::fit(means, initial, &usual)?).0)?;
-    for game in suspects {
-        if strangers::is_other_game(&rules, &games, game) {
-            let own = Vec::from_iter(games.extract_if(.., |stretch| stretch.game == game));
-            let start = own.first().and_then(|first| first.record.positions().next());
-            others.extend(start.map(|position| Unexplained::OtherGame { game, position }));
-        }
-    }
-    Ok((initial, games, others))
+}
+
+/// Does `work` on a stack that has room to compile any rules.
+pub(crate) fn deeply<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Error> {
+    Ok(with_deep_stack(|| Ok(work())).map_err(|cause| Fault::new(None, cause))?)
 }

@@ -16,10 +16,12 @@
 //! ```
 
 mod account;
+mod asking;
 mod board;
 mod change;
 mod endings;
 mod evidence;
+mod fit;
 pub mod folder;
 mod grammar;
 mod learned;
@@ -29,8 +31,8 @@ mod misread;
 mod moves;
 mod notebook;
 mod parallel;
+mod players;
 mod popper;
-mod questions;
 mod restate;
 mod strangers;
 mod stretch;
@@ -41,18 +43,19 @@ mod wording;
 
 use kibitz_records::log::{Record, Watched};
 
-pub use self::learned::{Doubt, Error, Learned, Question, Unexplained};
+pub use self::asking::{Curiosity, Inquiry, Teacher, reply_by};
+pub use self::learned::{About, Doubt, Error, Learned, Question, Unexplained};
 pub use self::learner::Learner;
 pub use self::listing::{list, open_questions};
-pub use self::notebook::Notebook;
+pub use self::notebook::{Closed, Notebook};
 pub use self::popper::PopperTask;
 pub use self::restate::{Restated, restate};
-pub use self::task::Progress;
+pub use self::task::{Progress, Tell};
 
 /// A description length.
 type Bits = f64;
 
 /// What the default [`Learner`] makes of `games`.
 pub fn learn(games: &[Record]) -> Result<Learned, Error> {
-    Learner::default().learn(&Vec::from_iter(games.iter().cloned().map(Watched::from)))
+    Learner::default().learn(&Vec::from_iter(games.iter().cloned().map(Watched::from)).into())
 }

@@ -7,7 +7,7 @@ const MOST_LISTED: usize = 10;
 
 /// A paragraph for `questions`, or nothing.
 pub fn open_questions(questions: &[Question]) -> String {
-    list("\nOpen questions, which more games could settle", questions)
+    list("\nOpen questions, which answers or more games could settle", questions)
 }
 
 /// A heading with a line for each of the first `items`, or nothing if there is none.

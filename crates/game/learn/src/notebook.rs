@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 
-use kibitz_board::{Board, Outcome, Player, Square};
-use kibitz_records::log::{Notes, Record, Unsure, Watched};
+use kibitz_board::{Board, Player, Square};
+use kibitz_records::log::{Log, Notes, Record, Unsure, Watched};
+use kibitz_records::{Answer, Asked, Reply};
 
 /// What a watcher has seen and been told. Notes may come in any order, and more than once.
 #[derive(Debug, Clone, Default)]
@@ -13,8 +14,18 @@ pub struct Notebook {
 struct Page {
     first: Option<Player>,
     boards: BTreeMap<u32, (Board, Vec<Unsure>)>,
-    label: Option<(u32, Outcome)>,
-    is_closed: bool,
+    /// What was said of the board at the start of a turn.
+    label: Option<(u32, Reply)>,
+    closed_as: Option<Closed>,
+}
+
+/// What a page of a [`Notebook`] has turned out to be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Closed {
+    /// A game to learn from.
+    Game,
+    /// A turn that was tried, from a position that was set up.
+    Question,
 }
 
 impl Notebook {
@@ -40,37 +51,46 @@ impl Notebook {
         }
     }
 
-    /// Notes that the game was over at the start of a turn.
-    pub fn note_outcome(&mut self, game: u32, turn: u32, outcome: Outcome) {
-        self.page(game).label = Some((turn, outcome));
+    /// Notes what was said of the board at the start of a turn.
+    pub fn note_label(&mut self, game: u32, turn: u32, reply: Reply) {
+        self.page(game).label = Some((turn, reply));
     }
 
-    /// Notes that a game to learn from has no more turns.
-    pub fn close(&mut self, game: u32) {
-        self.page(game).is_closed = true;
+    /// Notes that a game or a question has no more turns.
+    pub fn close(&mut self, game: u32, closed_as: Closed) {
+        self.page(game).closed_as = Some(closed_as);
     }
 
-    /// Whether the game's outcome is known.
-    pub fn has_outcome(&self, game: u32) -> bool {
+    /// Whether anything was said of the game.
+    pub fn has_label(&self, game: u32) -> bool {
         self.games.get(&game).is_some_and(|page| page.label.is_some())
     }
 
-    /// A closed game. If a board is missing, it is the unfinished game that came before the gap.
-    fn game(&self, game: u32) -> Option<Watched> {
-        let page = self.games.get(&game).filter(|page| page.is_closed)?;
-        let (boards, unsure): (Vec<_>, Vec<_>) =
-            (0..).map_while(|turn| page.boards.get(&turn).cloned()).unzip();
-        let last = boards.len().checked_sub(1)?;
-        let outcome = page.label.filter(|&(turn, _)| turn as usize == last).map(|label| label.1);
-        Some(Watched {
-            record: Record { first: page.first?, boards, outcome },
-            notes: Notes { unsure: unsure.concat(), ..Notes::default() },
-        })
-    }
-
-    /// Every closed game, in order.
-    pub fn games(&self) -> Vec<Watched> {
-        self.games.keys().filter_map(|&game| self.game(game)).collect()
+    /// Every closed game and question, in order. If a board is missing, a game is the unfinished one that
+    /// came before the gap, and a question is left out.
+    pub fn log(&self) -> Log {
+        let mut log = Log::default();
+        for page in self.games.values() {
+            let (boards, unsure): (Vec<_>, Vec<_>) =
+                (0..).map_while(|turn| page.boards.get(&turn).cloned()).unzip();
+            let Some(first) = page.first.filter(|_| !boards.is_empty()) else { continue };
+            let label = page.label.filter(|&(turn, _)| turn as usize + 1 == boards.len());
+            match (page.closed_as, label.map(|label| label.1)) {
+                (Some(Closed::Game), reply) => log.games.push(Watched {
+                    record: Record {
+                        first,
+                        boards,
+                        outcome: reply.and_then(Reply::standing).flatten(),
+                    },
+                    notes: Notes { unsure: unsure.concat(), ..Notes::default() },
+                }),
+                (Some(Closed::Question), Some(reply)) if boards.len() > 1 => {
+                    log.answers.push(Answer { asked: Asked { first, boards }, reply })
+                }
+                _ => {}
+            }
+        }
+        log
     }
 
     fn page(&mut self, game: u32) -> &mut Page {

@@ -12,13 +12,13 @@ use kibitz_board::{Game as _, Outcome};
 use kibitz_rules::Evaluator;
 use kibitz_rules::language::{Operator, Term};
 
+use crate::asking::plain_moves;
 use crate::endings;
 use crate::evidence::{States, sound_turns, spread};
 use crate::moves::{Clause, Hypothesis, Options, Part, features};
-use crate::questions::rival_moves;
 use crate::tables::{Grain, Row, Slot, Table, View, has};
-use crate::task::Task;
-use crate::theory::{Means, Theory};
+use crate::task::{Means, Task};
+use crate::theory::Theory;
 
 /// The most positions whose moves are examples.
 const MOST_POSITIONS: usize = 500;
@@ -72,7 +72,7 @@ fn facts(table: &Table, rows: usize) -> Vec<Vec<String>> {
 fn moves(task: &Task, learned: &Hypothesis) -> Vec<Case> {
     let bare =
         |clause: &Clause| Part::May(Clause { side: None, bans: Vec::new(), ..clause.clone() });
-    let rivals = rival_moves(task.grammar, learned).into_iter().map(|own| own.0);
+    let rivals = plain_moves(task.grammar, learned).into_iter().map(Part::May);
     let effects = learned.only(|part| matches!(part, Part::Afterwards(_))).parts;
     let wider =
         Hypothesis { parts: learned.clauses().map(bare).chain(rivals).chain(effects).collect() };

@@ -25,6 +25,14 @@ pub(crate) struct Stretch {
     pub unsure: Vec<Unsure>,
     /// Whether its first board is known not to be the game's start.
     pub begins_late: bool,
+    pub by_people: bool,
+}
+
+impl Stretch {
+    /// The same game on other boards.
+    pub fn with(&self, boards: Vec<Board>) -> Record {
+        Record { boards, ..self.record }
+    }
 }
 
 /// The initial position, and the stretches of all the games.
@@ -56,7 +64,8 @@ pub(crate) fn stretches(games: &[Watched]) -> Result<(Position, Vec<Stretch>), E
             let unsure =
                 own.map(|unsure| Unsure { turn: unsure.turn - start, ..*unsure }).collect();
             let begins_late = start > 0 || watched.notes.gaps.iter().any(|gap| gap.before == 0);
-            stretches.push(Stretch { game, start, record, unsure, begins_late });
+            let by_people = watched.notes.by_people;
+            stretches.push(Stretch { game, start, record, unsure, begins_late, by_people });
         }
     }
     let initial = initial(&stretches).ok_or(Error::NoMoves)?;

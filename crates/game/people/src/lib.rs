@@ -15,9 +15,7 @@
 mod judge;
 mod steadiness;
 mod turns;
-mod way;
 
 pub use judge::{Ruling, judge, mending};
 pub use steadiness::{Look, Steadiness};
 pub use turns::Turns;
-pub use way::way_to;

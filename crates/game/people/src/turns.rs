@@ -23,12 +23,6 @@ impl Turns {
         Self { first: None, boards: vec![board], latest: board }
     }
 
-    /// A game that has gone as in `record` so far.
-    pub fn after(record: Record) -> Option<Self> {
-        let first = (record.boards.len() > 1).then_some(record.first);
-        Some(Self { first, latest: *record.boards.last()?, boards: record.boards })
-    }
-
     /// How many turns have been made.
     pub fn count(&self) -> usize {
         self.boards.len() - 1

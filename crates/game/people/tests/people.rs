@@ -1,8 +1,8 @@
 //! People's moves and slips, as boards.
 
-use kibitz_board::{Board, Game, Outcome, Player, Position};
+use kibitz_board::{Board, Outcome, Player, Position};
 use kibitz_dice::Seed;
-use kibitz_people::{Look, Ruling, Steadiness, Turns, judge, way_to};
+use kibitz_people::{Look, Ruling, Steadiness, Turns, judge};
 use kibitz_play::random_game;
 use kibitz_rules::BoardGame;
 
@@ -123,14 +123,4 @@ fn a_board_counts_once_and_only_when_it_has_lasted() {
         Vec::from_iter(looks.into_iter().filter_map(|l| steadiness.take(l))),
         [one, two, doubt]
     );
-}
-
-#[test]
-fn the_way_to_a_position_is_a_legal_game() {
-    let (game, goal) =
-        (game("hexapawn"), Position { board: board(".x./xox/o.o"), to_move: Player::O });
-    let way = way_to(&game, &[], &goal).unwrap().states(&game);
-    assert_eq!((&way[0], way[3].position()), (&game.initial(), goal));
-    assert!(way.windows(2).all(|pair| game.moves(&pair[0]).contains(&pair[1].board)));
-    assert_eq!(way_to(&game, &[], &Position { board: board("ooo/.../xxx"), ..goal }), None);
 }

@@ -9,10 +9,12 @@
 //! # Ok::<(), kibitz_files::Fault>(())
 //! ```
 
+mod answer;
 mod line;
 pub mod log;
 pub mod log_file;
 pub mod sgf;
 mod transcript;
 
+pub use answer::{Answer, Asked, Reply};
 pub use transcript::{Doubt, Transcript, Turn};

@@ -37,23 +37,27 @@ impl From<Record> for Line {
 impl TryFrom<Line> for Record {
     type Error = String;
 
-    fn try_from(Line { first, pieces, boards: texts, outcome }: Line) -> Result<Self, String> {
-        let legend = pieces.unwrap_or_default();
-        let mut boards: Vec<Board> = Vec::with_capacity(texts.len());
-        for (index, text) in texts.iter().enumerate() {
-            let board = legend.read(text).map_err(|error| match error {
-                BoardError::UnknownPiece(..) => {
-                    format!("board {index}: {error} (\"pieces\" names a game's letters)")
-                }
-                _ => format!("board {index}: {error}"),
-            })?;
-            if let Some(start) = boards.first().filter(|start| start.size() == board.size())
-                && let Some(square) = start.hole_difference(&board)
-            {
-                return Err(format!("boards 0 and {index} differ in whether {square} is a hole"));
-            }
-            boards.push(board);
-        }
-        Ok(Self { first, boards, outcome })
+    fn try_from(Line { first, pieces, boards, outcome }: Line) -> Result<Self, String> {
+        Ok(Self { first, boards: read_boards(pieces, &boards)?, outcome })
     }
+}
+
+pub(crate) fn read_boards(pieces: Option<Legend>, texts: &[String]) -> Result<Vec<Board>, String> {
+    let legend = pieces.unwrap_or_default();
+    let mut boards: Vec<Board> = Vec::with_capacity(texts.len());
+    for (index, text) in texts.iter().enumerate() {
+        let board = legend.read(text).map_err(|error| match error {
+            BoardError::UnknownPiece(..) => {
+                format!("board {index}: {error} (\"pieces\" names a game's letters)")
+            }
+            _ => format!("board {index}: {error}"),
+        })?;
+        if let Some(start) = boards.first().filter(|start| start.size() == board.size())
+            && let Some(square) = start.hole_difference(&board)
+        {
+            return Err(format!("boards 0 and {index} differ in whether {square} is a hole"));
+        }
+        boards.push(board);
+    }
+    Ok(boards)
 }

@@ -1,11 +1,13 @@
-//! Game logs: JSON lines, one watched game to a line.
+//! Game logs: JSON lines, each a watched game or an answered question.
 
 use std::collections::BTreeSet;
 
 use kibitz_board::{Board, Legend, Outcome, Player, Position, Recordable, Square};
 use kibitz_files::{Fault, Version, without_bom};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+use crate::Answer;
 use crate::line::Line;
 
 /// The most boards to learn from at once.
@@ -91,7 +93,7 @@ pub struct Watched {
     pub notes: Notes,
 }
 
-/// What the pictures of a game left open. Boards are counted from 0.
+/// What is known of a game beside its boards, and what its pictures left open. Boards are counted from 0.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Notes {
@@ -104,6 +106,15 @@ pub struct Notes {
     /// The squares that vision was not sure of.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unsure: Vec<Unsure>,
+    /// Whether people played it, who pass over the legal moves that are bad.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub by_people: bool,
+    /// How its cells are linked, by the name that rules have for that, if whoever drew the board has said.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lattice: Option<String>,
+    /// Its result, if that was by resignation, on time or by agreement.
+    #[serde(rename = "stated_result", skip_serializing_if = "Option::is_none")]
+    pub result: Option<Outcome>,
 }
 
 /// Boards that no picture shows.
@@ -182,46 +193,92 @@ impl Notes {
     }
 }
 
-/// Reads a log as games in which the players alternate throughout: one with a gap gives two.
-pub fn read(text: &str) -> Result<Vec<Record>, Fault> {
-    let games = read_watched(text)?;
-    Ok(games.iter().flat_map(Watched::stretches).map(|(_, record)| record).collect())
+/// Games, and the answers to questions about their rules.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Log {
+    /// The games.
+    pub games: Vec<Watched>,
+    /// In the order in which they were given.
+    pub answers: Vec<Answer>,
 }
 
-/// Reads a log. It has at least one game, no game lacks a board, and all boards have one size.
-pub fn read_watched(text: &str) -> Result<Vec<Watched>, Fault> {
-    let (mut games, mut boards) = (Vec::<Watched>::new(), 0);
-    for (number, line) in (1..).zip(without_bom(text).lines()) {
-        if line.trim().is_empty() {
-            continue;
+impl From<Vec<Watched>> for Log {
+    fn from(games: Vec<Watched>) -> Self {
+        Self { games, answers: Vec::new() }
+    }
+}
+
+impl Log {
+    /// Reads a log. It has at least one game, no game lacks a board, and all boards have one size.
+    pub fn read(text: &str) -> Result<Self, Fault> {
+        let log = Some(Self::read_any(text)?).filter(|log| !log.games.is_empty());
+        log.ok_or_else(|| Fault::new(None, "there is no game in the log"))
+    }
+
+    /// The same, but it need have no game: its answers may be about those of another file.
+    pub fn read_any(text: &str) -> Result<Self, Fault> {
+        let (mut log, mut size, mut count) = (Self::default(), None, 0);
+        for (number, line) in (1..).zip(without_bom(text).lines()) {
+            if line.trim().is_empty() {
+                continue;
+            }
+            let boards = log.add_line(number, line)?;
+            let size = *size.get_or_insert(boards[0].size());
+            if let Some(odd) = boards.iter().find(|board| board.size() != size) {
+                let cause = format!(
+                    "boards of two sizes: {odd} is {}, but the first is {size}",
+                    odd.size()
+                );
+                return Err(Fault::new(number, cause));
+            }
+            count += boards.len();
+            if count > MAX_BOARDS {
+                let cause = format!("too many boards: the limit is {MAX_BOARDS}");
+                return Err(Fault::new(number, cause));
+            }
+        }
+        Ok(log)
+    }
+
+    /// Gives the line's boards, of which there is at least one.
+    fn add_line(&mut self, number: usize, line: &str) -> Result<&[Board], Fault> {
+        #[derive(Deserialize)]
+        struct Keys {
+            asked: Option<IgnoredAny>,
         }
         if line.len() > MAX_LINE_BYTES {
             let cause = format!("too long for one game: the limit is {} MiB", MAX_LINE_BYTES >> 20);
             return Err(Fault::new(number, cause));
         }
         Version::in_json(line).map_err(|cause| Fault::new(number, cause))?;
-        let record: Record =
-            serde_json::from_str(line).map_err(|error| Fault::in_json(number, &error))?;
+        let fault = |error| Fault::in_json(number, &error);
+        if let Ok(Keys { asked: Some(_) }) = serde_json::from_str(line) {
+            let answer = serde_json::from_str(line).map_err(fault)?;
+            return Ok(&self.answers.push_mut(answer).asked.boards);
+        }
+        let record: Record = serde_json::from_str(line).map_err(fault)?;
         if record.boards.is_empty() {
             return Err(Fault::new(number, "the game has no boards"));
         }
-        let size = games.first().map_or(&record, |game| &game.record).boards[0].size();
-        if let Some(odd) = record.boards.iter().find(|board| board.size() != size) {
-            let cause =
-                format!("boards of two sizes: {odd} is {}, but the first is {size}", odd.size());
-            return Err(Fault::new(number, cause));
-        }
-        boards += record.boards.len();
-        if boards > MAX_BOARDS {
-            return Err(Fault::new(number, format!("too many boards: the limit is {MAX_BOARDS}")));
-        }
-        let notes: Notes =
-            serde_json::from_str(line).map_err(|error| Fault::in_json(number, &error))?;
+        let notes: Notes = serde_json::from_str(line).map_err(fault)?;
         notes.check(&record.boards).map_err(|cause| Fault::new(number, cause))?;
-        games.push(Watched { record, notes });
+        Ok(&self.games.push_mut(Watched { record, notes }).record.boards)
     }
-    if games.is_empty() {
-        return Err(Fault::new(None, "there is no game in the log"));
+
+    /// Its lines: the games, and then the answers.
+    pub fn to_text(&self) -> String {
+        let games = self.games.iter().map(Watched::to_line);
+        games.chain(self.answers.iter().map(Answer::to_line)).collect()
     }
-    Ok(games)
+}
+
+/// Reads a log's games so that the players alternate throughout: one with a gap gives two.
+pub fn read(text: &str) -> Result<Vec<Record>, Fault> {
+    let games = read_watched(text)?;
+    Ok(games.iter().flat_map(Watched::stretches).map(|(_, record)| record).collect())
+}
+
+/// Reads a log's games.
+pub fn read_watched(text: &str) -> Result<Vec<Watched>, Fault> {
+    Log::read(text).map(|log| log.games)
 }

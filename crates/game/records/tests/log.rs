@@ -1,7 +1,7 @@
 //! Game logs.
 
 use kibitz_board::{Legend, Outcome, Player};
-use kibitz_records::log;
+use kibitz_records::{Reply, log};
 
 const GAME: &str = r#"{"first":"x","boards":["x./.o",".x/.o"],"outcome":"x_wins"}"#;
 
@@ -114,6 +114,29 @@ fn pieces_or_holes_that_do_not_fit_are_faults() {
         ("k*#", "k*.", "boards 0 and 1 differ in whether r0 c2 is a hole"),
     ] {
         let fault = log::read(&KINDS.replace(from, to)).unwrap_err();
+        assert!(fault.line == Some(1) && fault.cause.contains(cause), "{fault}");
+    }
+}
+
+#[test]
+fn an_answer_says_no_more_than_its_keys() {
+    let asked = r#"{"asked":{"first":"o","pieces":{"x":"K","o":"k"},"boards":["k.K/.../...",".kK/.../..."]},"#;
+    for (keys, reply) in [
+        (r#""legal":false}"#, Reply::Refused),
+        (r#""legal":null}"#, Reply::Declined),
+        (r#""legal":true}"#, Reply::Allowed),
+        (r#""legal":true,"outcome":null}"#, Reply::GoesOn),
+        (r#""legal":true,"outcome":"draw"}"#, Reply::Ends(kibitz_board::Outcome::Draw)),
+    ] {
+        let log = log::Log::read_any(&format!("{asked}{keys}")).unwrap();
+        assert_eq!((log.answers[0].reply, log.to_text()), (reply, format!("{asked}{keys}\n")));
+    }
+    for (line, cause) in [
+        (format!(r#"{asked}"outcome":null}}"#), "legal"),
+        (r#"{"asked":{"first":"x","boards":["x."]},"legal":true}"#.into(), "needs two boards"),
+        (r#"{"asked":{"first":"x","boards":["x.","x.."]},"legal":true}"#.into(), "two sizes"),
+    ] {
+        let fault = log::Log::read_any(&line).unwrap_err();
         assert!(fault.line == Some(1) && fault.cause.contains(cause), "{fault}");
     }
 }

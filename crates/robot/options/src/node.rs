@@ -73,7 +73,7 @@ pub enum Role {
         /// How many decisive games the wannabe watches
         #[arg(long, value_name = "N", default_value_t = kibitz_games::TRAINING_GAMES)]
         games: u32,
-        /// Then have it watch on while a question is open, up to 200 games
+        /// Then let it settle its open questions, by asking up to 30
         #[arg(long = "watch-on")]
         watch_on: bool,
         #[command(flatten)]

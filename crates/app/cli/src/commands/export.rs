@@ -28,9 +28,8 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, robot: FindRobot) -> Result<()> {
-        let (games, learner) = self.input.read(None, robot)?;
-        let tasks =
-            learner.popper_tasks(&games).with_context(|| self.input.games.display().to_string())?;
+        let (log, learner) = self.input.read(None, robot)?;
+        let tasks = learner.popper_tasks(&log.games).with_context(|| self.input.name())?;
         for name in TASKS.into_iter().filter(|name| tasks.iter().all(|task| task.name != *name)) {
             retire(&self.output.join(name))?;
         }

@@ -1,32 +1,40 @@
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
+use kibitz_archives::Collected;
 use kibitz_board::Size;
 use kibitz_files::Origin;
 use kibitz_interpret::Language;
 use kibitz_languages::clauses::{self, Helper};
 use kibitz_languages::{english, prolog};
-use kibitz_learn::{Doubt, Learned, Learner, Progress, Question, list, open_questions};
+use kibitz_learn::{
+    Doubt, Inquiry, Learned, Learner, Progress, Question, Tell, list, open_questions,
+};
 use kibitz_options::TableOptions;
-use kibitz_records::log::Watched;
-use kibitz_records::log_file;
-use kibitz_run::bag_files::is_bag;
+use kibitz_records::log::Log;
 use serde_json::{Value, json};
 use tracing::warn;
 
+use crate::gathering;
 use crate::robot::FindRobot;
+use crate::teachers::{Person, Program};
 
 const ORIGIN: Origin = Origin::Derived("learn");
+const QUESTIONS_FOR_PERSON: usize = 20;
+const QUESTIONS_FOR_PROGRAM: usize = 100;
 /// A run that takes longer than this shows how far it has come.
 const SHOWN_AFTER: Duration = Duration::from_millis(500);
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kibitz learn games.jsonl -o rules.pl
-  kibitz learn run/bag --json")]
+  kibitz learn run/bag --json
+  kibitz learn club.pgn more-games/ --ask
+  kibitz learn games.jsonl --teacher 'kibitz answer hexapawn' --questions 20")]
 pub struct Learn {
     #[command(flatten)]
     input: LearningInput,
@@ -39,6 +47,19 @@ pub struct Learn {
     /// Give the best rules so far after this long
     #[arg(long, value_name = "SECONDS", value_parser = super::seconds)]
     timeout: Option<Duration>,
+    /// Ask you what the games leave open
+    #[arg(long, group = "asking", conflicts_with = "json")]
+    ask: bool,
+    /// Ask a program instead, which reads questions and writes answers as JSON lines
+    #[arg(long, group = "asking", value_name = "COMMAND")]
+    teacher: Option<String>,
+    /// Ask at most so many [default: 20 of you, and 100 of a program]
+    #[arg(long, value_name = "N", requires = "asking")]
+    questions: Option<usize>,
+    /// Add each answer to this log, and count those that it has [default with --ask: the log that is
+    /// learned from, or else answers.jsonl]
+    #[arg(long, value_name = "FILE.jsonl", requires = "asking")]
+    answers: Option<PathBuf>,
 }
 
 #[derive(Debug, clap::Args)]
@@ -61,9 +82,9 @@ impl Replay {
 // What to learn from, and with which predicates.
 #[derive(Debug, clap::Args)]
 pub struct LearningInput {
-    /// A game log (JSON lines), a bag's folder, or an .mcap or .db3 file
-    #[arg(value_name = "LOG_OR_BAG")]
-    pub games: PathBuf,
+    /// Game logs (JSON lines), .pgn, .pdn and .sgf files, folders of those, or bags
+    #[arg(value_name = "FILE", required = true)]
+    games: Vec<PathBuf>,
     /// A Prolog file of your own predicates, for the learner to try
     #[arg(long, value_name = "FILE")]
     background: Option<PathBuf>,
@@ -73,28 +94,22 @@ pub struct LearningInput {
 }
 
 impl LearningInput {
-    pub fn read(
-        &self,
-        table: Option<&TableOptions>,
-        robot: FindRobot,
-    ) -> Result<(Vec<Watched>, Learner)> {
-        let games = if is_bag(&self.games) {
-            robot()?.games_in_bag(&self.games, table)?
-        } else {
-            let name = self.games.display();
-            self.games.metadata().with_context(|| name.to_string())?;
-            ensure!(table.is_none(), "{name}: not a bag's folder, nor an .mcap or .db3 file");
-            log_file::read(&self.games)?
-        };
+    /// What a message calls the games.
+    pub fn name(&self) -> String {
+        gathering::name(&self.games)
+    }
+
+    pub fn read(&self, table: Option<&TableOptions>, robot: FindRobot) -> Result<(Log, Learner)> {
+        let Collected { log, setting: names, .. } = gathering::gather(&self.games, table, robot)?;
         let mut helpers = Vec::new();
         if let (Some(path), Some(board)) =
-            (&self.background, games.iter().flat_map(|g| &g.record.boards).next())
+            (&self.background, log.games.iter().flat_map(|g| &g.record.boards).next())
         {
             helpers = read_helpers(path, board.size())?;
         }
         let without =
             self.without.iter().map(|name| name.split('/').next().unwrap_or(name).to_owned());
-        Ok((games, Learner { helpers, without: without.collect(), timeout: None }))
+        Ok((log, Learner { helpers, without: without.collect(), timeout: None, names }))
     }
 }
 
@@ -112,14 +127,21 @@ fn read_helpers(path: &Path, size: Size) -> Result<Vec<Helper>> {
 
 impl Learn {
     /// Given the `table`, it reads a bag's pictures afresh.
-    pub fn run(self, table: Option<&TableOptions>, robot: FindRobot) -> Result<()> {
+    pub fn run(mut self, table: Option<&TableOptions>, robot: FindRobot) -> Result<()> {
+        let answers = self.answer_file()?;
         if let Some(path) = &self.output {
-            for input in [&self.input.games].into_iter().chain(&self.input.background) {
+            for input in self.input.games.iter().chain(&self.input.background).chain(&answers) {
                 kibitz_files::check_not_input(input, path)?;
             }
             kibitz_files::check_kind(path, &["pl", "rules", "txt", "scm", "kif", "gdl"], ORIGIN)?;
         }
-        let ((games, learner), name) = (self.input.read(table, robot)?, self.input.games.display());
+        let name = self.input.name();
+        let is_read = |path: &Path| gathering::includes(&self.input.games, path);
+        let earlier = answers
+            .clone()
+            .filter(|path| path.metadata().is_ok_and(|own| own.len() > 0) && !is_read(path));
+        self.input.games.extend(earlier);
+        let (log, learner) = self.input.read(table, robot)?;
         let (spinner, start) = (ProgressBar::new_spinner(), Instant::now());
         let tell = |progress: Progress| {
             if start.elapsed() >= SHOWN_AFTER {
@@ -128,9 +150,19 @@ impl Learn {
             }
         };
         let learner = Learner { timeout: self.timeout, ..learner };
-        let learned = learner.learn_aloud(&games, &tell);
+        let learn = || {
+            let mut inquiry = learner.inquire(&log, &tell).with_context(|| name.clone())?;
+            if self.ask || self.teacher.is_some() {
+                // Rules that fit no games are not worth a question.
+                inquiry.account().with_context(|| name.clone())?;
+                self.interview(&mut inquiry, answers, &spinner, &tell)?;
+            }
+            tell(Progress::Checking);
+            inquiry.learned().with_context(|| name.clone())
+        };
+        let learned = learn();
         spinner.finish_and_clear();
-        let learned = learned.with_context(|| name.to_string())?;
+        let learned = learned?;
         let text = if self.json {
             format!("{:#}\n", as_json(&learned)?)
         } else {
@@ -158,6 +190,48 @@ impl Learn {
         }
         Ok(())
     }
+
+    /// Where to keep the answers. A person's are never thrown away.
+    fn answer_file(&self) -> Result<Option<PathBuf>> {
+        let is_log = |path: &Path| path.is_file() && kibitz_files::has_extension(path, &["jsonl"]);
+        let path = match (&self.answers, &self.input.games[..]) {
+            (Some(path), _) => path.clone(),
+            _ if !self.ask => return Ok(None),
+            (_, [log]) if is_log(log) && File::options().append(true).open(log).is_ok() => {
+                log.clone()
+            }
+            _ => "answers.jsonl".into(),
+        };
+        kibitz_files::check_output(&path, &["jsonl"]).map(|()| Some(path))
+    }
+
+    fn interview(
+        &self,
+        inquiry: &mut Inquiry,
+        answers: Option<PathBuf>,
+        spinner: &ProgressBar,
+        tell: Tell,
+    ) -> Result<()> {
+        match &self.teacher {
+            Some(command) => {
+                let mut teacher = Program::start(command, answers)?;
+                inquiry.interview(
+                    &mut teacher,
+                    self.questions.unwrap_or(QUESTIONS_FOR_PROGRAM),
+                    tell,
+                )
+            }
+            None => {
+                let mut teacher = Person::new(spinner, answers);
+                inquiry.interview(
+                    &mut teacher,
+                    self.questions.unwrap_or(QUESTIONS_FOR_PERSON),
+                    tell,
+                )?;
+                teacher.take_leave()
+            }
+        }
+    }
 }
 
 fn as_json(learned: &Learned) -> Result<Value> {
@@ -167,7 +241,7 @@ fn as_json(learned: &Learned) -> Result<Value> {
         Ok(json!({"prolog": prolog::rule(rules, index)?, "english": english, "support": support}))
     };
     let doubt = |Doubt { game, turn, seen, meant }: &Doubt| json!({"game": game, "turn": turn, "seen": seen, "meant": meant});
-    let question = |Question { position, text }: &Question| json!({"board": position.board, "to_move": position.to_move, "question": text});
+    let question = |Question { position, text, asked, .. }: &Question| json!({"board": position.board, "to_move": position.to_move, "question": text, "asked": asked});
     Ok(json!({
         "initial": {"board": rules.setting.initial.board, "to_move": rules.setting.initial.to_move},
         "x_faces": rules.setting.facing.name(),

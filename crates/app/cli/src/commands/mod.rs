@@ -1,10 +1,12 @@
 //! The commands. Results go to standard output; progress and warnings go to standard error.
 
+mod answer;
 mod compare;
 mod completions;
 mod convert;
 mod export;
 mod gomocup;
+mod json_lines;
 mod learn;
 mod look;
 mod perft;
@@ -55,13 +57,15 @@ pub enum Command {
     Serve(serve::Serve),
     /// Watch games of any kind in photos, a video, a webcam or a bag, and write their log
     Watch(watch::Watch),
-    /// Learn rules from watched games, and print them in English
+    /// Learn rules from watched games or records, ask what they leave open, and print them in English
     Learn(learn::Learn),
     /// Learn from a bag, reading its pictures afresh
     Replay(learn::Replay),
     /// Answer questions about positions, as JSON lines on standard input and output
     Query(query::Query),
-    /// Write rules in another language
+    /// Be a teacher for `kibitz learn --teacher`, who answers by some rules
+    Answer(answer::Answer),
+    /// Write rules in another language, or games in another format
     Convert(convert::Convert),
     /// Play against kibitz, in the terminal or at its table
     Play(play::Play),
@@ -103,7 +107,8 @@ impl Command {
             Self::Learn(learn) => learn.run(None, robot),
             Self::Replay(replay) => replay.run(robot),
             Self::Query(query) => query.run(),
-            Self::Convert(convert) => convert.run(),
+            Self::Answer(answer) => answer.run(),
+            Self::Convert(convert) => convert.run(robot),
             Self::Play(play) => play.run(robot),
             Self::Teach(teach) => teach.run(robot),
             Self::Gomocup(gomocup) => gomocup.run(),

@@ -13,7 +13,7 @@ use super::playing::as_taught;
 use super::table::{Event, Station, Tabletop};
 
 const COMMANDS: &str = "When a game is over, type who won: x, o, or d for a draw. You can also type \
-                        pass, u to leave it unfinished, forget, ask, play or quit.";
+                        pass, u to leave it unfinished, forget, ask, yes, no, skip, play or quit.";
 
 enum Stage {
     /// The people lay out the first game's start, and say when it is ready.
@@ -21,6 +21,13 @@ enum Stage {
     /// This game goes on once its last board is on the table.
     Awaiting(Turns),
     Watching(Turns),
+}
+
+impl Stage {
+    /// How many have been made in the game that is being watched.
+    fn turns(&self) -> usize {
+        if let Self::Watching(turns) = self { turns.count() } else { 0 }
+    }
 }
 
 pub async fn teach(
@@ -55,6 +62,13 @@ pub async fn teach(
                 stage = Stage::Watching(Turns::new(table.board));
             }
             ("", _) => {}
+            // Until someone moves, the outcome of a game is that of the question.
+            (word, stage) if lesson.is_answer(word) && (word.len() > 1 || stage.turns() == 0) => {
+                say(lesson.answer(word)?)?;
+                if stage.turns() == 0 {
+                    *stage = next_game(lesson.start(), table).await?;
+                }
+            }
             (key @ ("x" | "o" | "d" | "u"), Stage::Watching(turns)) => {
                 let winner = Player::try_from(key.to_owned()).ok().map(Outcome::Win);
                 match turns.record(winner.or((key == "d").then_some(Outcome::Draw))) {
@@ -69,17 +83,16 @@ pub async fn teach(
                 say(if turns.pass() { "A pass." } else { "No one has moved yet." })?
             }
             ("forget", _) => {
-                let is_under_way = matches!(&stage, Stage::Watching(turns) if turns.count() > 0);
-                if !is_under_way {
+                if stage.turns() == 0 {
                     lesson.forget_last()?.iter().try_for_each(say)?;
                 }
                 stage = next_game(lesson.start(), table).await?;
             }
             ("ask", _) => {
-                let (words, game) = lesson.ask()?;
+                let (words, board) = lesson.ask();
                 say(words)?;
-                if let Some(turns) = game {
-                    stage = set_up(turns, table).await?;
+                if let Some(board) = board {
+                    stage = set_up(Turns::new(board), table).await?;
                 }
             }
             ("play", _) => match lesson.rules() {

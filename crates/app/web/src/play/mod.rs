@@ -1,7 +1,6 @@
 //! Playing any game against kibitz. The browser keeps the match, and each request has all of it.
 
 mod objection;
-mod setting;
 mod source;
 
 use std::time::Duration;
@@ -19,7 +18,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::source::Source;
-use crate::aside;
+use crate::{aside, setting};
 
 const THINKING_TIME: Duration = Duration::from_millis(700);
 /// The browser gets a board for each move. Amazons has up to some 3,000.

@@ -7,6 +7,7 @@ mod links;
 use std::collections::BTreeSet;
 
 use kibitz_board::{Legend, Piece, Position};
+use kibitz_records::log::Watched;
 use kibitz_rules::{Lattice, Setting};
 
 use self::links::Steps;
@@ -40,11 +41,32 @@ pub(crate) fn pieces(initial: Position, stretches: &[Stretch]) -> Result<Setting
     }
 }
 
-/// The boards that the games could be played on, the likeliest first.
+/// The lattice that a game names, or else squares.
+pub(crate) fn stated_lattice(games: &[Watched]) -> Result<Lattice, Error> {
+    let Some(name) = games.iter().find_map(|game| game.notes.lattice.as_ref()) else {
+        return Ok(Lattice::default());
+    };
+    let named = Lattice::ALL.into_iter().find(|own| own.name() == name && *own != Lattice::Lines);
+    named.ok_or_else(|| Error::NoSuchLattice(name.clone()))
+}
+
+/// `plain` with the names that `named` has for the sides, the cells and the same pieces.
+pub(crate) fn with_names(mut plain: Setting, named: &Setting) -> Setting {
+    for kind in &mut plain.kinds {
+        let same = kind.pieces.first().and_then(|&piece| named.kind_of(piece));
+        kind.name = same.map_or(&kind.name, |same| &same.name).clone();
+    }
+    Setting { names: named.names.clone(), notation: named.notation, ..plain }
+}
+
+/// The boards that the games could be played on, the likeliest first. One that is stated stands.
 pub(crate) fn settings(plain: &Setting, games: &[Game]) -> Vec<Setting> {
     let steps = Steps::of(plain, games);
     let facing = facing::facing(&plain.initial.board, games);
     let on = |lattice| Setting { lattice, facing, ..plain.clone() };
+    if plain.lattice != Lattice::default() {
+        return vec![on(plain.lattice)];
+    }
     let mut all = Vec::from_iter(steps.lattices(plain).into_iter().map(on));
     // Several kinds of piece on a whole grid keep to their own cells by their own rules.
     let is_whole = plain.initial.board.cells().count() == plain.size().area();

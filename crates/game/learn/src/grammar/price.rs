@@ -29,7 +29,7 @@ fn of_name(name: &str) -> Bits {
         "any_way" | "straight" | "diagonally" | "forward" | "diagonally_forward" | "you_are" => 1.5,
         "line" => 0.75,
         "theirs" | "empty_or_theirs" | "reaches" | "at_least" | "capture" | "at_turn_start" => 1.5,
-        "far_row" | "slide" => 2.0,
+        "far_row" | "slide" | "attacked" | "passed_over" => 2.0,
         "undoes" | "stuck" | "in_line" | "must_capture" | "forced_pass" | "chain"
         | "jump_capture" => 2.0,
         "placed" | "your_turn" | "either_way" | "has_more_pieces" => 2.5,

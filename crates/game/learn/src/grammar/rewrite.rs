@@ -11,6 +11,7 @@ use super::{Breadth, Grammar, Known, heading, lines, name_of, pattern, variables
 pub(crate) enum Rewrites {
     Wider,
     Narrower,
+    Rival,
     Plainer,
 }
 
@@ -32,6 +33,7 @@ static REWRITES: LazyLock<Vec<Rewrite>> = LazyLock::new(|| {
         } else {
             under = match heading(line) {
                 Some("narrower") => Rewrites::Narrower,
+                Some("rival") => Rewrites::Rival,
                 Some("plainer") => Rewrites::Plainer,
                 _ => Rewrites::Wider,
             };

@@ -86,7 +86,7 @@ pub(crate) fn restore(
         for game in ends {
             let mut boards = all[game].boards.clone();
             boards[seen[game].turns()] = seen[game].boards[seen[game].turns()];
-            all[game] = Game::new(&stretches[game], boards, &restorer.options.probe);
+            all[game] = Game::new(stretches[game].with(boards), &restorer.options.probe);
         }
     }
     all
@@ -132,8 +132,10 @@ impl Restorer<'_> {
             place = layer[place].from;
         }
         path.reverse();
-        let mut game =
-            Game::new(stretch, path.iter().map(|own| own.board).collect(), &self.options.probe);
+        let mut game = Game::new(
+            stretch.with(path.iter().map(|own| own.board).collect()),
+            &self.options.probe,
+        );
         // A board that spoils both turns beside it is probably wrong in more than one cell.
         for turn in 1..game.turns() {
             let is_senseless = |turn: usize| {

@@ -56,7 +56,7 @@ pub(crate) fn set_aside(
         let mut boards = game.boards.clone();
         own.iter().for_each(|&(board, meant)| boards[board] = meant);
         let mut mended =
-            if own.is_empty() { game.clone() } else { Game::new(stretch, boards, packer) };
+            if own.is_empty() { game.clone() } else { Game::new(stretch.with(boards), packer) };
         own.iter().for_each(|&(board, _)| mended.is_sound[turns_beside(game, board)].fill(false));
         all.push(mended);
     }

@@ -3,8 +3,9 @@
 //! No illegal move is ever shown. But if a tenth of the moves that a clause allows have some feature, and
 //! none of the hundred that were played has it, the rules are too wide by that feature.
 
-use kibitz_board::{Board, Player, Position};
+use kibitz_board::{Board, Player};
 use kibitz_dice::Dice;
+use kibitz_records::log::Record;
 use kibitz_rules::language::{Operator, Term, Type};
 use kibitz_rules::{Probe, Stage};
 
@@ -14,6 +15,7 @@ use super::score::{CHOICE, Score};
 use super::ways::Compass;
 use crate::evidence::sound_turns;
 use crate::grammar::{Breadth, Grammar, mentions, name_of, region, term};
+use crate::players::Players;
 use crate::tables::{
     Conjunction, Grain, Literal, Row, Search, Slot, Table, View, count, count_both, has, mask,
     remove,
@@ -30,6 +32,9 @@ const LEAST_DRAWN: f64 = 600.0;
 const BROKEN: Bits = 80.0;
 /// A plain clause that was played fewer times than this gets no ban.
 const LEAST_PLAYED: f64 = 5.0;
+/// Among thousands of conjunctions, many hold only of bad moves. So people's games give a ban only if it
+/// has one literal, and it forbids most of a clause's moves or chance would have had so many played.
+const PASSED_OVER_BY_PEOPLE: f64 = 60.0;
 /// The bans that one round gives a clause.
 const MOST_BANS: usize = 4;
 /// A ban is for the whole game if it takes this share of its moves from a second clause.
@@ -57,8 +62,8 @@ pub(crate) struct Choices {
 /// Moves that the rules allow, and that were played far less often than chance would have it.
 #[derive(Debug, Clone)]
 pub(crate) struct Suspicion {
-    pub position: Position,
-    /// The board after one such move there.
+    /// The game up to one such move, and the board after that.
+    pub history: Record,
     pub next: Board,
     pub literals: Vec<Literal>,
     pub played: usize,
@@ -125,7 +130,7 @@ impl Choices {
         let (mut drawn, played) = (self.even.clone(), self.all_played());
         let has_effects = hypothesis.parts.iter().any(|part| matches!(part, Part::Afterwards(_)));
         for _ in (0..MOST_BANS).filter(|_| self.blocks.len() > 1 || has_effects) {
-            let Some(found) = best_ban(&self.table, &drawn, &played) else { break };
+            let Some(found) = best_ban(task, &self.table, &drawn, &played) else { break };
             let mut shares = Vec::from_iter(self.blocks.iter().map(|block| {
                 let own =
                     Vec::from_iter(block.drawn.iter().zip(&drawn).map(|(own, all)| own & all));
@@ -152,7 +157,7 @@ impl Choices {
                 || hypothesis.parts[block.part].has_effect();
             while is_shown
                 && bans.len() < MOST_BANS
-                && let Some(found) = best_ban(&self.table, &drawn, &block.played)
+                && let Some(found) = best_ban(task, &self.table, &drawn, &block.played)
             {
                 remove(&mut drawn, &found.words);
                 bans.push(found.literals);
@@ -191,7 +196,8 @@ impl Choices {
                     (expected(found), chosen as f64, totals[1] - chosen as f64);
                 let ratio = chosen * (chosen.max(1.0) / expected).log2()
                     + rest * (rest / (totals[1] - expected)).log2();
-                if chosen * SELDOM <= expected { ratio } else { 0.0 }
+                let is_taste = task.players == Players::People && chosen > 0.0;
+                if chosen * SELDOM <= expected && !is_taste { ratio } else { 0.0 }
             };
             let (wanted, unwanted, may_use) = (&drawn[..], &played[..], &|_: &_| true);
             let search = Search { wanted, unwanted, worth: &worth, may_use, longest: 2, beam: 12 };
@@ -203,7 +209,7 @@ impl Choices {
                 && let Ok(packer) = Probe::new(&task.bare_rules(), &[], Stage::Start)
             {
                 all.push(Suspicion {
-                    position: task.games[at.0].position(at.1),
+                    history: task.games[at.0].up_to(at.1),
                     next: packer.unpack(words),
                     played: count_both(&played, &found.words),
                     expected: expected(count_both(&drawn, &found.words)).round() as usize,
@@ -217,12 +223,16 @@ impl Choices {
 
 /// Only the moves that were played are evidence for a ban. So a clause that players hardly ever choose
 /// gets no conditions from that alone.
-fn best_ban(table: &Table, drawn: &[u64], played: &[u64]) -> Option<Conjunction> {
+fn best_ban(task: &Task, table: &Table, drawn: &[u64], played: &[u64]) -> Option<Conjunction> {
     let totals = [drawn, played].map(|own| count(own) as Bits);
-
+    let by_people = task.players == Players::People;
     let worth = |found: usize, broken: usize| {
-        let saved = -(1.0 - found as Bits / (totals[0] + 1.0)).log2();
-        CHOICE * saved * (totals[1] - broken as Bits) - BROKEN * broken as Bits
+        let share = found as Bits / (totals[0] + 1.0);
+        let is_plain = share > 0.5 || share * totals[1] >= PASSED_OVER_BY_PEOPLE;
+        if by_people && (!is_plain || broken >= task.least_support) {
+            return 0.0;
+        }
+        -CHOICE * (1.0 - share).log2() * (totals[1] - broken as Bits) - BROKEN * broken as Bits
     };
     let (worth, may_use) = (&worth, &|_: &_| true);
     let found = table.best(&Search {
@@ -230,7 +240,7 @@ fn best_ban(table: &Table, drawn: &[u64], played: &[u64]) -> Option<Conjunction>
         unwanted: played,
         worth,
         may_use,
-        longest: 3,
+        longest: if by_people { 1 } else { 3 },
         beam: 12,
     })?;
     // A ban for some directions splits those off as a clause, which must have been played enough too.
@@ -291,7 +301,7 @@ fn haunts(task: &Task) -> Vec<Term> {
 }
 
 /// A ban that is for one side, or for some directions, splits the clause in two.
-fn with_ban(task: &Task, links: &Compass, clause: &Clause, ban: &Ban) -> Vec<Clause> {
+pub(crate) fn with_ban(task: &Task, links: &Compass, clause: &Clause, ban: &Ban) -> Vec<Clause> {
     if ban.is_empty() {
         return Vec::new();
     }

@@ -1,8 +1,9 @@
 //! Changes to a hypothesis that may explain the turns that it misses.
 
 use kibitz_board::Player;
-use kibitz_rules::language::Term;
+use kibitz_rules::language::{Operator, Term};
 
+use super::bans::replaced;
 use super::cover::{Fit, cover, pieces_like};
 use super::effects::{Scope, effects};
 use super::hypothesis::{Clause, Hypothesis, Part, Patch};
@@ -10,7 +11,7 @@ use super::leftovers::{Edit, leftovers};
 use super::motions::is_far;
 use crate::change::Core;
 use crate::evidence::{At, sound_turns, spread};
-use crate::grammar::{Rewrites, term};
+use crate::grammar::{Breadth, Rewrites, name_of, term};
 use crate::task::Task;
 
 /// The turns that are searched for effects, beside the missed ones.
@@ -21,7 +22,7 @@ const MOST_MISSED: usize = 3000;
 const MOST_GROUPS: usize = 4;
 
 /// The ways to propose, with the surest first.
-pub(super) const PROPOSERS: [Proposer; 5] =
+pub(crate) const PROPOSERS: [Proposer; 5] =
     [near_or_other_sequels, passes, wider, far_or_afterwards, with_sequels];
 
 type Proposer = fn(&Task, &Hypothesis, &[At]) -> Vec<Patch>;
@@ -55,7 +56,7 @@ fn together_and_apart(clauses: Vec<Clause>) -> Vec<Patch> {
 }
 
 /// The rules by which a player who cannot move passes.
-pub(super) fn resorts() -> [Part; 2] {
+pub(crate) fn resorts() -> [Part; 2] {
     ["forced_pass", "if_stuck(pass)"].map(|rule| Part::Resort(term(rule, [])))
 }
 
@@ -72,7 +73,29 @@ fn passes(task: &Task, hypothesis: &Hypothesis, missed: &[At]) -> Vec<Patch> {
 }
 
 fn wider(task: &Task, hypothesis: &Hypothesis, _: &[At]) -> Vec<Patch> {
-    rewrites(task, hypothesis, Rewrites::Wider)
+    let mut all = rewrites(task, hypothesis, Rewrites::Wider);
+    for part in &hypothesis.parts {
+        if let Part::Afterwards(effect) = part {
+            let others = with_another_kind(task, effect).into_iter().map(Part::Afterwards);
+            all.extend(others.map(|new| Patch::replacing(part, [new])));
+        }
+    }
+    all
+}
+
+/// The same effect, with one more kind that the piece may become.
+pub(crate) fn with_another_kind(task: &Task, effect: &Term) -> Vec<Term> {
+    let Some(first) = effect.parts().find(|own| name_of(own) == "become") else {
+        return Vec::new();
+    };
+    let choices = task
+        .grammar
+        .terms("Kind", Breadth::Narrow)
+        .into_iter()
+        .map(|kind| term("become(A)", [&kind]));
+    let new = choices.filter(|choice| effect.parts().all(|own| own != choice));
+    new.map(|choice| replaced(effect, first, &Operator::Either.of([first.clone(), choice])))
+        .collect()
 }
 
 pub(super) fn rewrites(task: &Task, hypothesis: &Hypothesis, which: Rewrites) -> Vec<Patch> {

@@ -19,15 +19,19 @@ mod ways;
 
 use rustc_hash::FxHashSet;
 
-pub(crate) use self::bans::{Choices, Suspicion, features, replaced};
+pub(crate) use self::bans::{Choices, Suspicion, features, replaced, with_ban};
+pub(crate) use self::grow::{PROPOSERS, resorts, with_another_kind};
 pub(crate) use self::hypothesis::{Ban, Clause, Hypothesis, Part, Patch, forbidden, sequence};
 pub(crate) use self::leftovers::differing;
-use self::merge::{Directions, merged};
-pub(crate) use self::options::Options;
+pub(crate) use self::merge::{Directions, merged};
+pub(crate) use self::narrow::{priorities, removals};
+pub(crate) use self::options::{Options, Way};
 use self::score::MISS;
-pub(crate) use self::score::{Aim, Score};
+pub(crate) use self::score::{Aim, CHOICE, Score};
+pub(crate) use self::ways::Compass;
 use crate::evidence::{At, States, spread};
 use crate::grammar::{Rewrites, name_of};
+use crate::players::Players;
 use crate::task::{Progress, Task};
 use crate::{Bits, parallel};
 
@@ -108,7 +112,7 @@ impl<'a> Fitting<'a> {
                     Score::of(&self.hypothesis, &self.task, None).unwrap_or(self.score.clone());
             }
         }
-        for patch in self.removals() {
+        for patch in removals(&self.hypothesis) {
             if !self.score.misses.is_empty()
                 && !patch.remove.iter().any(|part| matches!(part, Part::Afterwards(_)))
                 && let Some(looser) = self.hypothesis.patched(&patch)
@@ -208,12 +212,12 @@ impl<'a> Fitting<'a> {
         let has_narrowed = self.score.played.iter().zip(&self.score.expected).all(is_usual)
             && self.unite()
             || self.try_untried(self.resorts())
-            || self.try_untried(self.priorities())
+            || self.try_untried(priorities(&self.task, &self.hypothesis))
             || self.try_untried(grow::rewrites(&self.task, &self.hypothesis, Rewrites::Narrower))
             || self.try_untried(self.fewer_ways())
             || self.try_untried(self.analogies())
             || self.ban()
-            || self.try_untried(self.removals());
+            || self.try_untried(removals(&self.hypothesis));
         // What did not pay before may pay beside the rules that came after it.
         let is_stale = !has_narrowed && std::mem::take(&mut self.has_changed);
         if is_stale {
@@ -277,7 +281,11 @@ impl<'a> Fitting<'a> {
             return None;
         }
         let score = Score::of(&other, &self.task, Some((&self.score, aim)))?;
-        (score.bits(aim) < self.score.bits(aim) - LEAST_GAIN).then_some((other, score))
+        // People play many legal moves so seldom that it would pay to forbid them.
+        let is_rash = self.task.players == Players::People
+            && aim == Aim::Narrow
+            && score.misses.len() >= self.score.misses.len() + self.task.least_support;
+        (!is_rash && score.bits(aim) < self.score.bits(aim) - LEAST_GAIN).then_some((other, score))
     }
 
     fn adopt(&mut self, hypothesis: Hypothesis, score: Score) {

@@ -3,9 +3,10 @@
 use kibitz_rules::language::{Term, Type};
 
 use super::bans::replaced;
-use super::hypothesis::{Ban, Clause, Part, Patch};
+use super::hypothesis::{Ban, Clause, Hypothesis, Part, Patch};
 use super::{Fitting, grow, ways};
 use crate::grammar::{Breadth, mentions, name_of, term};
+use crate::task::Task;
 
 /// Fewer captures than this may not show every direction.
 const FEW_CAPTURES: usize = 40;
@@ -18,29 +19,6 @@ impl Fitting<'_> {
         let resorts = grow::resorts().into_iter().filter(|_| !remove.is_empty());
         let permitted = resorts.filter(|part| self.task.grammar.permits(&part.rule()));
         permitted.map(|part| Patch { remove: remove.clone(), add: vec![part] }).collect()
-    }
-
-    pub(super) fn priorities(&self) -> Vec<Patch> {
-        let rules = self.hypothesis.rules(self.task.setting).rules;
-        let has = |names: &[&str]| rules.iter().any(|rule| mentions(rule, names));
-        let chains = self.hypothesis.clauses().any(Clause::is_chain);
-        let jumps = has(&["jump", "jump_to", "jump_capture", "long_jump"]);
-        let captures = jumps || has(&["theirs", "empty_or_theirs"]);
-        let old = self.hypothesis.only(|part| matches!(part, Part::Priority(_))).parts;
-        let breadth = if old.is_empty() || !jumps { Breadth::Narrow } else { Breadth::Wide };
-        let mut all = Vec::new();
-        for rule in self.task.grammar.terms("Priority", breadth) {
-            let is_apt = match name_of(&rule) {
-                "must_jump" => jumps,
-                "longest_capture" => chains,
-                _ => captures,
-            };
-            let new = Part::Priority(rule);
-            if is_apt && !old.contains(&new) {
-                all.push(Patch::adding([new]));
-            }
-        }
-        all
     }
 
     /// A ban can tell only the direction of a chain's last jump.
@@ -117,39 +95,61 @@ impl Fitting<'_> {
         }
         all
     }
+}
 
-    /// Each ban, literal of a ban, effect and priority, taken away.
-    pub(super) fn removals(&self) -> Vec<Patch> {
-        let shorter = |ban: &Ban| {
-            let without = |place: usize| [&ban[..place], &ban[place + 1..]].concat();
-            Vec::from_iter((0..ban.len()).filter(|_| ban.len() > 1).map(without))
+/// Each priority that it could have too.
+pub(crate) fn priorities(task: &Task, hypothesis: &Hypothesis) -> Vec<Patch> {
+    let rules = hypothesis.rules(task.setting).rules;
+    let has = |names: &[&str]| rules.iter().any(|rule| mentions(rule, names));
+    let chains = hypothesis.clauses().any(Clause::is_chain);
+    let jumps = has(&["jump", "jump_to", "jump_capture", "long_jump"]);
+    let captures = jumps || has(&["theirs", "empty_or_theirs"]);
+    let old = hypothesis.only(|part| matches!(part, Part::Priority(_))).parts;
+    let breadth = if old.is_empty() || !jumps { Breadth::Narrow } else { Breadth::Wide };
+    let mut all = Vec::new();
+    for rule in task.grammar.terms("Priority", breadth) {
+        let is_apt = match name_of(&rule) {
+            "must_jump" => jumps,
+            "longest_capture" => chains,
+            _ => captures,
         };
-        let mut all = Vec::new();
-        for part in &self.hypothesis.parts {
-            let Part::May(clause) = part else {
-                all.push(Patch::replacing(part, []));
-                if let Part::Forbid(ban) = part {
-                    all.extend(
-                        shorter(ban)
-                            .into_iter()
-                            .map(|ban| Patch::replacing(part, [Part::Forbid(ban)])),
-                    );
-                }
-                continue;
-            };
-            for place in 0..clause.sequel.len() {
+        let new = Part::Priority(rule);
+        if is_apt && !old.contains(&new) {
+            all.push(Patch::adding([new]));
+        }
+    }
+    all
+}
+
+/// Each ban, literal of a ban, effect and priority, taken away.
+pub(crate) fn removals(hypothesis: &Hypothesis) -> Vec<Patch> {
+    let shorter = |ban: &Ban| {
+        let without = |place: usize| [&ban[..place], &ban[place + 1..]].concat();
+        Vec::from_iter((0..ban.len()).filter(|_| ban.len() > 1).map(without))
+    };
+    let mut all = Vec::new();
+    for part in &hypothesis.parts {
+        let Part::May(clause) = part else {
+            all.push(Patch::replacing(part, []));
+            if let Part::Forbid(ban) = part {
+                all.extend(
+                    shorter(ban).into_iter().map(|ban| Patch::replacing(part, [Part::Forbid(ban)])),
+                );
+            }
+            continue;
+        };
+        for place in 0..clause.sequel.len() {
+            let mut changed = clause.clone();
+            changed.sequel.remove(place);
+            all.push(Patch::replacing(part, [Part::May(changed)]));
+        }
+        for (place, ban) in clause.bans.iter().enumerate() {
+            for new in [None].into_iter().chain(shorter(ban).into_iter().map(Some)) {
                 let mut changed = clause.clone();
-                changed.sequel.remove(place);
+                changed.bans.splice(place..=place, new);
                 all.push(Patch::replacing(part, [Part::May(changed)]));
             }
-            for (place, ban) in clause.bans.iter().enumerate() {
-                for new in [None].into_iter().chain(shorter(ban).into_iter().map(Some)) {
-                    let mut changed = clause.clone();
-                    changed.bans.splice(place..=place, new);
-                    all.push(Patch::replacing(part, [Part::May(changed)]));
-                }
-            }
         }
-        all
     }
+    all
 }

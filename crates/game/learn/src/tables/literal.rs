@@ -5,9 +5,6 @@ use kibitz_rules::language::{Library, Operator, Term, Type};
 use crate::Bits;
 use crate::grammar::{price, term};
 
-/// For saying what a literal is about, and whether it holds.
-const OVERHEAD: Bits = 3.0;
-
 /// What a literal's term is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Slot {
@@ -44,8 +41,10 @@ impl Slot {
 }
 
 impl Literal {
+    /// For saying what one is about, and whether it holds.
+    pub const OVERHEAD: Bits = 3.0;
     /// The price of one that the rules already have.
-    pub const AGAIN: Bits = OVERHEAD + 1.0;
+    pub const AGAIN: Bits = Self::OVERHEAD + 1.0;
 
     /// Whether it is `other`, or its negation.
     pub fn is_like(&self, other: &Self) -> bool {
@@ -53,7 +52,7 @@ impl Literal {
     }
 
     pub fn bits(&self) -> Bits {
-        OVERHEAD + price(&self.term)
+        Self::OVERHEAD + price(&self.term)
     }
 
     #[must_use]

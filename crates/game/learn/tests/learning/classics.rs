@@ -91,7 +91,7 @@ fn allows(rules: &Rules, first: Player, boards: &[&str]) -> bool {
 
 fn without(name: &str, games: Vec<Record>) -> Rules {
     let learner = Learner { without: vec![name.into()], ..Learner::default() };
-    learner.learn(&Vec::from_iter(games.into_iter().map(Watched::from))).unwrap().rules
+    learner.learn(&Vec::from_iter(games.into_iter().map(Watched::from)).into()).unwrap().rules
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn assert_exact_and_explained(change: impl Fn(usize, &mut Watched)) {
         let truth = built_in(name);
         let mut games = Vec::from_iter(watch(&truth, 1, 40).into_iter().map(Watched::from));
         games.iter_mut().enumerate().for_each(|(number, game)| change(number, game));
-        let learned = Learner::default().learn(&games).unwrap();
+        let learned = Learner::default().learn(&games.into()).unwrap();
         assert!(is_exact(&truth, &learned.rules), "{name}");
         assert_eq!((learned.unexplained, learned.doubts), (Vec::new(), Vec::new()), "{name}");
     }

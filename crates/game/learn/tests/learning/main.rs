@@ -1,5 +1,6 @@
 //! The learner, held against the games that its logs came from.
 
+mod answers;
 mod classics;
 mod games;
 mod gaps;

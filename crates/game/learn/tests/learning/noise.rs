@@ -90,13 +90,13 @@ fn visions_beliefs_mend_a_board_with_two_wrong_squares() {
     let (truth, corners) = (games[0].record.boards[2], [0, 6].map(|col| Square { row: 0, col }));
     games[0].record.boards[2] =
         truth.with(corners[0], Some(Player::X)).with(corners[1], Some(Player::O));
-    let blind = Learner::default().learn(&games).unwrap();
+    let blind = Learner::default().learn(&games.clone().into()).unwrap();
     assert!(blind.doubts.iter().all(|doubt| doubt.meant != truth) && !blind.unexplained.is_empty());
 
     let beliefs = corners.into_iter().zip([[0.4, 0.6, 0.0], [0.3, 0.0, 0.7]]);
     games[0].notes.unsure =
         beliefs.map(|(square, belief)| Unsure { turn: 2, square, belief }).collect();
-    let learned = Learner::default().learn(&games).unwrap();
+    let learned = Learner::default().learn(&games.clone().into()).unwrap();
     assert_eq!((learned.doubts[0].meant, learned.unexplained), (truth, Vec::new()));
 }
 

@@ -1,11 +1,12 @@
 //! From notes to game records.
 
 use kibitz_board::{Outcome, Player};
-use kibitz_learn::Notebook;
+use kibitz_learn::{Closed, Notebook};
+use kibitz_records::Reply;
 
 fn notes(turns: &[u32]) -> Notebook {
     let mut notebook = Notebook::default();
-    notebook.note_outcome(1, 2, Outcome::Draw);
+    notebook.note_label(1, 2, Reply::Ends(Outcome::Draw));
     for &turn in turns {
         notebook.note_board(1, turn, ["..", "o.", "ox"][turn as usize].parse().unwrap(), &[]);
         notebook.note_side(1, turn, Player::O.after(turn as usize));
@@ -14,8 +15,8 @@ fn notes(turns: &[u32]) -> Notebook {
 }
 
 fn line(mut notebook: Notebook) -> String {
-    notebook.close(1);
-    notebook.games().iter().map(|game| game.record.to_line()).collect()
+    notebook.close(1, Closed::Game);
+    notebook.log().games.iter().map(|game| game.record.to_line()).collect()
 }
 
 #[test]
@@ -32,5 +33,20 @@ fn a_gap_leaves_an_unfinished_game_not_a_wrong_one() {
 
 #[test]
 fn a_game_under_way_is_no_record() {
-    assert_eq!(notes(&[0, 1, 2]).games(), []);
+    assert_eq!(notes(&[0, 1, 2]).log().games, []);
+}
+
+#[test]
+fn a_question_needs_both_its_boards_and_its_answer() {
+    let text = |turns: &[u32], answered_at| {
+        let mut notebook = notes(turns);
+        notebook.note_label(1, answered_at, Reply::Refused);
+        notebook.close(1, Closed::Question);
+        notebook.log().to_text()
+    };
+    assert_eq!(
+        text(&[1, 0], 1),
+        "{\"asked\":{\"first\":\"o\",\"boards\":[\"..\",\"o.\"]},\"legal\":false}\n"
+    );
+    assert_eq!([text(&[0], 1), text(&[1], 1), text(&[0, 1], 0)], ["", "", ""]);
 }

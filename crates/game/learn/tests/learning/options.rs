@@ -10,7 +10,7 @@ use kibitz_rules::Rules;
 use crate::support::*;
 
 fn learn_with(learner: &Learner, truth: &Rules) -> Result<Learned, Error> {
-    learner.learn(&Vec::from_iter(watch(truth, 1, 60).into_iter().map(Watched::from)))
+    learner.learn(&Vec::from_iter(watch(truth, 1, 60).into_iter().map(Watched::from)).into())
 }
 
 fn without(names: &[&str]) -> Learner {

@@ -42,7 +42,7 @@ fn an_ending_that_no_game_showed_is_asked_about() {
     let questions = learn(&games).unwrap().questions;
     assert_eq!(
         Vec::from_iter(questions.iter().map(|q| &q.text)),
-        ["o cannot move here: who wins?"]
+        ["o cannot move here: is the game over?"]
     );
     let truth = BoardGame::new(&truth).unwrap();
     assert_eq!(truth.moves(&truth.state(questions[0].position)), []);

@@ -1,8 +1,10 @@
 //! Smart Game Format, version 4, in UTF-8. Black is x.
 
+mod main_line;
 mod read;
 mod write;
 
+pub use main_line::{MainLine, Node, main_lines};
 pub use read::read;
 pub use write::write;
 

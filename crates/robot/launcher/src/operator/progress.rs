@@ -8,10 +8,11 @@ use anyhow::{Error, Result, anyhow};
 use kibitz_board::{Board, Outcome};
 use kibitz_bus::msg::{Help, Label, RequestId, Turn, View};
 use kibitz_bus::{Bus, Inbox, Roster, topics};
-use kibitz_learn::Question;
+use kibitz_learn::About;
 use kibitz_nodes::conductor::WANNABES_GAMES;
-use kibitz_nodes::convert::game::{is_sound, outcome, seen_board};
+use kibitz_nodes::convert::game::{is_sound, outcome, reply, seen_board};
 use kibitz_nodes::{name_nodes, output};
+use kibitz_records::Reply;
 use kibitz_table::Viewer;
 use kibitz_terminal::logging::WARNING;
 use tokio::time::{sleep, timeout_at};
@@ -41,8 +42,11 @@ pub struct Progress<'a> {
     roster: Roster,
     inbox: Inbox<Event>,
     commentary: Commentary,
-    games_watched: u32,
-    question: Option<Question>,
+    /// The number of the last game or question before the wannabe plays.
+    before_play: u32,
+    /// Whether it is asking, and how many answers it has had.
+    is_asking: bool,
+    answers: usize,
     pleas: Pleas<'a>,
 }
 
@@ -66,8 +70,9 @@ impl<'a> Progress<'a> {
             roster: Roster::new(bus)?,
             inbox,
             commentary: Commentary::default(),
-            games_watched: 0,
-            question: None,
+            before_play: 0,
+            is_asking: false,
+            answers: 0,
             pleas: Pleas::new(bus)?,
         })
     }
@@ -104,6 +109,8 @@ impl<'a> Progress<'a> {
                 match remark {
                     Remark::Phase(Turn { phase: Turn::FINISHED, .. }) => return Ok(()),
                     Remark::Phase(turn) => self.show_phase(&turn)?,
+                    Remark::Board(..) if self.is_asking => {}
+                    Remark::Closed(_, _, label) if self.is_asking => self.show_answer(label),
                     Remark::Board(when, board) => self.show_board(when, board),
                     Remark::Closed(turn, board, label) => self.show_result(&turn, board, label),
                 }
@@ -133,12 +140,13 @@ impl<'a> Progress<'a> {
     }
 
     fn show_phase(&mut self, turn: &Turn) -> Result<()> {
+        self.is_asking = turn.phase == Turn::LEARNING;
         match turn.phase {
-            Turn::TRAINING if turn.id.game > 1 => self.show_question(),
+            Turn::TRAINING if turn.id.game > 1 => {}
             Turn::CALIBRATING => say("Calibrating vision from each viewpoint."),
             Turn::TRAINING => say("The wannabe watches."),
             Turn::PLAYING => {
-                self.games_watched = turn.id.game.saturating_sub(1);
+                self.before_play = turn.id.game.saturating_sub(1);
                 if let Ok(rules) = kibitz_files::text(&self.out.join(output::ENGLISH)) {
                     say("It has learned these rules:\n");
                     io::stdout().write_all(rules.as_bytes())?;
@@ -152,16 +160,22 @@ impl<'a> Progress<'a> {
         Ok(())
     }
 
-    /// The bus carries no words from the wannabe, so its question is worked out again from its log.
-    fn show_question(&mut self) {
-        let questions = summary::questions(self.out).unwrap_or_default();
-        if let Some(first) = questions
-            .first()
-            .filter(|_| self.question.as_ref().is_none_or(|q| !questions.contains(q)))
-        {
-            say(&format!("It watches on, to settle this:  {first}"));
-            self.question = Some(first.clone());
+    fn show_answer(&mut self, label: Option<Label>) {
+        if self.answers == 0 {
+            say("It asks, by setting a position up and trying a move.");
         }
+        let question = summary::question(self.out, self.answers).ok().flatten();
+        self.answers += 1;
+        let (about, words) = question.map(|own| (own.about, format!("  {own}"))).unzip();
+        let answer = match (label.as_ref().and_then(reply), about) {
+            (None, _) => String::new(),
+            (Some(Reply::Refused), Some(About::End)) => "  The last move was not legal.".into(),
+            (Some(Reply::Refused), _) | (Some(Reply::GoesOn), Some(About::End)) => "  No.".into(),
+            (Some(Reply::Ends(Outcome::Win(side))), _) => format!("  Yes, and {side} has won."),
+            (Some(Reply::Ends(Outcome::Draw)), _) => "  Yes, and it is a draw.".into(),
+            _ => "  Yes.".into(),
+        };
+        say(&format!("  question {:>2}{}{answer}", self.answers, words.unwrap_or_default()));
     }
 
     fn show_board(&self, when: Moment, board: Board) {
@@ -184,7 +198,7 @@ impl<'a> Progress<'a> {
 
     fn line(&self, (game, turn): Moment, board: Option<Board>) -> String {
         let board = board.map(|board| format!("  {board}")).unwrap_or_default();
-        format!("  game {:>2}, turn {turn:>2}{board}", game.saturating_sub(self.games_watched))
+        format!("  game {:>2}, turn {turn:>2}{board}", game.saturating_sub(self.before_play))
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use kibitz_learn::{Learner, Question, open_questions};
 use kibitz_nodes::observer::Report;
-use kibitz_nodes::{Journals, output};
+use kibitz_nodes::{Journals, output, wannabe};
 use kibitz_play::{Comparison, compare};
 use kibitz_records::log_file;
 use kibitz_rules::BoardGame;
@@ -19,9 +19,17 @@ pub fn report(out: &Path) -> Result<Report> {
     Ok(serde_json::from_str(&kibitz_files::text(&out.join(output::REPORT))?)?)
 }
 
-/// What the games in `out` leave open.
-pub fn questions(out: &Path) -> Result<Vec<Question>> {
+/// What the games and the answers in `out` leave open.
+fn questions(out: &Path) -> Result<Vec<Question>> {
     Ok(Learner::default().learn(&log_file::read(&out.join(output::GAMES))?)?.questions)
+}
+
+/// What the wannabe asked after so many `answers`. The bus carries no words from it, so this is worked out
+/// again from its log.
+pub fn question(out: &Path, answers: usize) -> Result<Option<Question>> {
+    let mut log = log_file::read(&out.join(output::GAMES))?;
+    log.answers.truncate(answers);
+    wannabe::question(&mut Learner::default().inquire(&log, &|_| ())?, &log)
 }
 
 /// Removes the journals of a run that is over.
@@ -57,6 +65,7 @@ pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
         retries,
         interventions,
         games_watched,
+        questions_asked,
         games_played_by_wannabe,
         illegal_moves_by_wannabe,
     } = report(out)?;
@@ -64,7 +73,7 @@ pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
     writeln!(
         stdout,
         "{questions}\n{verdict}\n\
-         Games watched: {games_watched}. Games played: {games_played_by_wannabe}. Illegal moves: {illegal_moves_by_wannabe}.\n\
+         Games watched: {games_watched}. Questions asked: {questions_asked}. Games played: {games_played_by_wannabe}. Illegal moves: {illegal_moves_by_wannabe}.\n\
          Boards read: {readings}. Misread: {misreadings}. Picks and puts: {manipulations}. Retries: {retries}. Helped by a person: {interventions}.\n\n\
          The files are in {}:",
         out.display()
@@ -72,7 +81,7 @@ pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
     for (name, what) in [
         (output::PROLOG, "the rules, for SWI-Prolog and kibitz"),
         (output::ENGLISH, "the rules in English"),
-        (output::GAMES, "the games, as the wannabe saw them"),
+        (output::GAMES, "the games and the answers, as the wannabe saw them"),
         (output::PICTURE, "its last picture of the table"),
         (output::BAG, "the whole run, as a ROS 2 bag"),
         (output::REPORT, "the counts above"),
@@ -85,7 +94,7 @@ pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
 /// What a run that ended early has left in `out`.
 pub fn kept(out: &Path) -> String {
     let log = out.join(output::GAMES);
-    match log_file::text(&log).map_or(0, |text| text.lines().count()) {
+    match log_file::read(&log).map_or(0, |log| log.games.len()) {
         0 => "no game had finished".to_owned(),
         1 => format!("1 finished game is in {}", log.display()),
         games => format!("{games} finished games are in {}", log.display()),

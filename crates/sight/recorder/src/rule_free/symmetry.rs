@@ -139,7 +139,7 @@ pub fn align(games: &mut [Watched], known: Option<Board>) {
         if game.record.boards[0] != start {
             game.record.boards.insert(0, start);
             game.record.first = Player::X;
-            let Notes { gaps, inferred, unsure } = &mut game.notes;
+            let Notes { gaps, inferred, unsure, .. } = &mut game.notes;
             let indices = gaps.iter_mut().map(|gap| &mut gap.before).chain(inferred.iter_mut());
             indices
                 .chain(unsure.iter_mut().map(|unsure| &mut unsure.turn))

@@ -12,18 +12,18 @@ use kibitz_bus::{Channel, Delivery, Error, Message, decode};
 use kibitz_footage::{Clock, FEW_PICTURES, LONGEST_INTERVAL, Raw, Selection, Still};
 use kibitz_nodes::replay;
 use kibitz_recording::Stills;
-use kibitz_records::log::Watched;
+use kibitz_records::log::Log;
 use kibitz_table::Table;
 use tracing::warn;
 
-/// The games that the wannabe watched. Given the `table`, the pictures are read afresh.
-pub fn games(path: &Path, table: Option<&Table>) -> Result<Vec<Watched>> {
+/// The games that the wannabe watched, and its answers. Given the `table`, the pictures are read afresh.
+pub fn games(path: &Path, table: Option<&Table>) -> Result<Log> {
     let name = path.display();
-    let (games, ending) = replay::games_in_bag(path, table).with_context(|| name.to_string())?;
+    let (log, ending) = replay::games_in_bag(path, table).with_context(|| name.to_string())?;
     if ending == Ending::CutShort {
-        warn!("{name}: the bag is cut short; learning from its {} finished games", games.len());
+        warn!("{name}: the bag is cut short; learning from its {} finished games", log.games.len());
     }
-    Ok(games)
+    Ok(log)
 }
 
 /// As with a video, the first pictures are all read, so a time-lapse loses none.

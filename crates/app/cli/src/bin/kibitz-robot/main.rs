@@ -17,7 +17,7 @@ use kibitz_footage::Selection;
 use kibitz_launcher::tables;
 use kibitz_options::{Demo, RobotCommand, Seating, TableOptions};
 use kibitz_recording::{Stills, TaughtBoard};
-use kibitz_records::log::Watched;
+use kibitz_records::log::Log;
 use kibitz_rules::BoardGame;
 
 fn main() -> ExitCode {
@@ -35,7 +35,7 @@ impl Robot for Linked {
         kibitz_launcher::run(command)
     }
 
-    fn games_in_bag(&self, bag: &Path, table: Option<&TableOptions>) -> Result<Vec<Watched>> {
+    fn games_in_bag(&self, bag: &Path, table: Option<&TableOptions>) -> Result<Log> {
         bag::games(bag, table.map(tables::read).transpose()?.as_ref())
     }
 

@@ -1,0 +1,269 @@
+//! Makes the rules agree with the answers.
+//!
+//! It begins from the moves that the games gave. It widens them until they allow every turn that a teacher
+//! allowed, bans what the teacher refused, and then learns the endings anew.
+
+use kibitz_rules::{Evaluator, Setting};
+
+use super::Inquiry;
+use super::rivals::{on_squares, rivals};
+use crate::evidence::{At, Game, States, opening, sound_turns};
+use crate::grammar::{Breadth, name_of, term};
+use crate::moves::{
+    Aim, Clause, Compass, Directions, Hypothesis, Options, PROPOSERS, Part, Patch, Score, features,
+    merged, with_ban,
+};
+use crate::players::Players;
+use crate::tables::{Grain, Row, Search, Table, View, mask};
+use crate::task::Task;
+use crate::{Bits, Error, endings, parallel, wording};
+
+/// Changes are compared on about so many watched turns.
+const TURNS_COMPARED: usize = 4000;
+/// The price of a refused move that is still allowed: about that of the ban that it will take.
+const UNBANNED: Bits = 14.0;
+/// What a ban is worth for each refusal that it explains. It is above the price of any ban.
+const REFUSAL: Bits = 100.0;
+const LONGEST_BAN: usize = 3;
+/// An answer about the end counts as so many games, so that it pays for any ending.
+const GAMES_AN_ANSWER: usize = 3;
+
+/// The watched games and then the answers, with the turns that must not be allowed.
+struct Revision<'a> {
+    task: Task<'a>,
+    watched: usize,
+    refused: &'a [At],
+}
+
+/// The answers that a hypothesis contradicts.
+#[derive(Default)]
+struct Faults {
+    forbidden: Vec<At>,
+    allowed: Vec<At>,
+}
+
+impl Inquiry {
+    pub(super) fn revise(&mut self) -> Result<(), Error> {
+        let (means, watched) = (self.study.means(&|_| ()), self.theory.first_games().len());
+        let mut games = [self.theory.first_games(), &self.asked].concat();
+        let refused = (watched..games.len()).filter(|&game| self.is_ban(&games[game]));
+        let refused = &Vec::from_iter(refused.map(|game| (game, games[game].turns() - 1)));
+        let wrong = |setting: &Setting| {
+            let grammar = means.grammar(setting);
+            let task = means.task(setting, &grammar, &games);
+            let misses = Score::of(&self.watched, &task, None)?.misses.len();
+            Some(misses + Revision { task, watched, refused }.faults(&self.watched)?.allowed.len())
+        };
+        let squares = on_squares(&self.theory.setting, &self.watched).and_then(|own| own.setting);
+        let is_better = |other: &_| {
+            wrong(other).zip(wrong(&self.theory.setting)).is_some_and(|(new, old)| new < old)
+        };
+        let setting = squares.filter(is_better).unwrap_or_else(|| self.theory.setting.clone());
+        let grammar = means.grammar(&setting);
+        let task = Task { least_breadth: Breadth::Wide, ..means.task(&setting, &grammar, &games) };
+        let revision = Revision { task, watched, refused };
+        let loose = revision.widened(self.watched.clone());
+        let moves = merged(&revision.narrowed(&loose), &setting, Directions::Together);
+
+        let ends = self.asked.iter().filter(|own| own.outcome.is_some());
+        games.extend(ends.flat_map(|own| std::iter::repeat_n(own.clone(), GAMES_AN_ANSWER - 1)));
+        let mut endings = endings::learn(&means.task(&setting, &grammar, &games), &moves);
+        let distinct = watched + self.asked.len();
+        endings.ended.iter_mut().for_each(|own| own.retain(|&game| game < distinct));
+        if (&moves, &setting) != (&self.theory.moves, &self.theory.setting) {
+            let all = [&self.theory.games[..], &self.asked].concat();
+            let score = Score::of(&moves, &means.task(&setting, &grammar, &all), None);
+            let Some(score) = score else { return Ok(()) };
+            self.theory.played = score.played;
+        }
+        (self.theory.moves, self.theory.endings, self.loose) = (moves, endings, loose);
+        self.theory.setting = setting;
+        self.rules = wording::rules(&self.theory).0;
+        self.game = Evaluator::new(&self.rules)?;
+        tracing::debug!("revised to\n{}", self.rules);
+        Ok(())
+    }
+
+    /// Whether `asked` was refused for a reason other than that the game was over.
+    fn is_ban(&self, asked: &Game) -> bool {
+        let history = &asked.boards[1..asked.turns()];
+        let start = self.game.state(&asked.position(0));
+        let before = history.iter().fold(start, |state, next| self.game.follow(&state, next));
+        asked.reply.and_then(|reply| reply.is_legal()) == Some(false)
+            && self.game.verdicts(&before).is_empty()
+    }
+}
+
+impl Revision<'_> {
+    fn widened(&self, mut moves: Hypothesis) -> Hypothesis {
+        while let Some(faults) = self.faults(&moves).filter(|own| !own.forbidden.is_empty()) {
+            let is_better = |other: &Faults| other.forbidden.len() < faults.forbidden.len();
+            let near = rivals(&self.task, &moves).into_iter().map(|own| own.moves).collect();
+            let grown = PROPOSERS.into_iter().map(|propose| {
+                let patches = propose(&self.task, &moves, &faults.forbidden);
+                patches.iter().filter_map(|patch| moves.patched(patch)).collect()
+            });
+            let mut all = [near].into_iter().chain(grown);
+            let Some(best) = all.find_map(|own| self.best(&moves, own, &is_better)) else { break };
+            moves = best;
+        }
+        moves
+    }
+
+    /// One long ban can cover the refusals of two short ones by chance, so it also tries the short ones first.
+    fn narrowed(&self, moves: &Hypothesis) -> Hypothesis {
+        let plain = self.narrowed_by(moves.clone(), 1);
+        if plain.literals().len() <= moves.literals().len() + 1 {
+            return plain;
+        }
+        let bold = self.narrowed_by(moves.clone(), LONGEST_BAN);
+        let bits = |own: &Hypothesis| self.faults(own).and_then(|faults| self.bits(own, &faults));
+        if bits(&bold).zip(bits(&plain)).is_some_and(|(bold, plain)| bold < plain) {
+            bold
+        } else {
+            plain
+        }
+    }
+
+    /// With bans of up to so many `literals`, where there are such.
+    fn narrowed_by(&self, mut moves: Hypothesis, literals: usize) -> Hypothesis {
+        while let Some(faults) = self.faults(&moves).filter(|own| !own.allowed.is_empty()) {
+            let is_better = |other: &Faults| {
+                other.allowed.len() < faults.allowed.len()
+                    && other.forbidden.len() <= faults.forbidden.len()
+            };
+            let mut others =
+                Vec::from_iter(rivals(&self.task, &moves).into_iter().map(|own| own.moves));
+            others.extend(
+                self.bans(&moves, &faults.allowed, literals)
+                    .iter()
+                    .filter_map(|own| moves.patched(own)),
+            );
+            let Some(best) = self.best(&moves, others, &is_better) else { break };
+            moves = best;
+        }
+        moves
+    }
+
+    /// Of those `others` that are better with the answers, the shortest description that still explains
+    /// the games as `moves` does.
+    fn best(
+        &self,
+        moves: &Hypothesis,
+        others: Vec<Hypothesis>,
+        is_better: &(dyn Fn(&Faults) -> bool + Sync),
+    ) -> Option<Hypothesis> {
+        let all = Task { games: &self.task.games[..self.watched], ..self.task };
+        let bits = parallel::map(&others, all.turns(), |other| {
+            self.bits(other, &self.faults(other).filter(is_better)?)
+        });
+        let mut ranked =
+            Vec::from_iter(bits.into_iter().zip(others).filter_map(|own| Some((own.0?, own.1))));
+        ranked.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let misses = |own: &Hypothesis| Score::of(own, &all, None).map(|score| score.misses.len());
+        let before = misses(moves).filter(|_| !ranked.is_empty())?;
+        ranked
+            .into_iter()
+            .map(|own| own.1)
+            .find(|other| misses(other).is_some_and(|own| own <= before))
+    }
+
+    fn bits(&self, moves: &Hypothesis, faults: &Faults) -> Option<Bits> {
+        let games = opening(&self.task.games[..self.watched], TURNS_COMPARED);
+        // What people pass over says little about which of two small changes is right.
+        let aim = if self.task.players == Players::People { Aim::Explain } else { Aim::Narrow };
+        let wrong = faults.allowed.len() + faults.forbidden.len();
+        Some(
+            Score::of(moves, &Task { games, ..self.task }, None)?.bits(aim)
+                + UNBANNED * wrong as Bits,
+        )
+    }
+
+    fn faults(&self, moves: &Hypothesis) -> Option<Faults> {
+        let (games, mut options) = (self.task.games, Options::new(moves, self.task.setting)?);
+        let mut states = States::new(games);
+        let mut allows = |at @ (game, turn): At| {
+            let state = states.at(&mut options.probe, at);
+            options.find(state);
+            !options.leading_to(games[game].planes(turn + 1)).is_empty()
+        };
+        let legal =
+            sound_turns(&games[self.watched..]).map(|(game, turn)| (self.watched + game, turn));
+        let forbidden = legal.filter(|&at| !allows(at)).collect();
+        Some(Faults {
+            forbidden,
+            allowed: self.refused.iter().copied().filter(|&at| allows(at)).collect(),
+        })
+    }
+
+    /// The cheapest bans that hold of `refused` moves and of no legal one: for the whole game, for one
+    /// clause, and for only its captures or its other moves.
+    fn bans(&self, moves: &Hypothesis, refused: &[At], literals: usize) -> Vec<Patch> {
+        let Task { games, setting, .. } = self.task;
+        let Some(mut options) = Options::new(moves, setting) else { return Vec::new() };
+        let (mut states, mut rows, mut ways) = (States::new(games), Vec::new(), Vec::new());
+        let turns =
+            refused.iter().map(|&at| (at, false)).chain(sound_turns(games).map(|at| (at, true)));
+        for (at @ (game, turn), is_legal) in turns {
+            let state = states.at(&mut options.probe, at);
+            options.find(state);
+            if let Some(way) = options.leading_to(games[game].planes(turn + 1)).first() {
+                rows.push(Row { at, view: View::Midway(options.after(way).into()) });
+                ways.push((*way, is_legal));
+            }
+        }
+        let (rules, terms) = (moves.rules(setting), features(&self.task, moves));
+        let table = Table::knowing(&moves.literals(), &rules, &terms, games, &rows, Grain::Rows);
+        let ban = |is_among: &dyn Fn(usize, bool) -> bool| {
+            let [wanted, unwanted] = [false, true].map(|legal| {
+                let is_in = |&row: &usize| {
+                    ways[row].1 == legal && is_among(ways[row].0.part, ways[row].0.captures)
+                };
+                mask(rows.len(), (0..rows.len()).filter(is_in))
+            });
+            let worth = &|found, broken| if broken > 0 { 0.0 } else { REFUSAL * found as Bits };
+            let (wanted, unwanted, may_use) = (&wanted[..], &unwanted[..], &|_: &_| true);
+            let best = |longest| {
+                table.best(&Search { wanted, unwanted, worth, may_use, longest, beam: 12 })
+            };
+            Some(best(literals).or_else(|| best(LONGEST_BAN))?.literals)
+        };
+        let forbid = ban(&|_, _| true).map(|ban| Patch::adding([Part::Forbid(ban)]));
+        let (links, mut all) = (Compass::of_links(setting), Vec::from_iter(forbid));
+        let mut struck = Vec::from_iter(
+            ways.iter().filter(|own| !own.1).map(|own| (own.0.part, own.0.captures)),
+        );
+        struck.sort_unstable();
+        struck.dedup();
+        for (index, captures) in struck {
+            let part = &moves.parts[index];
+            let Part::May(clause) = part else {
+                all.push(Patch::replacing(part, []));
+                continue;
+            };
+            let banned =
+                |clause, ban| with_ban(&self.task, &links, clause, &ban).into_iter().map(Part::May);
+            all.extend(
+                ban(&|own, _| own == index).map(|ban| Patch::replacing(part, banned(clause, ban))),
+            );
+            if let Some(halves) = halves(clause)
+                && let Some(ban) = ban(&|own, taking| (own, taking) == (index, captures))
+            {
+                let (spared, struck) =
+                    (&halves[usize::from(!captures)], &halves[usize::from(captures)]);
+                let parts = [Part::May(spared.clone())].into_iter().chain(banned(struck, ban));
+                all.push(Patch::replacing(part, parts));
+            }
+        }
+        all
+    }
+}
+
+/// The plain moves and the captures of a clause that has both.
+fn halves(clause: &Clause) -> Option<[Clause; 2]> {
+    let ("go_on", [path, onto]) = (name_of(&clause.action), clause.action.args()) else {
+        return None;
+    };
+    let half = |text| Clause { action: term(text, [path]), ..clause.clone() };
+    (name_of(onto) == "empty_or_theirs").then(|| ["go_on(A, empty)", "go_on(A, theirs)"].map(half))
+}
