@@ -57,7 +57,10 @@ fn learn_names_a_path_that_it_cannot_use() {
     scratch.write("broken.db3", "not a bag at all".repeat(100));
     let cases: [(&[&str], &str); 7] = [
         (&["learn", "none.jsonl"], "none.jsonl: No such file"),
-        (&["learn", "empty"], "empty: no .mcap or .db3 file"),
+        (
+            &["learn", "empty"],
+            "empty: the folder has no .pgn, .pdn, .sgf or .jsonl file, and is no bag",
+        ),
         (&["learn", "broken.db3"], "broken.db3: file is not a database"),
         (&["replay", "games.jsonl"], "games.jsonl: not a bag's folder"),
         (&["learn", "broken.mcap"], "broken.mcap: it is not an MCAP file"),

@@ -93,8 +93,9 @@ function show() {
         : "arranging";
   for (const id of ["arranging", "showing", "matching", "asking"]) byId(id).hidden = id !== stage;
   byId("new-kind").hidden = stage === "matching" || stage === "asking";
+  byId("begin").hidden = stage !== "arranging";
+  byId("anew").hidden = !lesson.isBegun;
   enable("undo", canUndo());
-  enable("anew", lesson.isBegun);
   view.use(setting, "x");
   view.showsHoles = stage === "arranging";
   if (stage !== "matching") match.leave();

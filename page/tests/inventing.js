@@ -21,15 +21,15 @@ await visit("teach", {}, async (page) => {
   await page.selectOption("#lattice", "hexagons");
   await click(page, 2, 2, 1, 1, 3, 3, 14, 14);
   await page.fill("#kind", "King");
-  await press(page, "Add for both sides");
+  await press(page, "For both sides");
   await click(page, 10);
   await press(page, "Hole");
   await click(page, 7);
   await page.fill("#kind", "<b>");
-  await press(page, "Add as neutral");
+  await press(page, "Neutral");
   await shows(page, "#trouble", "one word");
   await page.fill("#kind", "rock");
-  await press(page, "Add as neutral");
+  await press(page, "Neutral");
   assert.equal(await board(page), "xo.o...#..K...o");
   await photograph(page, "teach-arranging");
   await press(page, "Start playing");
@@ -43,17 +43,22 @@ await visit("teach", {}, async (page) => {
   await click(page, 14);
   await shows(page, "#teach-status", "x to move");
   await photograph(page, "teach-kinds");
-  await click(page, 10, 11);
+  await click(page, 10, 11, 13, 12, 4, 9, 12, 13, 9, 4, 13, 12, 4, 9);
   await press(page, "x won");
-  await shows(page, "#teach-rules", "king");
+  await shows(page, "#teach-rules", "put a neutral rock");
+  await shows(page, "#teach-rules", "do not explain turn 1, in which x changes a1, b1, d1 and e1.");
   const log = await downloaded(page, "Save the games");
-  assert.deepEqual(JSON.parse(log), {
-    first: "x",
-    pieces: { x: "xK", o: "ok", neither: "*" },
-    boards: ["xo.o./..#../K...o", "....K/..#../K...o", "....K/..#../K..o*", "....K/..#../.K.o*"],
-    outcome: "x_wins",
-    lattice: "hexagons",
-  });
+  const game = JSON.parse(log);
+  assert.deepEqual(
+    { ...game, boards: game.boards.slice(0, 4) },
+    {
+      first: "x",
+      pieces: { x: "xK", o: "ok", neither: "*" },
+      boards: ["xo.o./..#../K...o", "....K/..#../K...o", "....K/..#../K..o*", "....K/..#../.K.o*"],
+      outcome: "x_wins",
+      lattice: "hexagons",
+    },
+  );
 
   // A piece that is jumped can be put back, and from then on such pieces stay.
   await click(page, 0, 2, 1, 2, 4);
@@ -82,7 +87,7 @@ await visit("teach", {}, async (page) => {
   assert.equal(await board(page), "xo.o...#..K...o");
 
   // Games of the same kind join the lesson. The start is that of most, and not of the first.
-  const other = { ...JSON.parse(log), boards: JSON.parse(log).boards.slice(2) };
+  const other = { ...game, boards: game.boards.slice(2) };
   await writeFile("invented.jsonl", log.repeat(3));
   await writeFile("more.jsonl", `${JSON.stringify(other)}\n${log}${log}`);
   await page.setInputFiles("#open-games", "more.jsonl");

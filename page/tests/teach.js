@@ -81,7 +81,7 @@ await visit("teach", PHONE, async (page) => {
   const keys = async (line) => {
     for (const key of line.split(" ")) await page.keyboard.press(key);
   };
-  await keys("Tab Tab Tab Tab Tab Tab Tab ArrowUp Tab Tab Enter");
+  await keys(`${"Tab ".repeat(7)}ArrowUp ${"Tab ".repeat(10)}Enter`);
   await keys(
     "Enter ArrowDown Space ArrowUp ArrowRight Enter ArrowDown Enter ArrowUp ArrowRight Enter Tab Enter",
   );

@@ -112,7 +112,7 @@ fn learn(last: &Last, Subject { log, names }: Subject) -> Result<Value> {
     let study = match Study::after(earlier, log, learner) {
         Err(Error::NoFit { total, unexplained }) => {
             bail!(
-                "kibitz finds no rules that fit: {} of {total} turns stay unexplained",
+                "kibitz finds no rules that fit: {} of {total} turns stay unexplained. It needs to see each kind of turn a few times",
                 unexplained.len()
             )
         }

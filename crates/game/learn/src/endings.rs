@@ -44,6 +44,9 @@ enum Start {
     Thrifty,
     /// It takes only rules of one literal.
     Plain,
+    /// It is thrifty, and takes only rules that are never wrong. One that is wrong where both sides meet it
+    /// may be right after a rule for that case.
+    Careful,
 }
 
 /// Each position has two rows: as the player to move sees it, and as the other does.
@@ -54,6 +57,8 @@ struct Positions {
     drawn: Vec<u64>,
     /// The rows of the positions whose label can be trusted.
     sure: Vec<u64>,
+    /// The rows of x, who wins if a rule holds of both sides.
+    of_x: Vec<u64>,
     /// The rows in which the player to move is stuck.
     stuck: Vec<u64>,
     /// The rows of each game's last position, and of those that may have been.
@@ -66,6 +71,7 @@ pub(crate) fn learn(task: &Task, moves: &Hypothesis) -> Endings {
         let bold = positions.endings(task, Start::Bold);
         let is_intricate = bold.rules.iter().any(|rule| rule.uses(Operator::And));
         let others = [Start::Thrifty, Start::Plain].into_iter().filter(|_| is_intricate);
+        let others = others.chain((bold.errors > 0 && !task.is_noisy).then_some(Start::Careful));
         others.map(|start| positions.endings(task, start)).fold(bold, |best, other| {
             std::cmp::min_by(best, other, |one, other| one.bits.total_cmp(&other.bits))
         })
@@ -97,7 +103,7 @@ impl Positions {
                 task.games.iter().cloned().chain(others).collect()
             }
         };
-        let (mut rows, mut labels) = (Vec::new(), [Vec::new(), Vec::new(), Vec::new()]);
+        let (mut rows, mut labels) = (Vec::new(), <[Vec<usize>; 4]>::default());
         let mut ends = vec![Vec::new(); task.games.len()];
         for (index, game) in games.iter().enumerate() {
             let original = index.checked_sub(task.games.len()).map(|nth| doubtful[nth].0);
@@ -108,7 +114,8 @@ impl Positions {
                     continue;
                 };
                 rows.extend([View::Mover, View::Other].map(|view| Row { at: (index, turn), view }));
-                let [won, drawn, sure] = &mut labels;
+                let [won, drawn, sure, of_x] = &mut labels;
+                of_x.push(row + usize::from(game.mover(turn) != Player::X));
                 match standing {
                     Some(Outcome::Win(side)) => {
                         won.push(row + usize::from(side != game.mover(turn)))
@@ -129,7 +136,7 @@ impl Positions {
         let mut terms = vec![(Slot::Now, term("stuck", []))];
         terms.extend(facts(task, moves, breadth).into_iter().map(|fact| (Slot::Now, fact)));
         let mut columns = Table::new(&rules, &terms, &games, &rows, Grain::Rows).columns;
-        let [won, drawn, sure] = labels.map(|rows_of| mask(rows.len(), rows_of));
+        let [won, drawn, sure, of_x] = labels.map(|rows_of| mask(rows.len(), rows_of));
         let stuck = columns.iter().find(|own| name_of(&own.literal.term) == "stuck");
         let stuck = stuck.map_or(vec![0; sure.len()], |own| own.words.clone());
         columns.retain(|own| task.grammar.permits(&own.literal.term));
@@ -142,7 +149,7 @@ impl Positions {
             columns.push(other);
         }
         let table = Table::of(columns, &mask(rows.len(), 0..rows.len()));
-        Self { table, won, drawn, sure, stuck, ends }
+        Self { table, won, drawn, sure, of_x, stuck, ends }
     }
 
     fn endings(&self, task: &Task, mut start: Start) -> Endings {
@@ -151,13 +158,15 @@ impl Positions {
         remove(&mut wanted[1], &self.stuck);
         let mut endings = Endings::default();
         while endings.rules.len() < MOST_RULES {
-            let right = if start == Start::Thrifty { THRIFTY } else { WRONG };
+            let is_thrifty = matches!(start, Start::Thrifty | Start::Careful);
+            let right = if is_thrifty { THRIFTY } else { WRONG };
             let longest = if start == Start::Plain { 1 } else { 4 };
             let found = [0, 1].map(|kind| {
                 let mut unwanted = sure.clone();
                 remove(&mut unwanted, &[self.won.clone(), both(&self.drawn)][kind]);
                 let least = task.least_support.min(2);
-                let worth = |ended: usize, wrong: usize| match ended >= least || wrong == 0 {
+                let may_err = |ended| ended >= least && start != Start::Careful;
+                let worth = |ended: usize, wrong: usize| match may_err(ended) || wrong == 0 {
                     true => right * ended as Bits - WRONG * wrong as Bits - RULE,
                     false => 0.0,
                 };
@@ -178,11 +187,12 @@ impl Positions {
             if !task.grammar.permits(&rule) {
                 break;
             }
-            let right = [&self.won, &self.drawn][kind]
-                .iter()
-                .zip(&best.words)
-                .map(|(own, word)| own & word);
-            let (right, mut decided) = (both(&Vec::from_iter(right)), both(&best.words));
+            let right = both(&if kind == 0 {
+                self.won_by(&best.words)
+            } else {
+                self.drawn_by(&best.words)
+            });
+            let mut decided = both(&best.words);
             let mut wrong =
                 Vec::from_iter(decided.iter().zip(&sure).map(|(own, sure)| own & sure & MOVERS));
             remove(&mut wrong, &right);
@@ -206,6 +216,17 @@ impl Positions {
         endings.errors += self.ends.iter().filter(is_left).count();
         endings.bits += WRONG * endings.errors as Bits;
         endings
+    }
+
+    /// The winners' rows in which a `win` that `holds` in these rows gives them the game.
+    fn won_by(&self, holds: &[u64]) -> Vec<u64> {
+        let of_other = swapped(holds);
+        let word = |at: usize| self.won[at] & holds[at] & (self.of_x[at] | !of_other[at]);
+        (0..holds.len()).map(word).collect()
+    }
+
+    fn drawn_by(&self, holds: &[u64]) -> Vec<u64> {
+        self.drawn.iter().zip(holds).map(|(own, word)| own & word).collect()
     }
 }
 

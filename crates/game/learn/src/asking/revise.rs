@@ -40,6 +40,8 @@ struct Revision<'a> {
 struct Faults {
     forbidden: Vec<At>,
     allowed: Vec<At>,
+    /// The parts that allow those.
+    struck: Vec<usize>,
 }
 
 impl Inquiry {
@@ -105,7 +107,24 @@ impl Revision<'_> {
             });
             let mut all = [near].into_iter().chain(grown);
             let Some(best) = all.find_map(|own| self.best(&moves, own, &is_better)) else { break };
-            moves = best;
+            moves = self.without_superseded(best, &moves);
+        }
+        moves
+    }
+
+    /// A clause that was guessed from a few turns may be needless beside one that an answer has brought.
+    fn without_superseded(&self, mut moves: Hypothesis, earlier: &Hypothesis) -> Hypothesis {
+        let misses = |own: &Hypothesis| Score::of(own, &self.task, None).map(|own| own.misses);
+        let new = Vec::from_iter(
+            moves.clauses().filter(|own| !earlier.clauses().any(|old| old == *own)).cloned(),
+        );
+        for old in earlier.clauses().filter(|old| !old.sequel.is_empty()) {
+            if new.iter().any(|own| own.mover == old.mover && !own.sequel.is_empty())
+                && let Some(less) = moves.patched(&Patch::replacing(&Part::May(old.clone()), []))
+                && misses(&less) == misses(&moves)
+            {
+                moves = less;
+            }
         }
         moves
     }
@@ -134,6 +153,7 @@ impl Revision<'_> {
             };
             let mut others =
                 Vec::from_iter(rivals(&self.task, &moves).into_iter().map(|own| own.moves));
+            others.retain(|other| may_mend(other, &moves, &faults.struck));
             others.extend(
                 self.bans(&moves, &faults.allowed, literals)
                     .iter()
@@ -182,18 +202,17 @@ impl Revision<'_> {
     fn faults(&self, moves: &Hypothesis) -> Option<Faults> {
         let (games, mut options) = (self.task.games, Options::new(moves, self.task.setting)?);
         let mut states = States::new(games);
-        let mut allows = |at @ (game, turn): At| {
+        let mut allowing = |at @ (game, turn): At| {
             let state = states.at(&mut options.probe, at);
             options.find(state);
-            !options.leading_to(games[game].planes(turn + 1)).is_empty()
+            options.leading_to(games[game].planes(turn + 1)).first().map(|way| way.part)
         };
         let legal =
             sound_turns(&games[self.watched..]).map(|(game, turn)| (self.watched + game, turn));
-        let forbidden = legal.filter(|&at| !allows(at)).collect();
-        Some(Faults {
-            forbidden,
-            allowed: self.refused.iter().copied().filter(|&at| allows(at)).collect(),
-        })
+        let forbidden = legal.filter(|&at| allowing(at).is_none()).collect();
+        let (allowed, struck) =
+            self.refused.iter().filter_map(|&at| Some((at, allowing(at)?))).unzip();
+        Some(Faults { forbidden, allowed, struck })
     }
 
     /// The cheapest bans that hold of `refused` moves and of no legal one: for the whole game, for one
@@ -228,13 +247,17 @@ impl Revision<'_> {
             };
             Some(best(literals).or_else(|| best(LONGEST_BAN))?.literals)
         };
-        let forbid = ban(&|_, _| true).map(|ban| Patch::adding([Part::Forbid(ban)]));
-        let (links, mut all) = (Compass::of_links(setting), Vec::from_iter(forbid));
         let mut struck = Vec::from_iter(
             ways.iter().filter(|own| !own.1).map(|own| (own.0.part, own.0.captures)),
         );
         struck.sort_unstable();
         struck.dedup();
+        // A ban on one special move, such as castling, reads better as a condition of that move.
+        let is_special = matches!(struck[..], [(part, _)] if moves.parts[part].has_effect())
+            && moves.clauses().filter(|own| own.mover.is_some()).count() > 1;
+        let forbid = (!is_special).then(|| ban(&|_, _| true)).flatten();
+        let mut all = Vec::from_iter(forbid.map(|ban| Patch::adding([Part::Forbid(ban)])));
+        let links = Compass::of_links(setting);
         for (index, captures) in struck {
             let part = &moves.parts[index];
             let Part::May(clause) = part else {
@@ -257,6 +280,13 @@ impl Revision<'_> {
         }
         all
     }
+}
+
+/// Whether `other` could forbid a move that the `struck` parts of `moves` allow. Compiling it would take longer.
+fn may_mend(other: &Hypothesis, moves: &Hypothesis, struck: &[usize]) -> bool {
+    let is_general = |part: &Part| !matches!(part, Part::May(_));
+    struck.iter().any(|&part| !other.parts.contains(&moves.parts[part]))
+        || other.only(is_general) != moves.only(is_general)
 }
 
 /// The plain moves and the captures of a clause that has both.

@@ -200,7 +200,9 @@ impl Choices {
                 if chosen * SELDOM <= expected && !is_taste { ratio } else { 0.0 }
             };
             let (wanted, unwanted, may_use) = (&drawn[..], &played[..], &|_: &_| true);
-            let search = Search { wanted, unwanted, worth: &worth, may_use, longest: 2, beam: 12 };
+            // What would have been a ban of three literals among random players is a question among people.
+            let longest = if task.players == Players::People { 3 } else { 2 };
+            let search = Search { wanted, unwanted, worth: &worth, may_use, longest, beam: 12 };
             let Some(found) = self.table.best(&search) else { continue };
             let example =
                 (0..self.rows.len()).find(|&row| has(&drawn, row) && has(&found.words, row));

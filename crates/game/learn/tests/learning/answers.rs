@@ -77,8 +77,13 @@ fn a_yes_to_diagonal_steps_and_a_no_to_the_others_give_just_those() {
         answer("..x/.x./o.o .xx/.../o.o", Reply::Refused),
         answer("..x/.x./o.o ..x/x../o.o", Reply::Refused),
     ];
-    let learned =
-        Learner::default().learn(&log(&watch(&built_in("hexapawn"), 1, 3), &answers)).unwrap();
+    // A pawn that was blocked would not be with diagonal steps, so these games end on the far row.
+    let mut games = watch(&built_in("hexapawn"), 1, 6);
+    games.retain(|game| {
+        let last = game.boards[game.boards.len() - 1].to_string();
+        last[..3].contains('o') || last[8..].contains('x')
+    });
+    let learned = Learner::default().learn(&log(&games, &answers)).unwrap();
     let game = BoardGame::new(&learned.rules).unwrap();
     let from = kibitz_board::Position { board: ".../.x./..o".parse().unwrap(), to_move: Player::X };
     let mut moves = Vec::from_iter(game.moves(&game.state(from)).iter().map(ToString::to_string));
@@ -124,7 +129,7 @@ fn a_question_that_is_skipped_does_not_come_back() {
 fn ko_and_passing_come_from_answers_where_no_game_shows_them() {
     let truth = kibitz_games::find("go").unwrap().resized("5".parse().unwrap()).unwrap();
     let rules = BoardGame::new(&truth).unwrap();
-    // Each game is cut off before its first pass, and before the first position with a ko.
+    // Each game is resigned before its first pass, and before the first position with a ko.
     let cut = |record: Record| {
         let states = record.states(&rules);
         let is_ko = |turn: usize| {
@@ -134,8 +139,13 @@ fn ko_and_passing_come_from_answers_where_no_game_shows_them() {
         let end = turns.find(|&turn| record.boards[turn] == record.boards[turn + 1] || is_ko(turn));
         Record { boards: record.boards[..=end.unwrap_or(0)].to_vec(), outcome: None, ..record }
     };
-    let games = Vec::from_iter(watch(&truth, 1, 80).into_iter().map(cut));
-    let [before, after] = [0, 60].map(|most| taught(&truth, &games, most).0.rules().to_string());
+    let mut log = log(&Vec::from_iter(watch(&truth, 1, 80).into_iter().map(cut)), &[]);
+    log.games.iter_mut().for_each(|game| game.notes.by_people = true);
+    let mut inquiry = Learner::default().inquire(&log, &|_| ()).unwrap();
+    let [before, after] = [0, 60].map(|most| {
+        inquiry.interview(&mut Oracle(rules.clone(), 0), most, &|_| ()).unwrap();
+        inquiry.rules().to_string()
+    });
     for rule in ["may(pass)", "forbid(undoes)"] {
         assert!(!before.contains(rule) && after.contains(rule), "{before}\n{after}");
     }
@@ -152,7 +162,7 @@ fn by_people(truth: &Rules, bad: &str, count: u32) -> Log {
 #[test]
 fn a_move_that_people_shun_is_a_question_and_no_rule() {
     let truth = built_in("breakthrough");
-    let mut log = by_people(&truth, "some(it & border) & went(forward) & at_most(turns, 9)", 60);
+    let mut log = by_people(&truth, "some(it & border) & at_most(turns, 9)", 60);
     let learned = Learner::default().learn(&log).unwrap();
     assert!(is_exact(&truth, &learned.rules), "{}", learned.rules);
     let is_shunned =
@@ -161,6 +171,22 @@ fn a_move_that_people_shun_is_a_question_and_no_rule() {
     // From players who choose at random, the same games would show a rule.
     log.games.iter_mut().for_each(|game| game.notes.by_people = false);
     assert!(!is_exact(&truth, &Learner::default().learn(&log).unwrap().rules));
+}
+
+#[test]
+fn it_learns_who_wins_when_a_move_connects_both_sides() {
+    let text = |ending| {
+        format!(
+            "board(4, 4).\ndiagram(\".xx./o..o/o..o/.xx.\").\n\
+        may(pick(yours); go_by_count(theirs, any_way, empty_or_theirs)).\n{ending}\n\
+        win(one_group(yours)).\nlose(stuck)."
+        )
+    };
+    for turn in ["your_turn", "!your_turn"] {
+        let truth = Rules::read(&text(format!("win(one_group(yours) & {turn}).")), None).unwrap();
+        let (inquiry, _) = taught(&truth, &watch(&truth, 1, 60), 40);
+        assert!(is_exact(&truth, inquiry.rules()), "{turn}\n{}", inquiry.rules());
+    }
 }
 
 #[test]
