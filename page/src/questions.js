@@ -43,6 +43,7 @@ export function answerButtons({ sides }, { asked, about }, give) {
           [`Yes, ${sides.o} won`, { legal: true, outcome: "o_wins" }],
           ["Yes, a draw", { legal: true, outcome: "draw" }],
           ["No", { legal: true, outcome: null }],
+          ["The last move is not allowed", { legal: false }],
         ];
   const buttons = choices.map(([text, reply]) => button(text, () => give({ asked, ...reply })));
   for (const one of buttons) one.className = "main";

@@ -20,7 +20,8 @@ async function after(page, action) {
 function truth({ asked, about }) {
   const input = `${JSON.stringify(asked)}\n`;
   const { legal, outcome } = JSON.parse(execFileSync("sh", ["teacher"], { input }));
-  if (legal === null || (about === "end" && !legal)) return "Skip";
+  if (legal === null) return "Skip";
+  if (about === "end" && !legal) return "The last move is not allowed";
   if (about === "move") return legal ? "Yes" : "No";
   return { x_wins: "Yes, x won", o_wins: "Yes, o won", draw: "Yes, a draw" }[outcome] ?? "No";
 }

@@ -36,7 +36,9 @@ pub fn show(setting: &Setting, question: &Question) -> String {
 pub fn choices(question: &Question) -> &'static str {
     match question.about {
         About::Move => "Type yes, no or skip.",
-        About::End => "Type who has won: x, o, or d for a draw. Or type no, or skip.",
+        About::End => {
+            "Type who has won: x, o, or d for a draw. Or type no, illegal if the last move is, or skip."
+        }
     }
 }
 
@@ -45,7 +47,7 @@ pub fn typed_reply(question: &Question, typed: &str) -> Option<Reply> {
     match (question.about, typed.trim().trim_end_matches(['.', '!']).to_lowercase().as_str()) {
         (_, "skip" | "s") => Some(Reply::Declined),
         (About::Move, "yes" | "y") => Some(Reply::Allowed),
-        (About::Move, "no" | "n") => Some(Reply::Refused),
+        (About::Move, "no" | "n") | (_, "illegal") => Some(Reply::Refused),
         (About::End, "no" | "n") => Some(Reply::GoesOn),
         (About::End, "x") => Some(Reply::Ends(Outcome::Win(Player::X))),
         (About::End, "o") => Some(Reply::Ends(Outcome::Win(Player::O))),

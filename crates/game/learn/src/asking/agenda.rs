@@ -1,6 +1,5 @@
 //! From doubts to questions: each is the simple case that splits off the most rivals.
 
-use kibitz_board::Game as _;
 use kibitz_records::{Asked, Reply};
 use kibitz_rules::language::Term;
 use rustc_hash::FxHashMap;
@@ -170,10 +169,7 @@ fn put(
     let known = pool.known[case.at.0]?.min(turn);
     let next = match &case.next {
         Next::None => {
-            let start = inquiry.game.initial();
-            let state =
-                asked.boards[1..].iter().fold(start, |own, next| inquiry.game.follow(&own, next));
-            let reason = words::about_end(inquiry, &state, doubt.ending.as_ref());
+            let reason = words::about_end(inquiry, &asked, doubt.ending.as_ref());
             return Some(words::question(setting, asked, About::End, known, &reason));
         }
         Next::Other(planes) => options.probe.unpack(planes),

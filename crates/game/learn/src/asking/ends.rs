@@ -3,16 +3,18 @@
 
 use std::collections::BTreeMap;
 
+use kibitz_board::Player;
 use kibitz_records::Reply;
 use kibitz_rules::language::{Operator, Term};
 use kibitz_rules::{Probe, Query, Stage};
 
 use super::agenda::{Case, Doubt, Next, Search};
 use super::novel::{self, Class};
+use super::pool::Pool;
 use crate::Bits;
 use crate::endings::facts;
 use crate::evidence::{At, States};
-use crate::grammar::{price, term};
+use crate::grammar::{mentions, price, term};
 use crate::moves::Part;
 use crate::tables::{Grain, Literal, Row, Slot, Table, View};
 use crate::theory::Theory;
@@ -85,6 +87,11 @@ pub(super) fn doubts(search: &Search, theory: &Theory) -> Vec<Doubt> {
             let cases = both[0].open.iter().map(|own| own.1.clone()).collect();
             all.push(Doubt { bits: UNSEEN, cases, ending: None });
         } else if !both[0].open.is_empty() {
+            if let Standing::Ended(ending, _) = standing
+                && mentions(&theory.endings.rules[ending], &["you_are"])
+            {
+                all.extend(lopsided(pool, &both[0]));
+            }
             let bits = ENDING + if is_end { A_DOUBLING * (1.0 + examples).log2() } else { 0.0 };
             shown.extend(both.map(|class| Class {
                 bits,
@@ -109,6 +116,24 @@ pub(super) fn doubts(search: &Search, theory: &Theory) -> Vec<Doubt> {
         }
     }
     all
+}
+
+/// An ending that one side has always won may go by a count. So each side's greatest lead in pieces is in
+/// doubt, if that is far beyond any that is known.
+fn lopsided(pool: &Pool, class: &Class) -> impl Iterator<Item = Doubt> {
+    Player::BOTH.into_iter().filter_map(move |side| {
+        let lead = |row: &Row| {
+            let board = &pool.games[row.at.0].boards[row.at.1];
+            board.count(side) as isize - board.count(side.opponent()) as isize
+        };
+        let known = class.known.iter().map(lead).max()?.max(1);
+        let (row, case) = class.open.iter().max_by_key(|own| lead(&own.0))?;
+        (lead(row) > 2 * known).then(|| Doubt {
+            bits: UNSEEN,
+            cases: vec![case.clone()],
+            ending: None,
+        })
+    })
 }
 
 /// `holds` says whether the player to move is stuck, and then for each of `endings` whether it holds of

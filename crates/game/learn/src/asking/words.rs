@@ -3,8 +3,8 @@
 use kibitz_board::{Board, Content, Game as _, Outcome, Player, Position, Square};
 use kibitz_languages::english;
 use kibitz_records::{Answer, Asked, Reply};
+use kibitz_rules::Setting;
 use kibitz_rules::language::{Operator, Term};
-use kibitz_rules::{Packed, Setting};
 
 use super::{Inquiry, contradicts};
 use crate::change::{Change, Core};
@@ -28,8 +28,8 @@ pub(super) fn question(
     let text = match about {
         About::End => words.into(),
         About::Move => {
-            let deed = deed(setting, &position, &asked.boards[turn + 1]);
-            format!("may {} {deed}?{words}", side(setting, position.to_move))
+            let (deed, more) = deed(setting, &position, &asked.boards[turn + 1]);
+            format!("may {} {deed} here{more}?{words}", side(setting, position.to_move))
         }
     };
     Question { asked, about, position, text, known }
@@ -40,7 +40,11 @@ fn side(setting: &Setting, side: Player) -> String {
 }
 
 /// A turn in a few words: what the player does, and then what else changes.
-fn deed(setting: &Setting, &Position { board, to_move }: &Position, next: &Board) -> String {
+fn deed(
+    setting: &Setting,
+    &Position { board, to_move }: &Position,
+    next: &Board,
+) -> (String, String) {
     let (change, name) = (Change::between(&board, next), |square| setting.square_name(square));
     let kind = |at: Square| {
         let kind = next.content(at).piece().and_then(|piece| setting.kind_of(piece));
@@ -90,27 +94,32 @@ fn deed(setting: &Setting, &Position { board, to_move }: &Position, next: &Board
         }
         _ => format!(", and change {}", list(&[cleared, filled].concat())),
     };
-    format!("{core} here{more}{becoming}")
+    (core, more + &becoming)
 }
 
-/// `ending` is a fact that holds in `state`, and that may end the game.
-pub(super) fn about_end(inquiry: &Inquiry, state: &Packed, ending: Option<&Term>) -> String {
+/// About the last board of `asked`. `ending` is a fact that holds there, and that may end the game.
+pub(super) fn about_end(inquiry: &Inquiry, asked: &Asked, ending: Option<&Term>) -> String {
     let (game, setting) = (&inquiry.game, &inquiry.rules.setting);
-    let guess = match (game.outcome(state), ending) {
-        _ if game.count_moves(state) == 0 => {
-            return format!(
-                "{} cannot move here: is the game over?",
-                side(setting, game.to_move(state))
-            );
+    let state = asked.boards[1..].iter().fold(game.initial(), |own, next| game.follow(&own, next));
+    let guess = match (game.outcome(&state), ending) {
+        _ if game.count_moves(&state) == 0 => {
+            let stuck = side(setting, game.to_move(&state));
+            return format!("{stuck} cannot move here: is the game over?");
         }
         (Some(Outcome::Win(winner)), _) => {
-            format!(" So far it seems that {} has won.", side(setting, winner))
+            format!("? So far it seems that {} has won.", side(setting, winner))
         }
-        (Some(Outcome::Draw), _) => " So far it seems to be a draw.".into(),
-        (None, Some(fact)) => perhaps(setting, &Operator::Win.of([plainer(fact)])),
-        (None, None) => String::new(),
+        (Some(Outcome::Draw), _) => "? So far it seems to be a draw.".into(),
+        // What no game has shown may just as well be forbidden, as a suicide is in Go.
+        (None, Some(fact)) => {
+            let Asked { first: to_move, boards } = asked.last_turn();
+            let (deed, more) = deed(setting, &Position { board: boards[0], to_move }, &boards[1]);
+            let rule = perhaps(setting, &Operator::Win.of([plainer(fact)]));
+            format!(", or was {} not allowed to {deed}{more}?{rule}", side(setting, to_move))
+        }
+        (None, None) => "?".into(),
     };
-    format!("is the game over here?{guess}")
+    format!("is the game over here{guess}")
 }
 
 fn perhaps(setting: &Setting, rule: &Term) -> String {

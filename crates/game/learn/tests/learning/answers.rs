@@ -146,7 +146,7 @@ fn ko_and_passing_come_from_answers_where_no_game_shows_them() {
         inquiry.interview(&mut Oracle(rules.clone(), 0), most, &|_| ()).unwrap();
         inquiry.rules().to_string()
     });
-    for rule in ["may(pass)", "forbid(undoes)"] {
+    for rule in ["may(pass)", "forbid(undoes)", "passes >= 2"] {
         assert!(!before.contains(rule) && after.contains(rule), "{before}\n{after}");
     }
 }
