@@ -11,7 +11,7 @@ use crate::theory::{FIRST_TURNS, MOST_TURNS};
 /// The rules are fitted to at most so many words of the moves that they allow.
 const MOST_WORDS: usize = 8_000_000;
 /// The price of a board that is not the likeliest.
-const LESS_LIKELY: f64 = 10.0;
+pub(crate) const LESS_LIKELY: f64 = 10.0;
 /// That of a drawn line. A curve counts as two.
 const LINE: f64 = 6.0;
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use kibitz_files::Fault;
 use kibitz_languages::clauses::Helper;
 use kibitz_records::log::{Log, Watched};
-use kibitz_rules::{BoardGame, Setting, with_deep_stack};
+use kibitz_rules::{BoardGame, Lattice, Setting, with_deep_stack};
 
 use crate::account::account;
 use crate::grammar::Without;
@@ -33,6 +33,8 @@ pub(crate) struct Study {
     pub learner: Learner,
     pub without: Without,
     pub players: Players,
+    /// Squares, if the log names none.
+    pub stated_lattice: Lattice,
     /// Those of the game that most of the log is of.
     pub stretches: Vec<Stretch>,
     pub other_games: Vec<Unexplained>,
@@ -89,7 +91,18 @@ impl Learner {
         }
         let (theory, timed_out) = (fit(&stretches)?, means.is_late());
         let learner = self.clone();
-        Ok((Study { learner, without, players, stretches, other_games, timed_out }, theory))
+        Ok((
+            Study {
+                learner,
+                without,
+                players,
+                stated_lattice: lattice,
+                stretches,
+                other_games,
+                timed_out,
+            },
+            theory,
+        ))
     }
 }
 

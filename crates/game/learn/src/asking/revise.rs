@@ -7,7 +7,9 @@ use kibitz_rules::{Evaluator, Setting};
 
 use super::Inquiry;
 use super::rivals::{on_squares, rivals};
+use crate::endings::{self, Endings};
 use crate::evidence::{At, Game, States, opening, sound_turns};
+use crate::fit::LESS_LIKELY;
 use crate::grammar::{Breadth, name_of, term};
 use crate::moves::{
     Aim, Clause, Compass, Directions, Hypothesis, Options, PROPOSERS, Part, Patch, Score, features,
@@ -16,7 +18,7 @@ use crate::moves::{
 use crate::players::Players;
 use crate::tables::{Grain, Row, Search, Table, View, mask};
 use crate::task::Task;
-use crate::{Bits, Error, endings, parallel, wording};
+use crate::{Bits, Error, board, parallel, wording};
 
 /// Changes are compared on about so many watched turns.
 const TURNS_COMPARED: usize = 4000;
@@ -27,6 +29,8 @@ const REFUSAL: Bits = 100.0;
 const LONGEST_BAN: usize = 3;
 /// An answer about the end counts as so many games, so that it pays for any ending.
 const GAMES_AN_ANSWER: usize = 3;
+/// Endings that take more bits than this may only make up for a wrong board.
+const INTRICATE: Bits = 50.0;
 
 /// The watched games and then the answers, with the turns that must not be allowed.
 struct Revision<'a> {
@@ -47,33 +51,45 @@ struct Faults {
 impl Inquiry {
     pub(super) fn revise(&mut self) -> Result<(), Error> {
         let (means, watched) = (self.study.means(&|_| ()), self.theory.first_games().len());
-        let mut games = [self.theory.first_games(), &self.asked].concat();
+        let games = [self.theory.first_games(), &self.asked].concat();
         let refused = (watched..games.len()).filter(|&game| self.is_ban(&games[game]));
         let refused = &Vec::from_iter(refused.map(|game| (game, games[game].turns() - 1)));
-        let wrong = |setting: &Setting| {
+        // How many turns and refusals some moves get wrong on a board.
+        let wrong = |moves: &Hypothesis, setting: &Setting| {
             let grammar = means.grammar(setting);
             let task = means.task(setting, &grammar, &games);
-            let misses = Score::of(&self.watched, &task, None)?.misses.len();
-            Some(misses + Revision { task, watched, refused }.faults(&self.watched)?.allowed.len())
+            let misses = Score::of(moves, &task, None).map(|own| own.misses.len());
+            let faults = Revision { task, watched, refused }.faults(moves);
+            misses.zip(faults).map_or(usize::MAX, |(misses, faults)| misses + faults.allowed.len())
         };
         let squares = on_squares(&self.theory.setting, &self.watched).and_then(|own| own.setting);
-        let is_better = |other: &_| {
-            wrong(other).zip(wrong(&self.theory.setting)).is_some_and(|(new, old)| new < old)
-        };
-        let setting = squares.filter(is_better).unwrap_or_else(|| self.theory.setting.clone());
+        let is_better =
+            |other: &_| wrong(&self.watched, other) < wrong(&self.watched, &self.theory.setting);
+        let mut setting = squares.filter(is_better).unwrap_or_else(|| self.theory.setting.clone());
         let grammar = means.grammar(&setting);
         let task = Task { least_breadth: Breadth::Wide, ..means.task(&setting, &grammar, &games) };
         let revision = Revision { task, watched, refused };
         let loose = revision.widened(self.watched.clone());
         let moves = merged(&revision.narrowed(&loose), &setting, Directions::Together);
 
-        let ends = self.asked.iter().filter(|own| own.outcome.is_some());
-        games.extend(ends.flat_map(|own| std::iter::repeat_n(own.clone(), GAMES_AN_ANSWER - 1)));
-        let mut endings = endings::learn(&means.task(&setting, &grammar, &games), &moves);
-        let distinct = watched + self.asked.len();
-        endings.ended.iter_mut().for_each(|own| own.retain(|&game| game < distinct));
+        // Where pieces are only put down, it may be the endings alone that show how the cells are linked.
+        let mut endings = self.endings(&moves, &setting);
+        if !setting.has_lines() && endings.bits > INTRICATE {
+            let (first, most) = (setting.lattice, wrong(&moves, &setting));
+            let plain = Setting { lattice: self.study.stated_lattice, ..setting.clone() };
+            for other in board::settings(&plain, self.theory.first_games()) {
+                if other.lattice != first
+                    && wrong(&moves, &other) <= most
+                    && let theirs = self.endings(&moves, &other)
+                    && theirs.bits < endings.bits - LESS_LIKELY
+                {
+                    (setting, endings) = (other, theirs);
+                }
+            }
+        }
         if (&moves, &setting) != (&self.theory.moves, &self.theory.setting) {
-            let all = [&self.theory.games[..], &self.asked].concat();
+            let (all, grammar) =
+                ([&self.theory.games[..], &self.asked].concat(), means.grammar(&setting));
             let score = Score::of(&moves, &means.task(&setting, &grammar, &all), None);
             let Some(score) = score else { return Ok(()) };
             self.theory.played = score.played;
@@ -84,6 +100,17 @@ impl Inquiry {
         self.game = Evaluator::new(&self.rules)?;
         tracing::debug!("revised to\n{}", self.rules);
         Ok(())
+    }
+
+    fn endings(&self, moves: &Hypothesis, setting: &Setting) -> Endings {
+        let mut games = [self.theory.first_games(), &self.asked].concat();
+        let (distinct, means) = (games.len(), self.study.means(&|_| ()));
+        let ends = self.asked.iter().filter(|own| own.outcome.is_some());
+        games.extend(ends.flat_map(|own| std::iter::repeat_n(own.clone(), GAMES_AN_ANSWER - 1)));
+        let mut endings =
+            endings::learn(&means.task(setting, &means.grammar(setting), &games), moves);
+        endings.ended.iter_mut().for_each(|own| own.retain(|&game| game < distinct));
+        endings
     }
 
     /// Whether `asked` was refused for a reason other than that the game was over.

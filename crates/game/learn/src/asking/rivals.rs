@@ -6,8 +6,8 @@ use kibitz_rules::{Lattice, Setting};
 use crate::Bits;
 use crate::grammar::{Breadth, Grammar, Rewrites, mentions, name_of, term};
 use crate::moves::{
-    Clause, Compass, Hypothesis, Part, Patch, priorities, removals, replaced, resorts,
-    with_another_kind,
+    Ban, Clause, Compass, Hypothesis, Part, Patch, forbidden, priorities, removals, replaced,
+    resorts, with_another_kind,
 };
 use crate::task::Task;
 
@@ -33,7 +33,8 @@ pub(super) fn rivals(task: &Task, moves: &Hypothesis) -> Vec<Rival> {
         plain_moves(task.grammar, moves).into_iter().map(|own| (PLAIN, adding(Part::May(own)))),
     );
     let pass = Part::May(Clause::new(None, None, term("pass", [])));
-    let customary = resorts().into_iter().chain([pass]).chain(in_passing(moves)).map(adding);
+    let customary = resorts().into_iter().chain([pass]).chain(in_passing(moves));
+    let customary = customary.map(adding).chain(promotions(task.grammar, moves));
     patches.extend(customary.chain(priorities(task, moves)).map(|own| (CUSTOMARY, own)));
     for part in &moves.parts {
         patches
@@ -127,6 +128,43 @@ fn in_passing(moves: &Hypothesis) -> Vec<Part> {
                     sequel,
                     ..Clause::new(None, Some(pieces.clone()), action)
                 }));
+            }
+        }
+    }
+    all
+}
+
+/// A kind that only goes forward would be of no more use on the far row, so it may become another there.
+fn promotions(grammar: &Grammar, moves: &Hypothesis) -> Vec<Patch> {
+    if moves.parts.iter().any(|part| mentions(&part.rule(), &["become"])) {
+        return Vec::new();
+    }
+    // That it may not stay as it is there can have been taken for a ban.
+    let (mut unbanned, is_far) =
+        (Patch::default(), |ban: &Ban| mentions(&forbidden(ban), &["far_row"]));
+    for part in &moves.parts {
+        match part {
+            Part::Forbid(ban) if is_far(ban) => {}
+            Part::May(clause) if clause.bans.iter().any(is_far) => {
+                let bans = clause.bans.iter().filter(|own| !is_far(own)).cloned().collect();
+                unbanned.add.push(Part::May(Clause { bans, ..clause.clone() }));
+            }
+            _ => continue,
+        }
+        unbanned.remove.push(part.clone());
+    }
+    let (kinds, mut all) = (grammar.terms("Kind", Breadth::Narrow), Vec::new());
+    for kind in &kinds {
+        let pieces = term("your(A)", [kind]);
+        let own = Vec::from_iter(moves.clauses().filter(|own| own.mover.as_ref() == Some(&pieces)));
+        let is_forward = |own: &&Clause| {
+            let mut ways = own.action.parts().filter(|part| part.type_of() == Type::Ways);
+            ways.next().is_some_and(|own| ["forward", "diagonally_forward"].contains(&name_of(own)))
+        };
+        if !own.is_empty() && own.iter().all(is_forward) {
+            for other in kinds.iter().filter(|own| *own != kind) {
+                let effect = term("whenever(some(it & A & far_row), become(B))", [&pieces, other]);
+                all.push_mut(unbanned.clone()).add.push(Part::Afterwards(effect));
             }
         }
     }

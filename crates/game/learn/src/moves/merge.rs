@@ -40,7 +40,8 @@ pub(crate) fn merged(
         }
     };
     // Sides first and directions last, so that a step and a capture that are alike stay together.
-    let order = [None, Some(Type::Cells), Some(Type::Ways), None, Some(Type::Cells)];
+    let order =
+        [None, Some(Type::Cells), Some(Type::Ways), None, Some(Type::Cells), Some(Type::Ways)];
     for differs in
         order.into_iter().take(if directions == Directions::Apart { 2 } else { order.len() })
     {

@@ -190,6 +190,31 @@ fn it_learns_who_wins_when_a_move_connects_both_sides() {
 }
 
 #[test]
+fn answers_show_that_a_board_is_of_hexagons_where_a_few_games_do_not() {
+    let truth = kibitz_games::find("hex").unwrap().resized("5".parse().unwrap()).unwrap();
+    let games = watch(&truth, 2, 8);
+    let [before, after] =
+        [0, 60].map(|most| is_exact(&truth, taught(&truth, &games, most).0.rules()));
+    assert!(!before && after);
+}
+
+#[test]
+fn a_promotion_that_no_game_reaches_comes_from_answers() {
+    let text = r#"board(6, 4). piece_kind("pawn", "P", "p"). piece_kind("king", "K", "k").
+        diagram("PKPP/..../..../..../..../ppkp").
+        may(move_piece(your("pawn"), go(forward), empty)).
+        may(move_piece(your("pawn"), go(diagonally_forward), theirs)).
+        may(move_piece(your("king"), go(any_way), empty_or_theirs)).
+        promote(your("pawn"), far_row, become("king")). lose(stuck)."#;
+    let truth = Rules::read(text, None).unwrap();
+    let cut = |game: Record| Record { boards: game.boards[..9].to_vec(), outcome: None, ..game };
+    let games = Vec::from_iter(watch(&truth, 1, 40).into_iter().map(cut));
+    let [before, after] = [0, 60].map(|most| taught(&truth, &games, most).0);
+    assert!(!before.rules().to_string().contains("become"), "{}", before.rules());
+    assert!(is_exact(&truth, after.rules()), "{}", after.rules());
+}
+
+#[test]
 fn resignations_are_no_endings() {
     let truth = built_in("connect-four");
     let mut log = by_people(&truth, "no", 90);
