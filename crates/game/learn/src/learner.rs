@@ -9,7 +9,7 @@ use kibitz_rules::{BoardGame, Lattice, Setting, with_deep_stack};
 
 use crate::account::account;
 use crate::grammar::Without;
-use crate::players::Players;
+use crate::players::{Players, favour_the_middle};
 use crate::stretch::{Stretch, stretches};
 use crate::task::{Means, Tell};
 use crate::theory::Theory;
@@ -70,16 +70,21 @@ impl Learner {
         let without = Without::new(&self.without, &self.helpers)?;
         let (initial, mut stretches) = stretches(games)?;
         let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        let (players, lattice) = (Players::of(&stretches), board::stated_lattice(games)?);
+        let (mut players, lattice) = (Players::of(&stretches), board::stated_lattice(games)?);
         let means = Means { helpers: &self.helpers, without: &without, players, deadline, tell };
-        let fit = |stretches: &[Stretch]| {
+        let fit = |stretches: &[Stretch], players| {
             let plain = Setting { lattice, ..board::pieces(initial, stretches)? };
-            Theory::fit(&means, &self.names.iter().fold(plain, board::with_names), stretches)
+            Theory::fit(
+                &Means { players, ..means },
+                &self.names.iter().fold(plain, board::with_names),
+                stretches,
+            )
         };
         let (suspects, mut other_games) = (strangers::suspects(&initial, &stretches), Vec::new());
         if !suspects.is_empty() {
             let usual = stretches.iter().filter(|stretch| !suspects.contains(&stretch.game));
-            let rules = BoardGame::new(&wording::rules(&fit(&Vec::from_iter(usual.cloned()))?).0)?;
+            let rules =
+                BoardGame::new(&wording::rules(&fit(&Vec::from_iter(usual.cloned()), players)?).0)?;
             for game in suspects {
                 if strangers::is_other_game(&rules, &stretches, game) {
                     let own = Vec::from_iter(stretches.extract_if(.., |own| own.game == game));
@@ -89,8 +94,14 @@ impl Learner {
                 }
             }
         }
-        let (theory, timed_out) = (fit(&stretches)?, means.is_late());
-        let learner = self.clone();
+        let mut theory = fit(&stretches, players)?;
+        let has_bans = !theory.moves.literals().is_empty();
+        if players == Players::Random && has_bans && !means.is_late() && favour_the_middle(&theory)
+        {
+            players = Players::People;
+            theory = fit(&stretches, players)?;
+        }
+        let (learner, timed_out) = (self.clone(), means.is_late());
         Ok((
             Study {
                 learner,

@@ -13,7 +13,7 @@ use super::hypothesis::{Ban, Clause, Hypothesis, Part, Patch};
 use super::options::Options;
 use super::score::{CHOICE, Score};
 use super::ways::Compass;
-use crate::evidence::sound_turns;
+use crate::evidence::{Game, sound_turns};
 use crate::grammar::{Breadth, Grammar, mentions, name_of, region, term};
 use crate::players::Players;
 use crate::tables::{
@@ -41,6 +41,8 @@ const MOST_BANS: usize = 4;
 const SHARED: f64 = 0.1;
 /// Moves are seldom played if random players would have played this many times more of them.
 const SELDOM: f64 = 4.0;
+/// Of the cells to which a kind keeps, at most this share are seen in only one game.
+const SEEN_ONCE: f64 = 0.1;
 
 /// The moves of one clause, as sets of the table's rows.
 struct Block {
@@ -285,19 +287,26 @@ pub(crate) fn features(task: &Task, hypothesis: &Hypothesis) -> Vec<(Slot, Term)
     all
 }
 
-/// For each kind of piece, the cells on which it was ever seen.
+/// For each kind of piece, the cells on which it was ever seen. By Good and Turing, many cells that only one
+/// game has shown mean that more are to come, and then there is no such region.
 fn haunts(task: &Task) -> Vec<Term> {
     let board = &task.setting.initial.board;
     let of_kind = |kind: &kibitz_rules::Kind| {
+        let mut once = 0;
         let cells = Player::BOTH.map(|side| {
             let piece = kind.piece(Some(side));
-            let boards = || task.games.iter().flat_map(|game| &game.boards);
-            let is_seen =
-                |&at: &_| piece.is_some() && boards().any(|own| own.content(at).piece() == piece);
-            Vec::from_iter(board.cells().filter(is_seen))
+            let is_seen = |&at: &_| {
+                let shows =
+                    |game: &&Game| game.boards.iter().any(|own| own.content(at).piece() == piece);
+                let games = task.games.iter().filter(shows).take(2).count();
+                once += usize::from(games == 1);
+                games > 0
+            };
+            Vec::from_iter(board.cells().filter(|_| piece.is_some()).filter(is_seen))
         });
         let is_all = cells.iter().all(|own| own.is_empty() || own.len() == board.cells().count());
-        region(task.setting, &cells).filter(|_| !is_all)
+        let is_closed = once as f64 <= SEEN_ONCE * (cells[0].len() + cells[1].len()) as f64;
+        region(task.setting, &cells).filter(|_| !is_all && is_closed)
     };
     task.setting.kinds.iter().filter_map(of_kind).collect()
 }

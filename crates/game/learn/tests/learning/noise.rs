@@ -110,6 +110,11 @@ fn players_who_favour_wins_and_the_centre_do_not_shrink_the_rules() {
 }
 
 #[test]
+fn squares_that_people_never_use_on_a_large_board_stay_legal() {
+    assert_learns(&built_in("gomoku"), &selfplay("gomoku", 1, true, 0.0, 30));
+}
+
+#[test]
 fn a_move_that_players_all_but_never_choose_is_still_legal_everywhere() {
     let truth = built_in("hexapawn-c");
     let usual = BoardGame::new(&built_in("hexapawn")).unwrap();
