@@ -53,6 +53,8 @@ export async function downloaded(page, name) {
 
 /** Nothing may stick out at the side. */
 export async function photograph(page, name) {
+  // A double click may have selected a word.
+  await page.evaluate(() => getSelection().removeAllRanges());
   await page.screenshot({ path: `${screenshots}/${name}.png`, fullPage: true });
   assert.ok(
     (await page.evaluate(() => document.documentElement.scrollWidth)) <= page.viewportSize().width,
