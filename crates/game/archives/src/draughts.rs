@@ -41,11 +41,8 @@ pub(crate) fn candidates(text: &Movetext) -> Result<Vec<&'static str>, String> {
     })
 }
 
-pub(crate) fn read(mut replay: Replay, text: &Movetext) -> Result<Replay, String> {
-    if let Some(fen) = text.tag("FEN") {
-        let start = position(replay.game.setting(), fen);
-        replay = replay.from(start.ok_or_else(|| format!("its FEN is no position: {fen:.80}"))?);
-    }
+pub(crate) fn read(replay: Replay, text: &Movetext) -> Result<Replay, String> {
+    let replay = replay.set_up(text.tag("FEN"), position)?;
     Ok(replay.through(&text.moves, |replay, written| meaning(replay, written).unwrap_or_default()))
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use kibitz_board::{Board, Game, Outcome, Position};
 use kibitz_records::log::{Gap, Notes, Record, Watched};
-use kibitz_rules::{BoardGame, State};
+use kibitz_rules::{BoardGame, Setting, State};
 
 /// No game that people play is longer.
 const MOST_TURNS: usize = 5000;
@@ -65,6 +65,17 @@ impl Replay {
     #[must_use]
     pub fn from(self, start: Position) -> Self {
         Self { state: self.game.state(start), start, boards: vec![start.board], ..self }
+    }
+
+    /// The same game from the position of a `fen` tag, if there is one. Each game has its own way to `read` that.
+    pub fn set_up(
+        self,
+        fen: Option<&str>,
+        read: fn(&Setting, &str) -> Option<Position>,
+    ) -> Result<Self, String> {
+        let Some(fen) = fen else { return Ok(self) };
+        let start = read(self.game.setting(), fen);
+        Ok(self.from(start.ok_or_else(|| format!("its FEN is no position: {fen:.80}"))?))
     }
 
     pub fn turns(&self) -> usize {

@@ -14,9 +14,9 @@ mod revise;
 mod rivals;
 mod words;
 
-use kibitz_board::{Game as _, Position};
+use kibitz_board::{Board, Game as _, Player, Position};
 use kibitz_records::{Answer, Asked, Reply};
-use kibitz_rules::{BoardGame, Evaluator, Probe, Rules, Setting, Stage};
+use kibitz_rules::{BoardGame, Evaluator, Packed, Probe, Rules, Setting, Stage};
 
 pub use self::agenda::Curiosity;
 pub use self::interview::Teacher;
@@ -120,9 +120,9 @@ impl Inquiry {
     pub(crate) fn hear_aloud(&mut self, answer: Answer, tell: Tell) -> Result<bool, Error> {
         deeply(move || {
             let setting = &self.theory.setting;
-            let is_news =
-                is_about(setting, &answer.asked) && contradicts(&self.game, setting, &answer);
-            if is_about(setting, &answer.asked) {
+            let is_about_it = is_about(setting, &answer.asked);
+            let is_news = is_about_it && contradicts(&self.game, setting, &answer);
+            if is_about_it {
                 let bare = Rules { setting: setting.clone(), rules: Vec::new() };
                 self.asked.push(Game::answered(&answer, &Probe::new(&bare, &[], Stage::Start)?));
             }
@@ -159,17 +159,22 @@ fn is_about(setting: &Setting, asked: &Asked) -> bool {
 /// Whether `game` says otherwise than `answer`.
 pub(crate) fn contradicts(game: &Evaluator, setting: &Setting, answer: &Answer) -> bool {
     let Answer { asked: asked @ Asked { first, boards }, reply } = answer;
-    let (Some(is_legal), [start, between @ .., last]) = (reply.is_legal(), &boards[..]) else {
+    let (Some(is_legal), [_, .., last]) = (reply.is_legal(), &boards[..]) else {
         return false;
     };
     if !is_about(setting, asked) {
         return is_legal;
     }
-    let start = game.state(&Position { board: *start, to_move: *first });
-    let before = between.iter().fold(start, |state, board| game.follow(&state, board));
+    let before = last_state(game, *first, &boards[..boards.len() - 1]);
     let after = game.follow(&before, last);
     let is_allowed = game.outcome(&before).is_none() && game.moves(&before).contains(&after);
     is_allowed != is_legal || reply.standing().is_some_and(|own| own != game.outcome(&after))
+}
+
+/// The state at the last of `boards`, whether or not the turns between them are legal.
+fn last_state(game: &Evaluator, first: Player, boards: &[Board]) -> Packed {
+    let start = game.state(&Position { board: boards[0], to_move: first });
+    boards[1..].iter().fold(start, |state, next| game.follow(&state, next))
 }
 
 /// What a teacher says who goes by the rules of `game`, and who takes the first board as it is.

@@ -7,6 +7,7 @@ use kibitz_records::log::Record;
 use kibitz_rules::{Evaluator, Packed, Probe};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::last_state;
 use crate::evidence::{At, Game};
 
 /// A teacher may not know a game that goes on for ever. So its own are no longer than the longest that it
@@ -94,8 +95,7 @@ impl Pool {
                 boards = pool.games[root].boards[..=last].to_vec();
             }
             let (known, before) = (boards.len() - 1, pool.reached.len());
-            let from =
-                boards[1..].iter().fold(start.clone(), |state, next| game.follow(&state, next));
+            let from = last_state(game, game.to_move(&start), &boards);
             for (turn, state) in (known..).zip(play.on(from, &mut boards)) {
                 pool.reached.extend(seen.insert(state).then_some((pool.games.len(), turn)));
             }

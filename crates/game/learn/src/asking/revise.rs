@@ -5,8 +5,8 @@
 
 use kibitz_rules::{Evaluator, Setting};
 
-use super::Inquiry;
 use super::rivals::{on_squares, rivals};
+use super::{Inquiry, last_state};
 use crate::endings::{self, Endings};
 use crate::evidence::{At, Game, States, opening, sound_turns};
 use crate::fit::LESS_LIKELY;
@@ -115,9 +115,7 @@ impl Inquiry {
 
     /// Whether `asked` was refused for a reason other than that the game was over.
     fn is_ban(&self, asked: &Game) -> bool {
-        let history = &asked.boards[1..asked.turns()];
-        let start = self.game.state(&asked.position(0));
-        let before = history.iter().fold(start, |state, next| self.game.follow(&state, next));
+        let before = last_state(&self.game, asked.first, &asked.boards[..asked.turns()]);
         asked.reply.and_then(|reply| reply.is_legal()) == Some(false)
             && self.game.verdicts(&before).is_empty()
     }

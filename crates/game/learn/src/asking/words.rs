@@ -6,7 +6,7 @@ use kibitz_records::{Answer, Asked, Reply};
 use kibitz_rules::Setting;
 use kibitz_rules::language::{Operator, Term};
 
-use super::{Inquiry, contradicts};
+use super::{Inquiry, contradicts, last_state};
 use crate::change::{Change, Core};
 use crate::grammar::plainer;
 use crate::moves::{Suspicion, forbidden};
@@ -100,7 +100,7 @@ fn deed(
 /// About the last board of `asked`. `ending` is a fact that holds there, and that may end the game.
 pub(super) fn about_end(inquiry: &Inquiry, asked: &Asked, ending: Option<&Term>) -> String {
     let (game, setting) = (&inquiry.game, &inquiry.rules.setting);
-    let state = asked.boards[1..].iter().fold(game.initial(), |own, next| game.follow(&own, next));
+    let state = last_state(game, asked.first, &asked.boards);
     let guess = match (game.outcome(&state), ending) {
         _ if game.count_moves(&state) == 0 => {
             let stuck = side(setting, game.to_move(&state));
