@@ -12,7 +12,7 @@ use kibitz_play::{Budget, Method, MoveNotation, Thinker, random_move, thinker};
 use kibitz_rules::{BoardGame, Notation, Setting, State};
 
 use crate::sides::{hands, key};
-use crate::{Contest, Typed, diagram, side_name};
+use crate::{Contest, Typed, diagram};
 
 /// For levels 2 to 4: enough to see a win in one, and then a beginner's and a club player's thought.
 const LEVELS: [(Method, u64); 3] =
@@ -118,7 +118,7 @@ impl Contest for BoardContest {
     }
 
     fn side(&self, side: Player) -> String {
-        side_name(&self.setting, side)
+        self.setting.side_name(side)
     }
 
     fn help(&self, start: &State) -> String {

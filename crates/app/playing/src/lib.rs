@@ -30,5 +30,5 @@ pub use contest::{Contest, TOP_LEVEL, Typed};
 pub use follower::Follower;
 pub use heaps::{HeapContest, numbers};
 pub use picture::{diagram, picture};
-pub use sides::{read_side, side_name};
+pub use sides::read_side;
 pub use typed_board::BoardReader;

@@ -4,14 +4,9 @@ use anyhow::{Result, bail};
 use kibitz_board::{Owner, Player};
 use kibitz_rules::{BoardGame, Setting, State};
 
-/// Such as `White`; or `x`, if the game has no name for it.
-pub fn side_name(setting: &Setting, side: Player) -> String {
-    setting.names[side.index()].clone().unwrap_or_else(|| side.to_string())
-}
-
 /// The side that `text` stands for: `x`, `o`, its name, or the first letter of only its name.
 pub fn read_side(setting: &Setting, text: &str) -> Result<Player> {
-    let names = Player::BOTH.map(|side| side_name(setting, side));
+    let names = Player::BOTH.map(|side| setting.side_name(side));
     let wanted = text.trim().to_lowercase();
     let only = |fits: &dyn Fn(Player, &str) -> bool| {
         let fitting = Player::BOTH
@@ -42,7 +37,7 @@ pub(crate) fn key(setting: &Setting) -> String {
         let pieces =
             kinds.filter_map(|kind| Some(format!("{} {}", kind.piece(owner)?.letter(), kind.name)));
         let pieces = Vec::from_iter(pieces).join(", ");
-        let owner = owner.map_or("Neutral".into(), |side| side_name(setting, side));
+        let owner = owner.map_or("Neutral".into(), |side| setting.side_name(side));
         (!pieces.is_empty()).then(|| format!("{owner}: {pieces}.\n"))
     };
     [Some(Player::X), Some(Player::O), None].into_iter().filter_map(line).collect()
@@ -54,7 +49,7 @@ pub(crate) fn hands(game: &BoardGame, state: &State) -> Option<String> {
     for kind in &setting.kinds {
         for &piece in &kind.pieces {
             let count = game.hand(state, piece);
-            let owner = piece.owner().map_or("neutral".into(), |side| side_name(setting, side));
+            let owner = piece.owner().map_or("neutral".into(), |side| setting.side_name(side));
             let name =
                 if setting.kinds.len() > 1 { format!(" {}", kind.name) } else { String::new() };
             held.extend((count > 0).then(|| format!("{owner}{name} {count}")));

@@ -2,7 +2,6 @@
 
 use kibitz_board::{Board, Outcome};
 use kibitz_learn::{Doubt, Error, Inquiry, Learned, Learner, Unexplained};
-use kibitz_playing::side_name;
 use kibitz_records::log::{Log, Watched};
 use kibitz_terminal::counted;
 
@@ -51,7 +50,7 @@ impl Study {
     }
 
     fn in_words(&self, unexplained: &Unexplained) -> String {
-        let side = |side| side_name(&self.learned.rules.setting, side);
+        let side = |side| self.learned.rules.setting.side_name(side);
         match unexplained {
             Unexplained::Start { game, .. } => {
                 format!("Game {game} starts otherwise than the rest.")

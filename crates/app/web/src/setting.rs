@@ -1,7 +1,6 @@
 //! What the browser needs to draw a game, as `page/src/setting.js` describes it.
 
 use kibitz_board::Player;
-use kibitz_playing::side_name;
 use kibitz_rules::{Lattice, Setting, Way};
 use serde_json::{Map, Value, json};
 
@@ -25,7 +24,7 @@ pub fn describe(setting: &Setting) -> Value {
         "rows": Vec::from_iter(rows),
         "columns": Vec::from_iter((0..size.cols()).map(|col| notation.column_letter(col))),
         "squares": Vec::from_iter(size.squares().map(|square| setting.square_name(square))),
-        "sides": {"x": side_name(setting, Player::X), "o": side_name(setting, Player::O)},
+        "sides": {"x": setting.side_name(Player::X), "o": setting.side_name(Player::O)},
         "facing": setting.facing.name(),
         "pieces": pieces,
     })

@@ -7,7 +7,6 @@ use kibitz_board::{Game, Outcome, Player};
 use kibitz_games::NamedGame;
 use kibitz_heaps::{Strategy, spell};
 use kibitz_play::{Analysis, Budget, Extent, MoveNotation, Value, thinker};
-use kibitz_playing::side_name;
 use kibitz_rules::State;
 use kibitz_terminal::say;
 use serde_json::json;
@@ -45,7 +44,7 @@ impl Solve {
         let game = &named.game;
         let Analysis { value, line, extent } =
             thinker(game).analyse(&state, Budget::time(self.time));
-        let side = |side| side_name(game.setting(), side);
+        let side = |side| game.setting().side_name(side);
         let mut text = match (value.map(|value| value.describe(side)), extent) {
             (Some(value), Extent::Positions(count)) => {
                 format!("With perfect play {value}. Play can reach {count} positions.")

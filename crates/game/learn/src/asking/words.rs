@@ -1,6 +1,6 @@
 //! Questions in English.
 
-use kibitz_board::{Board, Content, Game as _, Outcome, Player, Position, Square};
+use kibitz_board::{Board, Content, Game as _, Outcome, Position, Square};
 use kibitz_languages::english;
 use kibitz_records::{Answer, Asked, Reply};
 use kibitz_rules::Setting;
@@ -29,14 +29,10 @@ pub(super) fn question(
         About::End => words.into(),
         About::Move => {
             let (deed, more) = deed(setting, &position, &asked.boards[turn + 1]);
-            format!("may {} {deed} here{more}?{words}", side(setting, position.to_move))
+            format!("may {} {deed} here{more}?{words}", setting.side_name(position.to_move))
         }
     };
     Question { asked, about, position, text, known }
-}
-
-fn side(setting: &Setting, side: Player) -> String {
-    setting.names[side.index()].clone().unwrap_or_else(|| side.to_string())
 }
 
 /// A turn in a few words: what the player does, and then what else changes.
@@ -103,11 +99,11 @@ pub(super) fn about_end(inquiry: &Inquiry, asked: &Asked, ending: Option<&Term>)
     let state = last_state(game, asked.first, &asked.boards);
     let guess = match (game.outcome(&state), ending) {
         _ if game.count_moves(&state) == 0 => {
-            let stuck = side(setting, game.to_move(&state));
+            let stuck = setting.side_name(game.to_move(&state));
             return format!("{stuck} cannot move here: is the game over?");
         }
         (Some(Outcome::Win(winner)), _) => {
-            format!("? So far it seems that {} has won.", side(setting, winner))
+            format!("? So far it seems that {} has won.", setting.side_name(winner))
         }
         (Some(Outcome::Draw), _) => "? So far it seems to be a draw.".into(),
         // What no game has shown may just as well be forbidden, as a suicide is in Go.
@@ -115,7 +111,7 @@ pub(super) fn about_end(inquiry: &Inquiry, asked: &Asked, ending: Option<&Term>)
             let Asked { first: to_move, boards } = asked.last_turn();
             let (deed, more) = deed(setting, &Position { board: boards[0], to_move }, &boards[1]);
             let rule = perhaps(setting, &Operator::Win.of([plainer(fact)]));
-            format!(", or was {} not allowed to {deed}{more}?{rule}", side(setting, to_move))
+            format!(", or was {} not allowed to {deed}{more}?{rule}", setting.side_name(to_move))
         }
         (None, None) => "?".into(),
     };

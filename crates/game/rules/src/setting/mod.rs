@@ -139,6 +139,11 @@ impl Setting {
         named.filter_map(|kind| kind.piece(owner)).next()
     }
 
+    /// Such as `White`; or `x`, if the game has no name for it.
+    pub fn side_name(&self, side: Player) -> String {
+        self.names[side.index()].clone().unwrap_or_else(|| side.to_string())
+    }
+
     /// Such as `b3`.
     pub fn square_name(&self, square: Square) -> String {
         self.notation.square_name(self.size(), square)
