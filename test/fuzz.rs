@@ -276,6 +276,17 @@ fn gomocup_and_times() {
 }
 
 #[test]
+fn uci() {
+    // With no `go`, which damage could make last for ever.
+    let talk = "uci\nsetoption name Threads value 1\nposition startpos moves e2e4 e7e5 g1f3\n\
+                position fen r3k2r/P7/8/3pP3/8/8/8/R3K2R w KQkq d6 0 1 moves e5d6 e8g8 a7a8q\n";
+    let chess = kibitz_games::open("chess".as_ref()).unwrap();
+    fuzz_bytes("uci", &[talk], 60, |bytes| {
+        drop(kibitz_playing::uci(&chess, bytes, std::io::sink()))
+    });
+}
+
+#[test]
 fn tables_robots_and_calibrations() {
     let (scratch, so101) = (Scratch::new(), Table::built_in("so101").unwrap());
     let without_comments = |text: &str| {

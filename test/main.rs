@@ -32,3 +32,4 @@ mod sros2;
 mod stored;
 mod strategies;
 mod support;
+mod uci;

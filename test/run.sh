@@ -80,7 +80,7 @@ lint_all_but_rust() {
     "$venv/bin/ruff" format --no-cache --check .
     "$venv/bin/ruff" check --no-cache .
     "$venv/bin/mypy" --strict --ignore-missing-imports --cache-dir "$target/mypy" \
-        examples crates/{game/play,game/heaps,robot/ros}/benches crates/sight/reader/train \
+        examples crates/{game/engine,game/heaps,robot/ros}/benches crates/sight/reader/train \
         crates/game/games/tests/open_spiel
 }
 

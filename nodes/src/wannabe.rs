@@ -1,14 +1,16 @@
 //! The wannabe, who watches, learns, asks, and then plays by what it learned.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use kibitz_board::{Board, Game, Player, Position};
 use kibitz_bus::msg::{Label, Turn};
 use kibitz_bus::{Bus, Inbox, topics};
 use kibitz_dice::Seed;
+use kibitz_engine::{Advice, Evaluation, Method, Practice, Thinker, thinker};
 use kibitz_learn::{Curiosity, Inquiry, Learner, Question, folder};
-use kibitz_play::{Advice, Budget, Method, thinker};
+use kibitz_play::Budget;
 use kibitz_records::log::{Log, Watched};
 use kibitz_rules::BoardGame;
 use kibitz_table::Viewer;
@@ -21,6 +23,8 @@ use crate::watched::Watcher;
 /// For a move: about a fifth of a second, but counted in steps, so that a turn that is asked for twice is
 /// played the same way twice.
 const THOUGHT: Budget = Budget::steps(3_000_000);
+/// For a game that is too large to solve: some seconds, counted in steps for the same reason.
+const PRACTICE: Budget = Budget::steps(6_000_000);
 
 /// Takes part in a run, and writes the games that it watched and the rules into `out`.
 pub async fn run(bus: &Bus, seed: Seed, out: &Path, journals: &Journals) -> Result<()> {
@@ -59,7 +63,9 @@ pub async fn run(bus: &Bus, seed: Seed, out: &Path, journals: &Journals) -> Resu
             Turn::SET_UP | Turn::MOVE => {
                 let rules = match learned.take() {
                     Some(rules) => rules,
-                    None => BoardGame::new(learn(&log(agent.memory()), out)?.rules())?,
+                    None => {
+                        Learned::new(BoardGame::new(learn(&log(agent.memory()), out)?.rules())?)
+                    }
                 };
                 play(&mut agent, &turn, learned.insert(rules), seed).await?
             }
@@ -88,7 +94,29 @@ pub fn question(inquiry: &mut Inquiry, log: &Log) -> Result<Option<Question>> {
     Ok(questions.find(|own| own.turn().iter().all(fits)))
 }
 
-async fn play(agent: &mut Agent, turn: &Turn, rules: &BoardGame, seed: Seed) -> Result<Answer> {
+/// The rules, and what practice has taught.
+struct Learned {
+    rules: BoardGame,
+    evaluation: Option<Arc<Evaluation>>,
+}
+
+impl Learned {
+    fn new(rules: BoardGame) -> Self {
+        let compiled = rules.evaluator().filter(|_| thinker(&rules).wants_practice());
+        let evaluation = compiled.map(|own| Practice::new(&own, PRACTICE).finish().into());
+        Self { rules, evaluation }
+    }
+
+    /// A new one for each move, since one that remembered would play otherwise after a restart.
+    fn thinker(&self) -> Box<dyn Thinker> {
+        let mut thinker = thinker(&self.rules);
+        self.evaluation.iter().for_each(|evaluation| thinker.use_evaluation(evaluation.clone()));
+        thinker
+    }
+}
+
+async fn play(agent: &mut Agent, turn: &Turn, learned: &Learned, seed: Seed) -> Result<Answer> {
+    let rules = &learned.rules;
     if turn.task == Turn::SET_UP {
         return agent.set_up(turn, rules.initial().position()).await;
     }
@@ -96,7 +124,8 @@ async fn play(agent: &mut Agent, turn: &Turn, rules: &BoardGame, seed: Seed) -> 
     // If by its rules the game is over, it leaves the board alone, and the judge will object.
     let seed = seed.for_turn(turn.id.game, turn.id.turn);
     let state = agent.state(rules, turn.id, position);
-    match thinker(rules).advise(&state, Method::Best, THOUGHT, seed) {
+    let advice = learned.thinker().advise(&state, Method::Best, THOUGHT, seed);
+    match advice {
         Some(Advice { board, .. }) => {
             agent.lay_out(turn, &board).await.map(|()| Answer::Moved(board))
         }

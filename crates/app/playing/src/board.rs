@@ -5,18 +5,23 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use kibitz_board::{Board, Game, Outcome, Player, Position};
 use kibitz_dice::Seed;
+use kibitz_engine::{Method, Thinker, thinker};
 use kibitz_games::NamedGame;
 use kibitz_gomoku::{Model, Rule, Searcher, heaviest};
 use kibitz_languages::english;
-use kibitz_play::{Budget, Method, MoveNotation, Thinker, random_move, thinker};
+use kibitz_play::{Budget, MoveNotation, random_move};
 use kibitz_rules::{BoardGame, Notation, Setting, State};
 
+use crate::practising::Background;
 use crate::sides::{hands, key};
 use crate::{Contest, Typed, diagram};
 
 /// For levels 2 to 4: enough to see a win in one, and then a beginner's and a club player's thought.
 const LEVELS: [(Method, u64); 3] =
-    [(Method::AlphaBeta(1), u64::MAX), (Method::Mcts, 2_000), (Method::Mcts, 60_000)];
+    [(Method::Prover(1), u64::MAX), (Method::Suited, 2_000), (Method::Suited, 60_000)];
+
+/// The first move of a new game waits so long for the first of its practice.
+const PATIENCE: Duration = Duration::from_secs(4);
 
 /// Rules of up to so many words are shown unasked.
 const SHORT_RULES: usize = 200;
@@ -24,10 +29,10 @@ const SHORT_RULES: usize = 200;
 /// How the top level and the hints choose a move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Search {
-    /// Solve a small game; in Gomoku, its own search; and else use both of the next two
+    /// Solve a small game; in Gomoku, its own search; and else whichever of the next two has done better in practice
     #[value(alias = "search")]
     Best,
-    /// Alpha-beta, with an evaluation fitted to random games
+    /// Alpha-beta, with an evaluation learned in practice
     AlphaBeta,
     /// Monte Carlo tree search
     Mcts,
@@ -96,9 +101,18 @@ impl BoardContest {
                 return Some((board.with(choice.square, Some(to_move)), winner.map(Outcome::Win)));
             }
             (_, Search::Best, None) => (Method::Best, u64::MAX),
-            (_, Search::AlphaBeta, _) => (Method::AlphaBeta(u32::MAX), u64::MAX),
+            (_, Search::AlphaBeta, _) => (Method::AlphaBeta, u64::MAX),
             (_, Search::Mcts, _) => (Method::Mcts, u64::MAX),
         };
+        let wants_practice = match method {
+            Method::Prover(_) | Method::Mcts => false,
+            Method::AlphaBeta => true,
+            Method::Suited | Method::Best => self.thinker.wants_practice(),
+        };
+        let practice = wants_practice.then(|| Background::of(&self.named)).flatten();
+        if let Some(evaluation) = practice.and_then(|own| own.evaluation(PATIENCE)) {
+            self.thinker.use_evaluation(evaluation);
+        }
         let advice = self.thinker.advise(state, method, Budget { steps, time }, seed)?;
         Some((advice.board, advice.value.map(|value| value.outcome())))
     }

@@ -1,8 +1,10 @@
 //! Boards that come from a person or a program, held against a game's own.
 
 use anyhow::{Result, bail, ensure};
-use kibitz_board::{Board, Legend, Size};
+use kibitz_board::{Board, Legend, Position, Size};
 use kibitz_rules::Setting;
+
+use crate::read_side;
 
 /// Reads the boards of one game.
 pub struct BoardReader<'a> {
@@ -29,7 +31,15 @@ impl<'a> BoardReader<'a> {
         bail!("the game has a hole at {name} ({square}), so the board must have # there")
     }
 
-    /// The same, but as in FEN a number stands for so many empty cells, unless some piece is a digit.
+    /// As in FEN: a board with runs, and perhaps the side to move. What follows that is not read.
+    pub fn position(&self, text: &str) -> Result<Position> {
+        let mut words = text.split_whitespace();
+        let board = self.read_with_runs(words.next().unwrap_or_default())?;
+        let to_move = words.next().map(|word| read_side(self.setting, word)).transpose()?;
+        Ok(Position { board, to_move: to_move.unwrap_or(self.setting.initial.to_move) })
+    }
+
+    /// As [`BoardReader::read`], but as in FEN a number stands for so many empty cells, unless some piece is a digit.
     pub fn read_with_runs(&self, text: &str) -> Result<Board> {
         if self.legend.pieces().iter().any(|piece| piece.letter().is_ascii_digit()) {
             return self.read(text);

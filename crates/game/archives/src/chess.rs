@@ -1,6 +1,6 @@
-//! Chess in PGN: standard algebraic notation, and FEN.
+//! Chess's notations: standard algebraic, UCI's, and FEN.
 
-use kibitz_board::{Board, Game, Piece, Player, Position, Square};
+use kibitz_board::{Board, Content, Game, Piece, Player, Position, Square};
 use kibitz_records::log::Record;
 use kibitz_rules::{BoardGame, Notation, Setting};
 
@@ -9,6 +9,8 @@ use crate::replay::Replay;
 
 /// The names of plain chess in a `Variant` tag.
 pub(crate) const NAMES: [&str; 5] = ["standard", "chess", "normal", "from position", "classical"];
+/// Each right to castle, with its rook's row and column.
+const RIGHTS: [(char, u8, u8); 4] = [('K', 7, 7), ('Q', 7, 0), ('k', 0, 7), ('q', 0, 0)];
 const FIGURES: [(&str, char); 6] =
     [("♔♚", 'K'), ("♕♛", 'Q'), ("♖♜", 'R'), ("♗♝", 'B'), ("♘♞", 'N'), ("♙♟", 'P')];
 
@@ -24,7 +26,8 @@ pub(crate) fn read(replay: Replay, text: &Movetext) -> Result<Replay, String> {
     Ok(replay.through(&text.moves, |replay, written| meaning(replay, written).unwrap_or_default()))
 }
 
-fn position(setting: &Setting, fen: &str) -> Option<Position> {
+/// The board and the side to move of a FEN.
+pub fn position(setting: &Setting, fen: &str) -> Option<Position> {
     let mut fields = fen.split_whitespace();
     let run = |c: char| c.to_digit(10).map_or(c.to_string(), |count| ".".repeat(count as usize));
     let board = setting
@@ -35,6 +38,48 @@ fn position(setting: &Setting, fen: &str) -> Option<Position> {
     let is_whole =
         board.size() == setting.size() && board.hole_difference(&setting.initial.board).is_none();
     is_whole.then_some(Position { board, to_move })
+}
+
+/// The same, after a made-up history from which the FEN's rights to castle and its en passant square
+/// follow. Its counts of moves are not read.
+pub fn history(setting: &Setting, fen: &str) -> Option<(Vec<Board>, Position)> {
+    let (position, fields) = (position(setting, fen)?, Vec::from_iter(fen.split_whitespace()));
+    let mut before = position.board;
+    if let Some(crossed) =
+        fields.get(3).and_then(|name| Notation::RowsUp.square(before.size(), name))
+    {
+        let ahead = [1, -1][position.to_move.index()];
+        let [to, from] = [ahead, -ahead].map(|down| before.size().shift(crossed, (down, 0)));
+        if let Some((from, to)) = from
+            .zip(to)
+            .filter(|&(from, to)| before.at(from).is_none() && kind(&before, to) == Some('P'))
+        {
+            before.set(from, before.content(to));
+            before.set(to, Content::Empty);
+        }
+    }
+    let is_lost =
+        |&(right, ..): &(char, u8, u8)| fields.get(2).is_some_and(|rights| !rights.contains(right));
+    let first = RIGHTS
+        .into_iter()
+        .filter(is_lost)
+        .fold(before, |board, (_, row, col)| board.with(Square { row, col }, None));
+    Some((vec![first, before], position))
+}
+
+/// A move as UCI writes it, such as `e2e4`, `e7e8q` or `e1g1`.
+pub fn uci_name(position: &Position, next: &Board) -> Option<String> {
+    let (from, to, becomes) = match between(position, next)? {
+        Move::Step { from, to, becomes, .. } => (from, to, becomes),
+        Move::Castle { .. } => {
+            let king = |board: &Board| {
+                board.squares_with(Some(position.to_move)).find(|&at| kind(board, at) == Some('K'))
+            };
+            (king(&position.board)?, king(next)?, None)
+        }
+    };
+    let [from, to] = [from, to].map(|square| Notation::RowsUp.coordinates(next.size(), square));
+    Some(format!("{from}{to}{}", String::from_iter(becomes).to_lowercase()))
 }
 
 /// The boards that `written` can mean. It may say more than it need, as `Ng1-f3` does.
@@ -168,9 +213,11 @@ pub(crate) fn set_up(setting: &Setting, record: &Record) -> Vec<(&'static str, S
         let piece = |board: &Board| board.content(Square { row, col }).piece().map(Piece::letter);
         piece(&board) == piece(&start.board)
     };
-    let rights = [('K', 7, 7), ('Q', 7, 0), ('k', 0, 7), ('q', 0, 0)].into_iter();
     let rights = String::from_iter(
-        rights.filter(|&(_, row, col)| is_home(row, 4) && is_home(row, col)).map(|own| own.0),
+        RIGHTS
+            .into_iter()
+            .filter(|&(_, row, col)| is_home(row, 4) && is_home(row, col))
+            .map(|own| own.0),
     );
     let rights = if rights.is_empty() { "-" } else { &rights };
     vec![

@@ -14,7 +14,7 @@
 //! # anyhow::Ok(())
 //! ```
 
-mod chess;
+pub mod chess;
 mod collection;
 mod draughts;
 mod format;

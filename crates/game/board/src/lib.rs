@@ -20,6 +20,7 @@ mod player;
 mod position;
 mod recordable;
 mod square;
+mod symmetry;
 
 pub use board::{Board, BoardError};
 pub use game::Game;
@@ -30,3 +31,4 @@ pub use player::Player;
 pub use position::Position;
 pub use recordable::Recordable;
 pub use square::{Size, Square};
+pub use symmetry::Symmetry;

@@ -72,6 +72,11 @@ impl Size {
         Self { rows: self.cols, cols: self.rows }
     }
 
+    /// As in "an 8×8 board".
+    pub fn with_article(self) -> String {
+        format!("{} {self}", if matches!(self.rows(), 8 | 11 | 18) { "an" } else { "a" })
+    }
+
     /// The number of squares.
     pub fn area(self) -> usize {
         usize::from(self.rows) * usize::from(self.cols)

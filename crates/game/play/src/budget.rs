@@ -25,8 +25,10 @@ impl Budget {
         Meter { budget: self, start: Instant::now(), spent: 0, next_look: 0, is_out: false }
     }
 
-    pub(crate) fn divided(self, parts: u32) -> Self {
-        Self { steps: self.steps / u64::from(parts), time: self.time / parts }
+    /// One of so many equal parts. A limit that is not set stays so.
+    pub fn divided(self, parts: u32) -> Self {
+        let steps = if self.steps == u64::MAX { u64::MAX } else { self.steps / u64::from(parts) };
+        Self { steps, time: self.time / parts }
     }
 }
 
@@ -57,7 +59,7 @@ impl Meter {
     pub fn left(&self) -> Budget {
         let Budget { steps, time } = self.budget;
         Budget {
-            steps: steps.saturating_sub(self.spent),
+            steps: if steps == u64::MAX { steps } else { steps.saturating_sub(self.spent) },
             time: time.saturating_sub(self.start.elapsed()),
         }
     }

@@ -1,4 +1,4 @@
-use kibitz_board::{Game, Outcome};
+use kibitz_board::Game;
 use kibitz_dice::Seed;
 use rand::Rng;
 use rand::seq::IteratorRandom;
@@ -9,19 +9,6 @@ pub const PLY_LIMIT: u32 = 300;
 /// One of the moves in `state`, each as likely as any other.
 pub fn random_move<G: Game>(game: &G, state: &G::State, rng: &mut impl Rng) -> Option<G::Move> {
     game.moves(state).into_iter().choose(rng)
-}
-
-/// How random play from `state` ends, and after how many turns. A game that drags on is a draw.
-pub fn playout<G: Game>(game: &G, state: &G::State, rng: &mut impl Rng) -> (Outcome, usize) {
-    // Room for the largest board to fill.
-    const LONGEST: usize = 500;
-    let (mut state, dice) = (state.clone(), &mut |count| rng.random_range(0..count));
-    for turns in 0..LONGEST {
-        if let Some(outcome) = game.advance(&mut state, dice) {
-            return (outcome, turns);
-        }
-    }
-    (Outcome::Draw, LONGEST)
 }
 
 /// A random move that repeats no earlier one in `state` until all have had their turn. `rolls` has

@@ -10,7 +10,8 @@ pub enum Value {
 }
 
 impl Value {
-    pub(crate) fn of(outcome: Outcome) -> Self {
+    /// Of a game that has ended.
+    pub fn of(outcome: Outcome) -> Self {
         match outcome {
             Outcome::Win(side) => Self::Win(side, 0),
             Outcome::Draw => Self::Draw,

@@ -121,7 +121,8 @@ impl BoardGame {
 
     /// The moves that fill no empty cell but some of `squares`, and perhaps others.
     pub fn moves_on(&self, state: &State, squares: &[Square]) -> Vec<Board> {
-        let Some(evaluator) = self.compiled() else { return self.moves(state) };
+        let evaluator = self.compiled().filter(|_| state.board.is_plain());
+        let Some(evaluator) = evaluator else { return self.moves(state) };
         evaluator
             .moves_on(&evaluator.pack(state), squares)
             .iter()
@@ -165,11 +166,7 @@ impl Game for BoardGame {
         let mut boards = match &self.engine {
             Engine::Compiled(compiled) => {
                 let evaluator = compiled.lock();
-                evaluator
-                    .moves(&evaluator.pack(state))
-                    .iter()
-                    .map(|next| evaluator.board(next))
-                    .collect()
+                evaluator.boards(&evaluator.pack(state))
             }
             Engine::Interpreted(interpreter) => interpreter.moves(state),
         };

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use kibitz_board::{Board, Game, Outcome, Piece, Player, Position, Square};
+use kibitz_board::{Board, Content, Game, Outcome, Piece, Player, Position, Square};
 use kibitz_files::Fault;
 use smallvec::SmallVec;
 
@@ -11,7 +11,7 @@ use crate::bits::Cells;
 use crate::language::{Operator, Term};
 use crate::lower::Lowered;
 use crate::machine::{Packed, Program, Runner, runner};
-use crate::{Query, Rules, State};
+use crate::{Change, Listing, MoveList, Query, Rules, State};
 
 /// Compiled [`Rules`], on which a search is fastest. A move is the state that it leads to. Each thread
 /// takes a clone, which is cheap.
@@ -89,12 +89,46 @@ impl Evaluator {
         &self.program.layout.pieces
     }
 
-    /// Each piece on the board, as its place among [`Evaluator::pieces`] and the index of its square.
-    pub fn placements(&self, state: &Packed) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.pieces().len()).flat_map(move |place| {
-            let cells = self.program.layout.cells_of(place, &state.words, self.program.width());
-            cells.indices().map(move |index| (place, index))
+    /// What each place of the grid holds, as in a [`Change`].
+    pub fn contents(&self, state: &Packed) -> impl Iterator<Item = u8> {
+        let (layout, width) = (&self.program.layout, self.program.width());
+        (0..layout.area()).map(move |cell| {
+            // A last row of holes may lie beyond the words.
+            let word = |plane| state.words[plane * width..][..width].get(cell / 64);
+            layout.content(|plane| word(plane).map_or(0, |word| word >> (cell % 64)))
         })
+    }
+
+    /// The cells with a piece of `side`, a bit each, row by row.
+    pub fn cells_of<'a>(&self, state: &'a Packed, side: Player) -> &'a [u64] {
+        let width = self.program.width();
+        &state.words[side.index() * width..][..width]
+    }
+
+    /// Lists moves without making their states, which takes most of the time of [`Game::moves`].
+    pub fn list(&self, state: &Packed, listing: Listing, into: &mut MoveList) {
+        self.runner.borrow_mut().list(state, listing, into);
+    }
+
+    /// The board after each way to make a move. Changing a few cells of one is quicker than unpacking each.
+    pub(crate) fn boards(&self, state: &Packed) -> Vec<Board> {
+        let (mut list, board, layout) =
+            (MoveList::default(), self.board(state), &self.program.layout);
+        self.list(state, Listing::All, &mut list);
+        let after = |index| {
+            let mut next = board;
+            for &Change { cell, content } in list.changes(index) {
+                let piece = usize::from(content).checked_sub(1).map(|place| layout.pieces[place]);
+                next.set(layout.square(cell.into()), piece.map_or(Content::Empty, Content::Piece));
+            }
+            next
+        };
+        (0..list.len()).map(after).collect()
+    }
+
+    /// The state after a turn that makes `changes`, whether or not it is legal.
+    pub fn after(&self, state: &Packed, changes: &[Change]) -> Packed {
+        self.runner.borrow_mut().after(state, changes)
     }
 
     /// The moves that fill no empty cell but some of `squares`, and perhaps others.

@@ -78,6 +78,10 @@ impl Layout {
         Cells::of(squares.into_iter().map(|square| self.blank.size().index(square))) & self.cells
     }
 
+    pub fn area(&self) -> usize {
+        self.blank.size().area()
+    }
+
     pub fn square(&self, index: usize) -> Square {
         let cols = usize::from(self.blank.size().cols());
         Square { row: (index / cols) as u8, col: (index % cols) as u8 }
@@ -109,8 +113,17 @@ impl Layout {
         words.extend(planes.iter().flat_map(|plane| plane.0[..width].iter().copied()));
     }
 
+    /// What a cell holds, as in a [`Change`](crate::Change). The lowest bit of `bit` is the cell's in a plane.
+    #[inline(always)]
+    pub fn content(&self, bit: impl Fn(usize) -> u64) -> u8 {
+        let agree = |all, (plane, contents): (usize, &Contents)| {
+            all & (contents ^ (bit(plane) & 1).wrapping_sub(1))
+        };
+        self.planes.iter().enumerate().fold(!0, agree).trailing_zeros() as u8
+    }
+
     /// The cells of the piece at `place` among [`Layout::pieces`], from planes of `width` words each.
-    pub fn cells_of(&self, place: usize, words: &[u64], width: usize) -> Cells {
+    fn cells_of(&self, place: usize, words: &[u64], width: usize) -> Cells {
         let mut cells = self.cells;
         for (plane, contents) in words.chunks(width).zip(&self.planes) {
             if contents >> (place + 1) & 1 == 1 {

@@ -15,6 +15,7 @@
 
 mod bits;
 mod board_game;
+mod changes;
 mod evaluator;
 mod graph;
 pub mod language;
@@ -29,6 +30,7 @@ mod shadow;
 mod state;
 
 pub use board_game::{BoardGame, Interpreter};
+pub use changes::{Change, Listing, MoveList};
 pub use evaluator::Evaluator;
 pub use machine::{Packed, with_deep_stack};
 pub use probe::{Probe, Query, Stage};

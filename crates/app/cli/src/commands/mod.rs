@@ -11,6 +11,7 @@ mod learn;
 mod look;
 mod perft;
 mod play;
+mod practise;
 mod query;
 mod selfplay;
 mod serve;
@@ -18,6 +19,7 @@ mod solve;
 mod strategy;
 mod teach;
 mod transcribe;
+mod uci;
 mod watch;
 
 use std::time::Duration;
@@ -53,7 +55,7 @@ pub struct Arguments {
 pub enum Command {
     /// Watch two robots play, on a simulated table or a real one, learn the rules, and then play
     Demo(Demo),
-    /// Teach a game, watch the robot, or record a game of Go, in the browser
+    /// Teach a game, watch the robot, or record a game, in the browser
     Serve(serve::Serve),
     /// Watch games of any kind in photos, a video, a webcam or a bag, and write their log
     Watch(watch::Watch),
@@ -69,6 +71,11 @@ pub enum Command {
     Convert(convert::Convert),
     /// Play against kibitz, in the terminal or at its table
     Play(play::Play),
+    /// Learn by self-play what each kind of piece is worth and where, to play better
+    #[command(alias = "practice")]
+    Practise(practise::Practise),
+    /// Play chess by the UCI protocol, in any chess program
+    Uci(uci::Uci),
     /// Teach kibitz a game of your own, by playing it in front of the camera
     Teach(teach::Teach),
     /// Play five in a row by the Gomocup protocol, on standard input and output
@@ -110,6 +117,8 @@ impl Command {
             Self::Answer(answer) => answer.run(),
             Self::Convert(convert) => convert.run(robot),
             Self::Play(play) => play.run(robot),
+            Self::Practise(practise) => practise.run(),
+            Self::Uci(uci) => uci.run(),
             Self::Teach(teach) => teach.run(robot),
             Self::Gomocup(gomocup) => gomocup.run(),
             Self::Solve(solve) => solve.run(),

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 use kibitz_board::{Game, Outcome, Player};
+use kibitz_engine::{Analysis, Extent, thinker};
 use kibitz_games::NamedGame;
 use kibitz_heaps::{Strategy, spell};
-use kibitz_play::{Analysis, Budget, Extent, MoveNotation, Value, thinker};
+use kibitz_play::{Budget, MoveNotation, Value};
 use kibitz_rules::State;
 use kibitz_terminal::say;
 use serde_json::json;

@@ -12,6 +12,7 @@ use super::sample::{Dice, Opening};
 use super::tables::Tables;
 use crate::bits::{Bits, Cells};
 use crate::language::Operator;
+use crate::{Change, Listing, MoveList};
 
 /// A state of an [`Evaluator`](crate::Evaluator)'s game.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,6 +34,8 @@ pub(crate) trait Runner: Debug + Send {
     fn forget_last_turn(&mut self, state: &mut Packed);
     /// Each once, in order. One that fills a cell outside `wanted` may be left out.
     fn moves(&mut self, state: &Packed, wanted: Cells) -> Vec<Packed>;
+    fn list(&mut self, state: &Packed, listing: Listing, into: &mut MoveList);
+    fn after(&mut self, state: &Packed, changes: &[Change]) -> Packed;
     fn count(&mut self, state: &Packed) -> usize;
     /// The outcome of each ending that holds, and whether there is a legal turn.
     fn verdicts(&mut self, state: &Packed) -> (SmallVec<[Outcome; 8]>, bool);
@@ -207,6 +210,28 @@ impl<const N: usize> Runner for Machine<N> {
             }
         };
         starts.into_iter().map(after).collect()
+    }
+
+    fn list(&mut self, state: &Packed, listing: Listing, into: &mut MoveList) {
+        let (mut run, entries, _) = self.load(state);
+        let _ = run.run(entries.moves);
+        let (Scratch { registers, results, tries_left, .. }, layout) =
+            (&*run.scratch, &run.program.layout);
+        let before = (&registers[..layout.planes.len()], state.to_move.opponent().index());
+        into.fill(layout, before, if *tries_left == 0 { &[] } else { results }, listing);
+    }
+
+    fn after(&mut self, state: &Packed, changes: &[Change]) -> Packed {
+        let (mut run, ..) = self.load(state);
+        let Scratch { registers, results, .. } = run.scratch;
+        for (&plane, contents) in registers.iter().zip(&run.program.layout.planes) {
+            results.push(changes.iter().fold(plane, |plane, change| {
+                let cell = Bits::only(change.cell.into());
+                if contents >> change.content & 1 == 1 { plane | cell } else { plane & !cell }
+            }));
+        }
+        run.turn(state.to_move, 0);
+        Packed { words: run.words(), to_move: state.to_move.opponent(), earlier: run.history() }
     }
 
     fn count(&mut self, state: &Packed) -> usize {

@@ -1,4 +1,5 @@
-//! Alpha-beta search, one turn deeper at a time.
+//! Proves wins and losses by alpha-beta search, one turn deeper at a time. It has no evaluation, and prunes
+//! nothing that could matter.
 //!
 //! A game that goes round in circles just runs into the horizon. So a score never depends on the way to
 //! a state, and the table of states is sound.
@@ -15,7 +16,7 @@ use crate::{Budget, Value};
 const WIN: i32 = 1 << 24;
 /// No search is deeper, so that its recursion fits any thread's stack.
 const MAX_DEPTH: u32 = 400;
-/// Every guess is nearer to nothing than this, and every win or loss further.
+/// Every win or loss is further from nothing than this.
 const PROVED: i32 = WIN - 2 * MAX_DEPTH as i32;
 /// The table starts with so many slots, and grows with the search up to so many bytes.
 const FIRST_SLOTS: usize = 1 << 10;
@@ -45,27 +46,19 @@ struct Entry<State> {
 }
 
 /// A search of one game.
-pub struct AlphaBeta<'a, G: Game> {
+pub struct Prover<'a, G: Game> {
     game: &'a G,
-    guess: &'a dyn Fn(&G::State) -> i32,
     table: Vec<Option<Entry<G::State>>>,
     stores: usize,
     meter: Meter,
     /// How often a line has reached the horizon.
-    guesses: u64,
+    horizons: u64,
 }
 
-impl<'a, G: Game<State: Eq + Hash>> AlphaBeta<'a, G> {
-    /// At the horizon, `guess` says how good a state is for the side to move.
-    pub fn new(game: &'a G, guess: &'a dyn Fn(&G::State) -> i32, budget: Budget) -> Self {
-        Self {
-            game,
-            guess,
-            table: vec![None; FIRST_SLOTS],
-            stores: 0,
-            meter: budget.start(),
-            guesses: 0,
-        }
+impl<'a, G: Game<State: Eq + Hash>> Prover<'a, G> {
+    /// With nothing proved yet.
+    pub fn new(game: &'a G, budget: Budget) -> Self {
+        Self { game, table: vec![None; FIRST_SLOTS], stores: 0, meter: budget.start(), horizons: 0 }
     }
 
     /// Chooses among `nexts`, which follow `state`; of equals, the first. It looks at most `depth` turns
@@ -78,7 +71,7 @@ impl<'a, G: Game<State: Eq + Hash>> AlphaBeta<'a, G> {
     ) -> Findings<G::State> {
         let (mover, mut value, mut reached) = (self.game.to_move(state), None, 0);
         while value.is_none() && reached < depth.clamp(1, MAX_DEPTH) && !nexts.is_empty() {
-            let (mut scores, mut alpha, guesses) = (Vec::new(), -WIN, self.guesses);
+            let (mut scores, mut alpha, horizons) = (Vec::new(), -WIN, self.horizons);
             for next in &nexts {
                 let Some(score) = self.after(mover, next, [alpha, WIN], reached, 1) else { break };
                 alpha = alpha.max(score);
@@ -91,7 +84,7 @@ impl<'a, G: Game<State: Eq + Hash>> AlphaBeta<'a, G> {
             value = match alpha {
                 PROVED.. => Some(Value::Win(mover, (WIN - alpha) as u32)),
                 _ if alpha <= -PROVED => Some(Value::Win(mover.opponent(), (WIN + alpha) as u32)),
-                _ => (self.guesses == guesses).then_some(Value::Draw),
+                _ => (self.horizons == horizons).then_some(Value::Draw),
             };
             let mut scored = Vec::from_iter(scores.into_iter().zip(nexts));
             let best = scored.iter().position(|&(score, _)| score == alpha).unwrap_or(0);
@@ -168,8 +161,8 @@ impl<'a, G: Game<State: Eq + Hash>> AlphaBeta<'a, G> {
         ply: i32,
     ) -> Option<i32> {
         if depth == 0 {
-            self.guesses += 1;
-            return Some((self.guess)(state).clamp(1 - PROVED, PROVED - 1));
+            self.horizons += 1;
+            return Some(0);
         }
         let known = self
             .entry(state)
@@ -177,10 +170,10 @@ impl<'a, G: Game<State: Eq + Hash>> AlphaBeta<'a, G> {
         if let Some((reach, [least, most], _)) = known.filter(|&(reach, ..)| reach >= depth)
             && (least >= beta || most <= alpha || least == most)
         {
-            self.guesses += u64::from(reach != u32::MAX);
+            self.horizons += u64::from(reach != u32::MAX);
             return Some(if most <= alpha { most } else { least });
         }
-        let (mover, guesses) = (self.game.to_move(state), self.guesses);
+        let (mover, horizons) = (self.game.to_move(state), self.horizons);
         let mut nexts = Vec::from_iter(self.game.nexts(state).into_iter().enumerate());
         self.meter.spend(nexts.len()).then_some(())?;
         let wins = |next| self.game.outcome(next) == Some(Outcome::Win(mover));
@@ -201,7 +194,7 @@ impl<'a, G: Game<State: Eq + Hash>> AlphaBeta<'a, G> {
         }
         let own = delayed(score, -ply);
         let bounds = [if score > alpha { own } else { -WIN }, if score < beta { own } else { WIN }];
-        let depth = if self.guesses == guesses { u32::MAX } else { depth };
+        let depth = if self.horizons == horizons { u32::MAX } else { depth };
         self.store(Entry { state: state.clone(), depth, bounds, best });
         Some(score)
     }
