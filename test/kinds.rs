@@ -143,7 +143,7 @@ fn a_game_that_no_camera_can_follow_is_refused_at_once() {
         ("demo chess", "several kinds of piece"),
         ("demo nine-mens-morris", "holes in its board"),
         ("play amazons --table gomoku", "neutral pieces"),
-        ("transcribe photos --rules checkers", "several kinds of piece"),
+        ("transcribe photos --rules amazons", "neutral pieces"),
     ] {
         let message = scratch.fails(&Vec::from_iter(command.split(' ')), "");
         assert!(message.contains(cause), "{message}");

@@ -77,6 +77,7 @@ fn readers_files() -> Scratch {
     }
     scratch.write_heic("board.heic", &recording::picture(&empty));
     recording::watching::write_videos(&scratch);
+    recording::chess::write_video(&scratch);
     let script = "set -e; cp \"$0\"/{games.jsonl,rules.*,examples.csv,strategy.pl} .; cp photos/3.jpg board.jpg
         ffmpeg -v error -framerate 1/15 -i photos/%d.jpg -preset ultrafast -pix_fmt yuv420p game.mp4
         for name in game part1 part2; do cp game.mp4 $name.mov; done

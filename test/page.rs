@@ -12,7 +12,9 @@ use kibitz_play::random_games;
 use kibitz_scenarios::film;
 
 use crate::recording;
-use crate::support::{KIBITZ, Scratch, assert_same_game, built_in, fixture, game, signal, stdout};
+use crate::support::{
+    KIBITZ, Scratch, assert_same_game, assert_says, built_in, fixture, game, signal, stdout,
+};
 
 /// It sees no run but its own, and keeps its temporary files in the folder `tmp`.
 struct Server<'a> {
@@ -165,6 +167,30 @@ fn a_recording_is_read_corrected_and_downloaded() {
 }
 
 #[test]
+fn chess_is_mended_corners_are_dragged_and_an_unknown_game_becomes_a_lesson() {
+    use recording::chess::{MOVES, write_photos};
+
+    let scratch = Scratch::new();
+    let (first, second) = (film::played("chess", MOVES), film::played("chess", "d4 d5 c4 e6 Nc3"));
+    write_photos(&scratch, "club", &[&first[..7], &first[9..], &second].concat());
+    scratch.write("club/3b.jpg", "no picture");
+    write_photos(
+        &scratch,
+        "new game",
+        &film::played("octapawn", "a1-a2 d4-d3 b1-b2 c4-c3 b2-c3 d3-d2"),
+    );
+    let corners = recording::chess::write_hard_photos(&scratch, "hard", &first[..3]);
+    scratch.write("corners.json", serde_json::to_string(&corners).unwrap());
+    let server = Server::start(&scratch, &["club"]);
+    server.browse("record-chess");
+    server.end();
+    let text = scratch.read("games.pgn").replace('\n', " ");
+    let (one, other) = text.rsplit_once("[Event").unwrap();
+    assert_says(one, &["[White \"Ada\"]", "4. Nf3 Bg4 5. Bc4 Nc6 6. O-O O-O-O 7. h3 *"]);
+    assert_says(other, &["[White \"?\"]", "/RNBQKBN1 w Qkq", "1. d4 d5 2. c4 e6 3. Nc3 1/2-1/2"]);
+}
+
+#[test]
 fn other_sites_and_those_who_lack_the_secret_are_refused() {
     let scratch = Scratch::new();
     let server = Server::start(&scratch, &[]);
@@ -226,6 +252,18 @@ fn bad_requests_get_their_cause_and_uploads_have_limits() {
 }
 
 #[test]
+fn a_stored_recording_of_chess_opens_with_its_start_its_checked_move_and_its_names() {
+    let scratch = Scratch::new();
+    let copy = "mkdir -p \"$XDG_STATE_HOME/kibitz/recordings\" && cp -r \"$0\" \"$_/1\"";
+    stdout(scratch.shell(copy).arg(fixture("stored/chess-recording")).output().unwrap());
+    let server = Server::start(&scratch, &[]);
+    let get = |path: &str| server.ask(&format!("GET ~/record/1/{path}"), "Host: HOST", "").1;
+    assert_says(&get("record"), &["[White \\\"White\\\"]", "/RNBQKBN1 w Qkq", "1. g4 b6 1-0"]);
+    assert_says(&get("state"), &["\"is_told\":true", "the checking of Move 2"]);
+    server.end();
+}
+
+#[test]
 fn a_stored_recording_and_a_stored_last_run_still_open() {
     let scratch = Scratch::new();
     stdout(
@@ -244,7 +282,7 @@ fn a_stored_recording_and_a_stored_last_run_still_open() {
     let sheet = &get(&format!("record/{id}/state"))["sheet"];
     let second = &sheet["games"][0]["turns"][1];
     assert_eq!((&second["at"], &second["is_told"]), (&serde_json::json!([0, 0]), &true.into()));
-    assert_eq!(sheet["heading"]["black"], "Black");
+    assert_eq!(sheet["games"][0]["heading"]["black"], "Black");
     // The wannabe watched 45 games, and played 3.
     assert_eq!(get("watch/run")["run"]["results"].as_array().unwrap().len(), 48);
     server.end();

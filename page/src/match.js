@@ -2,6 +2,7 @@
 
 import { advice, refusal, suggestion } from "./advice.js";
 import { differences, opponent, pieces } from "./board.js";
+import { choices } from "./choices.js";
 import { attempt, button, byId, make, say } from "./dom.js";
 import { sample } from "./piece.js";
 import { post } from "./server.js";
@@ -188,36 +189,13 @@ export class Match {
       movable: squares(next.filter(({ does }) => does === "lift")),
     });
     this.#view.busy = this.#turn || this.#situation?.outcome ? "false" : "true";
-    const choices = turn.finished.map((board) => this.#choice(turn, board));
-    byId(this.#parts.choices).replaceChildren(...choices);
-    if (this.#parts.hands && this.#situation)
-      showHands(byId(this.#parts.hands), this.#view.setting, this.#situation.hands);
-  }
-
-  /**
-   * A button for a move that needs no more clicks. It names what sets the move apart from the others.
-   * @param {Turn} turn
-   * @param {string} board
-   */
-  #choice({ length, finished }, board) {
-    const { setting } = this.#view;
-    const choice = button(length === 0 ? "Pass" : "End the turn", () => {
+    const play = (/** @type {string} */ board) => {
       this.#act({ do: "move", board });
       this.#view.focus();
-    });
-    const squares = [...new Set(finished.flatMap((other) => differences(board, other)))];
-    const parts = squares.flatMap((square) => {
-      const [letter, place] = [
-        pieces(board)[square],
-        squares.length > 1 ? ` on ${setting.squares[square]}` : "",
-      ];
-      return letter === "."
-        ? [`nothing${place}`]
-        : [sample(setting, letter), setting.pieces[letter].kind + place];
-    });
-    if (parts.length > 0) choice.replaceChildren(...parts);
-    if (length > 0) choice.className = "main";
-    return choice;
+    };
+    byId(this.#parts.choices).replaceChildren(...choices(this.#view.setting, turn, play));
+    if (this.#parts.hands && this.#situation)
+      showHands(byId(this.#parts.hands), this.#view.setting, this.#situation.hands);
   }
 }
 

@@ -1,5 +1,6 @@
 //! `kibitz look` and `kibitz transcribe`, on rendered pictures in the files that phones make.
 
+pub mod chess;
 mod live;
 mod looking;
 mod photos;

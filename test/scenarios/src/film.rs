@@ -5,6 +5,7 @@ use std::process::Command;
 
 use kibitz_board::{Board, Game, Position, Recordable, Square};
 use kibitz_games::Go;
+use kibitz_play::MoveNotation;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 
@@ -32,4 +33,20 @@ pub fn run_in(folder: &Path, line: &str) {
     let output =
         Command::new(words.next().unwrap()).args(words).current_dir(folder).output().unwrap();
     assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// The boards of a built-in game, from its start, after `moves` as people write them.
+pub fn played(name: &str, moves: &str) -> Vec<Board> {
+    let game = kibitz_games::open(name.as_ref()).unwrap().game;
+    let (mut state, notation) = (game.initial(), MoveNotation::new(game.setting()));
+    let mut boards = vec![state.board];
+    for word in moves.split_whitespace() {
+        let nexts = game.moves(&state);
+        let [index] = notation.read(&state, &nexts, word)[..] else {
+            panic!("{word} is not one move")
+        };
+        state = game.play(&state, &nexts[index]);
+        boards.push(state.board);
+    }
+    boards
 }

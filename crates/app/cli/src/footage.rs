@@ -7,7 +7,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use kibitz_footage::{Clock, LONGEST_INTERVAL, Order, Selection};
 use kibitz_recorder::Filmed;
 use kibitz_recording::{Aim, BAR_STEPS, Eye, Stills, Viewing, account};
-use kibitz_records::log::Watched;
 use kibitz_run::bag_files::holds_bag;
 use kibitz_terminal::{Interrupted, signals};
 use tracing::warn;
@@ -102,7 +101,7 @@ pub fn watch_all(
     sampling: &Sampling,
     aim: &Aim,
     robot: FindRobot,
-) -> Result<Vec<Watched>> {
+) -> Result<Vec<Filmed>> {
     let recordings = Vec::from_iter(
         paths.chunk_by(|a, b| kibitz_footage::is_photo(a) && kibitz_footage::is_photo(b)),
     );
@@ -123,7 +122,7 @@ pub fn watch_all(
         for game in found {
             eprintln!("Game {}: {name}, {}.", games.len() + 1, account(&game));
             aim.size = Some(game.watched.record.boards[0].size());
-            games.push(game.watched);
+            games.push(game);
         }
     }
     Ok(games)

@@ -45,6 +45,20 @@ impl Aim {
         Self { kind: self.kind.or(is_oblong.then_some(Kind::Cells)), ..self }
     }
 
+    /// With the board's `corners` as shares of the width and height of a picture that has been turned, and
+    /// whose original has `size`.
+    pub fn pointed(&self, corners: [[f64; 2]; 4], [width, height]: [f64; 2]) -> Self {
+        let unturned = |[right, down]: [f64; 2]| match self.rotate {
+            1 => [down, 1.0 - right],
+            2 => [1.0 - right, 1.0 - down],
+            3 => [1.0 - down, right],
+            _ => [right, down],
+        };
+        let corners =
+            corners.map(unturned).map(|[right, down]| Point2::new(right * width, down * height));
+        Self { corners: Some(corners), ..self.clone() }
+    }
+
     /// `picture`, turned as the person wants.
     pub fn turn(&self, picture: RgbImage) -> RgbImage {
         match self.rotate {

@@ -84,6 +84,15 @@ impl Eye {
         }
     }
 
+    /// How each piece looked in a picture, on a board of cells.
+    pub fn looks(&self, glimpse: &Glimpse) -> Vec<Option<[f32; 12]>> {
+        if let Board::Any(Some(follower)) = &self.board {
+            follower.looks(glimpse)
+        } else {
+            Vec::new()
+        }
+    }
+
     /// As the person wants.
     pub fn turn(&self, picture: RgbImage) -> RgbImage {
         self.aim.turn(picture)

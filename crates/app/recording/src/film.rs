@@ -1,8 +1,10 @@
 //! All that has been seen of a recording, so that its first pictures are read by what the last have taught.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use image::RgbImage;
-use kibitz_recorder::{Filmed, Frame, Watcher};
+use kibitz_recorder::{Filmed, Frame, Watcher, with_kinds};
 use kibitz_records::log::Watched;
 use kibitz_terminal::counted;
 
@@ -18,7 +20,11 @@ impl Film {
     }
 
     pub fn frames(&self, eye: &Eye) -> impl Iterator<Item = Frame> {
-        self.0.iter().map(|seen| seen.frame(eye))
+        // While nothing changes, a video's frames share one glimpse.
+        self.0.chunk_by(|a, b| Arc::ptr_eq(&a.glimpse, &b.glimpse)).flat_map(|alike| {
+            let frame = alike[0].frame(eye);
+            alike.iter().map(move |seen| frame.named(&seen.name))
+        })
     }
 
     /// Those in its `frames`, with no rules known.
@@ -37,8 +43,7 @@ pub fn watch(
 ) -> Result<Vec<Filmed>> {
     let mut film = Film::default();
     let refresh = |film: &Film, eye: &Eye| {
-        let games =
-            Vec::from_iter(film.games(film.frames(eye)).into_iter().map(|game| game.watched));
+        let games = with_kinds(&film.games(film.frames(eye)));
         let turns = games.iter().map(|game| game.record.boards.len() - 1).sum();
         keep(games).map(|()| counted(turns, "turn"))
     };
@@ -60,8 +65,10 @@ pub fn account(
         .map(|gap| usize::from(gap.boards))
         .sum::<usize>();
     let turns = counted(record.boards.len() - 1 + left_out, "turn");
-    let mut account =
-        format!("from {first} to {last}: {turns} on a {} board", record.boards[0].size());
+    let mut account = format!(
+        "from {first} to {last}: {turns} on {} board",
+        record.boards[0].size().with_article()
+    );
     let unsure = notes.unsure.chunk_by(|a, b| a.turn == b.turn).count();
     for (count, how) in
         [(notes.inferred.len(), "inferred"), (left_out, "left out"), (unsure, "in doubt")]

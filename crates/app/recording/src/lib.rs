@@ -15,7 +15,7 @@
 //! });
 //! let (eye, bar) = (Eye::new(Aim::default(), None), ProgressBar::hidden());
 //! let mut viewing = Viewing::new(Box::new(stills.into_iter()), eye, bar, Default::default());
-//! let mut file = RecordFile::new(None, Default::default());
+//! let mut file = RecordFile::new(None, None, Default::default())?;
 //! let games = transcribe(&mut viewing, Subject::Go, Inference::Full, &mut file)?;
 //! assert_eq!(games[0].turns.len(), 2);
 //! # anyhow::Ok(())
@@ -27,6 +27,7 @@ mod film;
 pub mod header;
 pub mod library;
 mod record_file;
+mod record_format;
 mod transcribing;
 mod viewing;
 
@@ -34,5 +35,6 @@ pub use aim::Aim;
 pub use eye::{Eye, TaughtBoard};
 pub use film::{account, watch};
 pub use record_file::RecordFile;
+pub use record_format::RecordFormat;
 pub use transcribing::{Inference, Subject, transcribe};
 pub use viewing::{BAR_STEPS, Stills, Viewing, live};

@@ -7,22 +7,15 @@ use anyhow::Result;
 use kibitz_board::Recordable;
 use kibitz_files::Origin;
 use kibitz_games::NamedGame;
-use kibitz_records::sgf::{self, Header, Kind};
-use kibitz_records::{Transcript, log, log_file};
-use kibitz_rules::Rules;
+use kibitz_records::sgf::Header;
+use kibitz_records::{Transcript, log_file};
 
-/// The game that SGF knows these rules as, on whatever board.
-fn kind(rules: &Rules) -> Kind {
-    let is_same =
-        |name| kibitz_games::find(name).is_some_and(|game| rules.is_played_as(&game.rules()));
-    let known = [("gomoku", Kind::Gomoku), ("othello", Kind::Othello)];
-    known.into_iter().find(|(name, _)| is_same(name)).map_or(Kind::Other, |(_, kind)| kind)
-}
+use crate::RecordFormat;
 
 /// Where recorded games go.
 pub struct RecordFile<'a> {
     out: Option<&'a Path>,
-    kind: Kind,
+    format: RecordFormat,
     header: Header,
     is_live: bool,
     /// The games that were in the file before a live recording began.
@@ -30,14 +23,12 @@ pub struct RecordFile<'a> {
 }
 
 impl<'a> RecordFile<'a> {
-    /// An SGF file or a game log, as its name says; or with none, SGF on standard output.
-    pub fn new(out: Option<&'a Path>, header: Header) -> Self {
-        Self { out, kind: Kind::Go, header, is_live: false, earlier: Vec::new() }
-    }
-
-    /// For another game than Go.
-    pub fn of_game(self, named: &NamedGame) -> Self {
-        Self { kind: named.rules.as_ref().map_or(Kind::Other, kind), ..self }
+    /// A file in the format that its name says; or with none, the game's usual one on standard output. With
+    /// no `named` game, it is Go.
+    pub fn new(out: Option<&'a Path>, named: Option<&NamedGame>, header: Header) -> Result<Self> {
+        let format =
+            out.map_or_else(|| Ok(RecordFormat::usual(named)), |out| RecordFormat::of(out, named))?;
+        Ok(Self { out, format, header, is_live: false, earlier: Vec::new() })
     }
 
     /// For a live recording, which is written as it goes, and may go on from what the file holds.
@@ -47,37 +38,14 @@ impl<'a> RecordFile<'a> {
 
     /// Reads the file's games, if the recording is live.
     pub(crate) fn load(&mut self, game: &impl Recordable) {
-        let Some(Ok(text)) = self.out.filter(|_| self.is_live).map(log_file::text) else {
-            return;
-        };
-        self.earlier = if self.is_log() {
-            let size = game.board(&game.initial()).size();
-            let records = log::read(&text).unwrap_or_default();
-            let games = records.iter().filter_map(Transcript::from_log);
-            games
-                .filter(|game| game.start.board.size() == size)
-                .map(|game| (game, Header::default()))
-                .collect()
-        } else {
-            sgf::read(&text, game).unwrap_or_default()
-        };
+        if let Some(Ok(text)) = self.out.filter(|_| self.is_live).map(log_file::text) {
+            self.earlier = self.format.read(&text, game);
+        }
     }
 
     /// The game that the recording may go on from.
     pub fn last_game(&self) -> Option<&Transcript> {
         self.earlier.last().map(|(game, _)| game)
-    }
-
-    fn is_log(&self) -> bool {
-        self.out.is_some_and(|out| kibitz_files::has_extension(out, &["jsonl"]))
-    }
-
-    fn text(&self, games: &[(Transcript, Header)]) -> String {
-        let text = |(game, header): &(Transcript, Header)| match self.is_log() {
-            true => game.to_log().to_line(),
-            false => sgf::write(game, self.kind, header),
-        };
-        games.iter().map(text).collect()
     }
 
     /// Writes the games so far, if they are live and go to a file. Those must outlast a crash.
@@ -89,7 +57,7 @@ impl<'a> RecordFile<'a> {
     pub fn write(&self, games: &[Transcript]) -> Result<()> {
         let mut all = Vec::from_iter(games.iter().map(|game| (game.clone(), self.header.clone())));
         let Some(out) = self.out else {
-            return Ok(io::stdout().write_all(self.text(&all).as_bytes())?);
+            return Ok(io::stdout().write_all(self.format.text(&all)?.as_bytes())?);
         };
         if out.is_file() && games.iter().all(|game| game.turns.is_empty()) {
             return Ok(());
@@ -101,8 +69,16 @@ impl<'a> RecordFile<'a> {
             first.1 = self.header.clone().or(header.clone());
             all.splice(..0, before.iter().cloned());
             // A file that has more in it than these games, such as comments, is kept beside the new one.
-            kibitz_files::adopt(out, self.text(&self.earlier));
+            kibitz_files::adopt(out, self.format.text(&self.earlier)?);
         }
-        kibitz_files::write(out, self.text(&all), Origin::Recorded)
+        match self.format.text(&all) {
+            Ok(text) => kibitz_files::write(out, text, Origin::Recorded),
+            // Rules that are nearly chess may allow a move that PGN has no name for.
+            Err(error) => {
+                let log = out.with_extension(RecordFormat::Log.extension());
+                kibitz_files::write(&log, RecordFormat::Log.text(&all)?, Origin::Recorded)?;
+                Err(error.context(format!("the games are in {} instead", log.display())))
+            }
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! From a recording to legal games, by known rules.
 
 use anyhow::{Result, bail};
-use kibitz_board::Recordable;
+use kibitz_board::{Position, Recordable};
 use kibitz_games::Go;
-use kibitz_recorder::{Frame, Naive, Recorder, Symmetry};
+use kibitz_recorder::{Naive, NoStart, Recorder, any_way_round};
 use kibitz_records::Transcript;
 use kibitz_rules::BoardGame;
 use kibitz_terminal::{Interrupted, counted};
@@ -19,8 +19,8 @@ pub enum Subject<'a> {
     Unnamed,
     /// Go, on whatever board is in sight.
     Go,
-    /// The game with these rules.
-    Other(&'a BoardGame),
+    /// The game with these rules, and perhaps the position in which the recording begins.
+    Other(&'a BoardGame, Option<&'a Position>),
 }
 
 /// How the pictures become moves.
@@ -47,7 +47,7 @@ pub fn transcribe(
     }
     let size = first.size();
     match subject {
-        Subject::Other(game) => file.load(game),
+        Subject::Other(game, _) => file.load(game),
         _ => file.load(&Go::new(size)?),
     }
     let games = match subject {
@@ -55,13 +55,23 @@ pub fn transcribe(
             let see = |naive: &mut Naive, seen: Seen, eye: &Eye| naive.see(seen.frame(eye));
             follow(viewing, file, first, Naive::new(size), see, |naive, _| naive.games())?
         }
-        Subject::Other(game) if viewing.eye.has_cells() => {
-            let see = |film: &mut Film, seen, _: &Eye| film.add(seen);
-            let games = |film: &Film, eye: &Eye| as_played(game, film, eye, file.last_game());
-            follow(viewing, file, first, Film::default(), see, games)?
+        Subject::Other(game, start) if viewing.eye.has_cells() => {
+            let (see, source) = (|film: &mut Film, seen, _: &Eye| film.add(seen), first.source);
+            let games = |film: &Film, eye: &Eye| {
+                let mut start = start.copied();
+                let frames =
+                    Vec::from_iter(film.frames(eye).map(|frame| frame.starting(start.take())));
+                any_way_round(game, &frames, source, file.last_game()).unwrap_or_default()
+            };
+            let games = follow(viewing, file, first, Film::default(), see, games)?;
+            if games.is_empty() {
+                viewing.conclude();
+                bail!("{NoStart}; give the position that it begins with, by --start");
+            }
+            games
         }
-        Subject::Other(game) => infer(viewing, file, first, game)?,
-        _ => infer(viewing, file, first, &Go::new(size)?)?,
+        Subject::Other(game, start) => infer(viewing, file, first, game, start.copied())?,
+        _ => infer(viewing, file, first, &Go::new(size)?, None)?,
     };
     viewing.conclude();
     Ok(games)
@@ -72,8 +82,11 @@ fn infer<G: Recordable>(
     file: &RecordFile,
     first: Seen,
     game: &G,
+    mut start: Option<Position>,
 ) -> Result<Vec<Transcript>> {
-    let see = |recorder: &mut Recorder<G>, seen: Seen, eye: &Eye| recorder.see(seen.frame(eye));
+    let see = |recorder: &mut Recorder<G>, seen: Seen, eye: &Eye| {
+        recorder.see(seen.frame(eye).starting(start.take()))
+    };
     let recorder = Recorder::new(game).after(file.last_game());
     follow(viewing, file, first, recorder, see, |recorder, _| recorder.games())
 }
@@ -83,7 +96,7 @@ fn follow<R>(
     file: &RecordFile,
     first: Seen,
     mut recorder: R,
-    see: impl Fn(&mut R, Seen, &Eye),
+    see: impl FnMut(&mut R, Seen, &Eye),
     games: impl Fn(&R, &Eye) -> Vec<Transcript>,
 ) -> Result<Vec<Transcript>> {
     viewing.follow(first, &mut recorder, see, |recorder, eye| {
@@ -92,31 +105,4 @@ fn follow<R>(
         Ok(counted(so_far.iter().map(|game| game.turns.len()).sum(), "move"))
     })?;
     Ok(games(&recorder, &viewing.eye))
-}
-
-/// The games on a board of cells, which may lie any way round, with either colour moving first.
-fn as_played(
-    game: &BoardGame,
-    film: &Film,
-    eye: &Eye,
-    earlier: Option<&Transcript>,
-) -> Vec<Transcript> {
-    let frames = Vec::<Frame>::from_iter(film.frames(eye));
-    let mut games = Vec::new();
-    let filmed = film.games(frames.iter().cloned());
-    let starts =
-        Vec::from_iter(filmed.iter().skip(1).map(|later| later.start).chain([frames.len()]));
-    for (index, &end) in starts.iter().enumerate() {
-        let start = index.checked_sub(1).map_or(0, |before| starts[before]);
-        let symmetry =
-            filmed.get(index).map(|filmed| Symmetry::fitting(game, filmed)).unwrap_or_default();
-        let mut recorder = Recorder::new(game).after(earlier.filter(|_| index == 0));
-        frames[start..end]
-            .iter()
-            .for_each(|frame| recorder.see(symmetry.of_frame(game.size(), frame)));
-        games.extend(
-            recorder.games().into_iter().filter(|game| !game.turns.is_empty() || filmed.is_empty()),
-        );
-    }
-    games
 }

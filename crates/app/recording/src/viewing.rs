@@ -48,6 +48,7 @@ impl Seen {
     /// Its evidence, by all that `eye` has seen so far.
     pub fn frame(&self, eye: &Eye) -> Frame {
         Frame::new(&self.name, eye.reading(&self.glimpse).beliefs.iter().map(|belief| belief.0))
+            .with_looks(eye.looks(&self.glimpse))
     }
 }
 
@@ -147,7 +148,7 @@ impl Viewing {
         &mut self,
         first: Seen,
         recorder: &mut R,
-        see: impl Fn(&mut R, Seen, &Eye),
+        mut see: impl FnMut(&mut R, Seen, &Eye),
         mut refresh: impl FnMut(&R, &Eye) -> Result<String>,
     ) -> Result<()> {
         let (mut next, mut due) = (Some(first), Instant::now());

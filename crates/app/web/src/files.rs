@@ -15,9 +15,11 @@ const FILES: [&[(&str, &str, &str)]; 4] = [
     files!("text/html; charset=utf-8": "index.html"),
     files!("text/css; charset=utf-8": "board.css", "style.css"),
     files!("image/svg+xml": "icon.svg"),
-    files!("text/javascript; charset=utf-8": "advice.js", "arranging.js", "board.js", "dom.js", "layout.js", "lesson.js", "main.js",
-        "match.js", "opening.js", "piece.js", "play.js", "questions.js", "record.js", "rules.js",
-        "scene.js", "server.js", "setting.js", "showing.js", "teach.js", "turn.js", "watch.js"),
+    files!("text/javascript; charset=utf-8": "advice.js", "arranging.js", "board.js", "choices.js", "dom.js", "layout.js", "lesson.js", "main.js",
+        "match.js", "mending.js", "opening.js", "piece.js", "play.js", "pointing.js",
+        "questions.js", "record.js", "rules.js",
+        "scene.js", "server.js", "setting.js", "sheet.js", "showing.js", "teach.js", "turn.js",
+        "uploading.js", "watch.js"),
 ];
 
 pub fn routes(root: &str) -> Router {

@@ -11,10 +11,12 @@ use axum::response::IntoResponse;
 use axum::routing::{get, post, put};
 use axum::{Json, Router};
 use futures::StreamExt;
-use kibitz_recording::library::{Change, Heading, Id, MAX_UPLOAD_BYTES, Recordings};
+use kibitz_recording::library::{Change, Heading, Id, MAX_UPLOAD_BYTES, Pointing, Recordings};
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::play::with_clicks;
+use crate::setting::describe;
 use crate::{Answer, Refusal, aside};
 
 pub fn routes(recordings: Recordings) -> Router {
@@ -25,8 +27,11 @@ pub fn routes(recordings: Recordings) -> Router {
         .route("/{id}/read", post(read))
         .route("/{id}/state", get(state))
         .route("/{id}/change", post(change))
-        .route("/{id}/heading", post(heading))
-        .route("/{id}/sgf", post(sgf))
+        .route("/{id}/corners", post(corners))
+        .route("/{id}/unread", get(unread))
+        .route("/{id}/games/{game}/moves/{turn}", get(moves))
+        .route("/{id}/games/{game}/heading", post(heading))
+        .route("/{id}/record", get(record))
         .route("/{id}/remove", post(remove))
         .route("/{id}/pictures/{frame}", get(picture))
         .with_state(recordings)
@@ -63,11 +68,11 @@ async fn receive(
 }
 
 async fn read(State(all): State<Recordings>, Path(id): Path<Id>) -> Answer {
-    aside(move || all.finish_upload(&id).and_then(|()| all.state(&id))).await
+    aside(move || Ok(all.finish_upload(&id)?.into())).await
 }
 
 async fn state(State(all): State<Recordings>, Path(id): Path<Id>) -> Answer {
-    aside(move || all.state(&id)).await
+    aside(move || all.state(&id, describe)).await
 }
 
 /// With the revision of the recording that the person was looking at.
@@ -85,25 +90,46 @@ async fn change(
 ) -> Answer {
     aside(move || {
         all.change(&id, asked.revision, asked.change)?;
-        all.state(&id)
+        all.state(&id, describe)
+    })
+    .await
+}
+
+async fn corners(
+    State(all): State<Recordings>,
+    Path(id): Path<Id>,
+    Json(pointing): Json<Pointing>,
+) -> Answer {
+    aside(move || Ok(all.point_out(&id, pointing)?.into())).await
+}
+
+async fn unread(
+    State(all): State<Recordings>,
+    Path(id): Path<Id>,
+) -> Result<impl IntoResponse, Refusal> {
+    Ok(([(CONTENT_TYPE, "image/jpeg")], all.unread_jpeg(&id)?))
+}
+
+async fn moves(
+    State(all): State<Recordings>,
+    Path((id, game, turn)): Path<(Id, usize, usize)>,
+) -> Answer {
+    aside(move || {
+        all.moves(&id, game, turn).and_then(|(position, nexts)| with_clicks(&position, &nexts))
     })
     .await
 }
 
 async fn heading(
     State(all): State<Recordings>,
-    Path(id): Path<Id>,
+    Path((id, game)): Path<(Id, usize)>,
     Json(typed): Json<Heading>,
 ) -> Answer {
-    aside(move || Ok(all.set_heading(&id, typed)?.into())).await
+    aside(move || Ok(all.set_heading(&id, game, typed)?.into())).await
 }
 
-async fn sgf(
-    State(all): State<Recordings>,
-    Path(id): Path<Id>,
-    Json(typed): Json<Heading>,
-) -> Answer {
-    aside(move || Ok(all.sgf(&id, typed)?.into())).await
+async fn record(State(all): State<Recordings>, Path(id): Path<Id>) -> Answer {
+    aside(move || Ok(all.record(&id)?.into())).await
 }
 
 async fn remove(State(all): State<Recordings>, Path(id): Path<Id>) -> Answer {

@@ -51,7 +51,7 @@ fn square(setting: &Setting, number: &str) -> Option<Square> {
 }
 
 /// `W` or `B`.
-fn colour(setting: &Setting, side: Player) -> char {
+pub(crate) fn colour(setting: &Setting, side: Player) -> char {
     setting.names[side.index()].iter().flat_map(|name| name.chars()).next().unwrap_or('W')
 }
 

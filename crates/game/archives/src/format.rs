@@ -4,12 +4,13 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use encoding_rs::{Encoding, UTF_8};
-use kibitz_board::Outcome;
+use kibitz_board::{Outcome, Player};
 use kibitz_files::has_extension;
 use kibitz_records::log::{Record, Watched};
-use kibitz_records::sgf;
+use kibitz_records::{Transcript, Turn, sgf};
+use kibitz_rules::Setting;
 
-use crate::movetext::{self, Movetext};
+use crate::movetext::{self, Annotations, Movetext};
 use crate::replay::{Entry, Replay, Rulebook};
 use crate::{chess, draughts, othello, stones};
 
@@ -87,17 +88,47 @@ impl Format {
             return stones::write(&mut rulebook, &records).map_err(|cause| anyhow!(cause));
         }
         let text = |(number, (record, result)): (usize, &(Record, Option<Outcome>))| {
-            let text = self.movetext(&mut rulebook, record, record.outcome.or(*result));
+            let text = self.movetext(&mut rulebook, (record, &Annotations::default()), |_| {
+                record.outcome.or(*result)
+            });
             text.map_err(|cause| anyhow!("game {number}: {cause}"))
         };
         Ok((1..).zip(&records).map(text).collect::<Result<Vec<_>>>()?.join("\n"))
     }
 
+    /// The text of a PGN or PDN file of recorded games, with a comment on each doubtful move. A header's
+    /// result is in SGF's spelling, or is `1-0` or `0-1`, where 1 is for the side that moves first.
+    pub fn write_recorded(self, games: &[(Transcript, sgf::Header)]) -> Result<String> {
+        let mut rulebook = Rulebook::default();
+        let text = |(game, header): &(Transcript, sgf::Header)| {
+            let (white, black) = (header.white.as_deref(), header.black.as_deref());
+            let notes = Annotations {
+                white,
+                black,
+                comments: game.turns.iter().map(Turn::comment).collect(),
+            };
+            let result = |setting: &Setting| match header.result.as_deref() {
+                None => game.outcome,
+                Some("0") => Some(Outcome::Draw),
+                Some("1-0") => Some(Outcome::Win(Player::X)),
+                Some("0-1") => Some(Outcome::Win(Player::O)),
+                Some(other) => {
+                    let has_won =
+                        |&side: &Player| other.starts_with(draughts::colour(setting, side));
+                    Player::BOTH.into_iter().find(has_won).map(Outcome::Win)
+                }
+            };
+            self.movetext(&mut rulebook, (&game.to_log(), &notes), result)
+                .map_err(|cause| anyhow!(cause))
+        };
+        Ok(games.iter().map(text).collect::<Result<Vec<_>>>()?.join("\n"))
+    }
+
     fn movetext(
         self,
         rulebook: &mut Rulebook,
-        record: &Record,
-        result: Option<Outcome>,
+        (record, notes): (&Record, &Annotations),
+        result: impl Fn(&Setting) -> Option<Outcome>,
     ) -> Result<String, String> {
         let (names, of) = match self {
             Self::Pdn => (
@@ -127,8 +158,11 @@ impl Format {
                     )
                 }
             };
+            let result = result(setting);
             match replay.names(record, namer) {
-                Ok(moves) => return Ok(movetext::write(&tags, record.first, &moves, result)),
+                Ok(moves) => {
+                    return Ok(movetext::write(&tags, record.first, (&moves, notes), result));
+                }
                 Err(turn) => furthest = furthest.max(turn),
             }
         }

@@ -146,7 +146,7 @@ fn tag(text: &str) -> (Option<(&str, &str)>, usize) {
 pub(crate) fn write(
     tags: &[(&str, String)],
     first: Player,
-    moves: &[String],
+    (moves, notes): (&[String], &Annotations),
     result: Option<Outcome>,
 ) -> String {
     let result = match result {
@@ -160,26 +160,46 @@ pub(crate) fn write(
         ("Site", "?"),
         ("Date", "????.??.??"),
         ("Round", "?"),
-        ("White", "?"),
-        ("Black", "?"),
+        ("White", notes.white.unwrap_or("?")),
+        ("Black", notes.black.unwrap_or("?")),
         ("Result", result),
     ];
     let mut text = String::new();
     for (name, value) in
         roster.into_iter().chain(tags.iter().map(|(name, value)| (*name, &**value)))
     {
+        let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
         _ = writeln!(text, "[{name} \"{value}\"]");
     }
-    let numbered = (first.index()..).zip(moves).map(|(ply, word)| match ply % 2 {
-        0 => format!("{}. {word}", ply / 2 + 1),
-        _ if ply == first.index() => format!("1... {word}"),
-        _ => word.clone(),
-    });
+    let (mut words, mut needs_number) = (Vec::new(), true);
+    for (turn, (ply, word)) in (first.index()..).zip(moves).enumerate() {
+        words.push(match ply % 2 {
+            0 => format!("{}. {word}", ply / 2 + 1),
+            _ if needs_number => format!("{}... {word}", ply / 2 + 1),
+            _ => word.clone(),
+        });
+        let comment = notes.comments.get(turn).and_then(Option::as_ref);
+        // A comment cannot hold a brace, and a line that begins with % is passed over.
+        let braced = comment.map(|own| format!("{{{}}}", own.replace('{', "(").replace('}', ")")));
+        let braced =
+            braced.map(|own| Vec::from_iter(own.split_whitespace()).join(" ").replace(" %", "_%"));
+        words.extend(braced.iter().flat_map(|own| own.split(' ')).map(String::from));
+        needs_number = comment.is_some();
+    }
     let mut column = WIDTH;
-    for word in numbered.chain([result.into()]) {
+    for word in words.into_iter().chain([result.into()]) {
         let fits = column + 1 + word.len() <= WIDTH;
         column = if fits { column + 1 } else { 0 } + word.len();
         _ = write!(text, "{}{word}", if fits { ' ' } else { '\n' });
     }
     text + "\n"
+}
+
+/// What a record says beside its moves.
+#[derive(Default)]
+pub(crate) struct Annotations<'a> {
+    pub white: Option<&'a str>,
+    pub black: Option<&'a str>,
+    /// By turn.
+    pub comments: Vec<Option<String>>,
 }

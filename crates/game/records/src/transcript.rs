@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kibitz_board::{Board, Outcome, Player, Position, Square};
+use kibitz_board::{Board, Outcome, Player, Position, Square, Symmetry};
 
 use crate::log;
 
@@ -19,6 +19,12 @@ pub struct Transcript {
     pub unexplained: Vec<Square>,
     /// Whether frames were left out because the pieces were being moved about.
     pub ends_before_counting: bool,
+    /// How many frames came before the first of this game.
+    pub first_frame: usize,
+    /// And before the last in which something happened.
+    pub last_frame: usize,
+    /// What turns the board in the frames into this one.
+    pub view: Symmetry,
 }
 
 /// One move.
@@ -41,6 +47,11 @@ pub struct Turn {
 }
 
 impl Turn {
+    /// For the record, if it is in doubt.
+    pub fn comment(&self) -> Option<String> {
+        Some(format!("Doubtful: {}. See {}.", self.doubt?, self.frame))
+    }
+
     /// One that comes from a record, and not from a picture.
     pub fn known(player: Player, square: Option<Square>, board: Board) -> Self {
         Self {
@@ -64,6 +75,8 @@ pub enum Doubt {
     Rival,
     /// Its piece was not captured, yet is not in the last frame.
     Gone,
+    /// It seems to have been made in place of another.
+    TakenBack,
 }
 
 impl fmt::Display for Doubt {
@@ -72,6 +85,7 @@ impl fmt::Display for Doubt {
             Self::Unseen => "no picture shows this move; the next one implies it",
             Self::Rival => "another move or another order fits the pictures almost as well",
             Self::Gone => "the last pictures no longer show this move",
+            Self::TakenBack => "a move seems to have been taken back before this one",
         })
     }
 }
@@ -79,8 +93,17 @@ impl fmt::Display for Doubt {
 impl Transcript {
     /// With no move yet.
     pub fn at(start: Position) -> Self {
-        let (turns, unexplained) = Default::default();
-        Self { start, turns, outcome: None, unexplained, ends_before_counting: false }
+        let (turns, unexplained, view) = Default::default();
+        Self {
+            start,
+            turns,
+            outcome: None,
+            unexplained,
+            ends_before_counting: false,
+            first_frame: 0,
+            last_frame: 0,
+            view,
+        }
     }
 
     /// The game on a line of a game log, if it has a board.

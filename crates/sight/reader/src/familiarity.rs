@@ -167,6 +167,20 @@ impl Familiarity {
         reading
     }
 
+    /// For each cell that plainly holds a piece, how that looks beside the nearest empty cell of its colour.
+    pub fn looks(&self, glimpse: &Glimpse) -> Vec<Option<[f32; 12]>> {
+        let size = glimpse.reading.size;
+        let look = |(square, cell): (Square, &Option<Cell>)| {
+            let cell = cell.filter(|own| own.fullness > PIECE)?;
+            let alike = size.squares().filter(|&other| colour(other) == colour(square));
+            let empty = alike.filter_map(|other| {
+                Some((other, self.examples.get(size.index(other))?[0].last()?))
+            });
+            Some(cell.patch.look(&empty.min_by_key(|(other, _)| other.distance(square))?.1.patch))
+        };
+        size.squares().zip(&glimpse.cells).map(look).collect()
+    }
+
     /// The logarithm of how much nearer a cell is to a piece than to an empty cell, among those of its
     /// colour. Where the reader is wrong, the cell's own examples of that mistake would bear it out, so
     /// they have no say.

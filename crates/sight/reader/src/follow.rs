@@ -72,6 +72,11 @@ impl Follower {
         self.familiarity.read(glimpse)
     }
 
+    /// Row by row, the outline and the colour of each piece on a board of cells, as numbers within about 1.
+    pub fn looks(&self, glimpse: &Glimpse) -> Vec<Option<[f32; 12]>> {
+        self.familiarity.looks(glimpse)
+    }
+
     /// Takes in the board if it is about where it was, which is quick.
     pub fn track(&mut self, picture: &RgbImage) -> Option<Glimpse> {
         let mut grid = self.grid.clone()?;

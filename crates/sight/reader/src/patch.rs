@@ -66,6 +66,26 @@ impl Patch {
         colour.add_scalar(-colour.mean())
     }
 
+    /// How the piece on it looks, beside an `empty` cell: how much of each ninth it covers, and its colour.
+    pub fn look(&self, empty: &Self) -> [f32; 12] {
+        let [own, bare] = [self, empty].map(|patch| Self::with_mean(patch.0, 1.0 / MEAN_WEIGHT).0);
+        let changes = (own - bare).map(f32::abs).row_sum();
+        let cover = changes / changes.max().max(f32::EPSILON);
+        let weights = cover.map(|share| share.powi(4));
+        let colour = own * weights.transpose() / weights.sum().max(f32::EPSILON);
+        let band = |third: usize| [0..2, 1..4, 3..5][third].clone();
+        std::array::from_fn(|at| match at.checked_sub(9) {
+            None => {
+                let blocks = Vec::from_iter(
+                    band(at / 3).flat_map(|row| band(at % 3).map(move |col| row * BLOCKS + col)),
+                );
+                blocks.iter().map(|&block| cover[block]).sum::<f32>() / blocks.len() as f32
+            }
+            Some(0) => colour.mean() / 3.0,
+            Some(channel) => colour[2 * channel - 2] - colour.mean(),
+        })
+    }
+
     fn shades(&self) -> Shades {
         let whole = Self::with_mean(self.0, 1.0 / MEAN_WEIGHT).0;
         let mut colours = Vec::<Vector3<f32>>::from_iter(whole.column_iter().map(Into::into));

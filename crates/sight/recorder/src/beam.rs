@@ -9,6 +9,7 @@ use crate::frame::cheapest;
 use crate::growth::{Branch, Effort, Growth, Present, Root};
 use crate::point::{LEFT_ASTRAY, MOVE, Point};
 use crate::pool::{CLOSE, Pool};
+use crate::states::States;
 use crate::trail::{Step, Trail};
 
 /// Up to so many pieces in the first frame are taken for the first moves, since their order is plain.
@@ -22,18 +23,22 @@ const SECOND_THOUGHTS: usize = 12;
 const DOUBTED: Cost = 0.1;
 /// Moves that no frame shows are many, so they are tried only in so many of the best games.
 const THOROUGH: usize = 8;
+/// For a move to be taken back with none in its place. More likely the pieces are being cleared away.
+const LEFT_TAKEN_BACK: Cost = 4.0 * MOVE;
 
 #[derive(Clone)]
 pub(crate) struct Beam<'a, G: Recordable> {
     game: &'a G,
     /// The most promising first; never empty.
     games: Vec<Hypothesis<G>>,
+    /// What has been taken off the cost of every game, to keep the numbers small.
+    spent: Cost,
 }
 
 /// A game, as of the last frame.
 #[derive(Clone)]
 pub(crate) struct Hypothesis<G: Recordable> {
-    state: G::State,
+    states: States<G>,
     pub trail: Trail,
     pub points: Vec<Point>,
     cost: Cost,
@@ -47,11 +52,15 @@ impl<'a, G: Recordable> Beam<'a, G> {
         let initial = game.initial();
         let (usual, boards) =
             (game.board(&initial), first_boards(game.board(&initial).size(), first));
-        let set_ups = boards.into_iter().flat_map(|board| {
-            let cost =
-                if board.differences(&usual).len() > FIRST_MOVES { SET_UP } else { SLIGHT_SET_UP };
-            Player::BOTH.map(|to_move| (game.set_up(Position { board, to_move }), cost))
-        });
+        let set_ups =
+            boards.iter().filter_map(|board| of_starting_kinds(board, &usual)).flat_map(|board| {
+                let cost = if board.differences(&usual).len() > FIRST_MOVES {
+                    SET_UP
+                } else {
+                    SLIGHT_SET_UP
+                };
+                Player::BOTH.map(|to_move| (game.set_up(Position { board, to_move }), cost))
+            });
         Self::starting(game, [(initial, 0.0)].into_iter().chain(set_ups), first)
     }
 
@@ -73,16 +82,23 @@ impl<'a, G: Recordable> Beam<'a, G> {
                 board,
                 to_move: game.to_move(&state),
                 square: None,
+                origin: None,
                 frame: (first.number, first.frame.name.clone()),
                 is_unseen: false,
                 is_told: false,
+                follows_take_back: false,
                 contested: Vec::new(),
             });
             let points =
                 board.size().squares().map(|square| Point::holding(board.at(square))).collect();
-            Hypothesis { state, trail, points, cost, final_cost: cost }
+            Hypothesis { states: States::new(state), trail, points, cost, final_cost: cost }
         };
-        Self { game, games: states.into_iter().map(start).collect() }
+        Self { game, games: states.into_iter().map(start).collect(), spent: 0.0 }
+    }
+
+    /// Of the leader, with all the frames so far.
+    pub fn cost(&self) -> Cost {
+        self.spent + self.leader().final_cost
     }
 
     /// The best game if the recording ended here.
@@ -107,7 +123,7 @@ impl<'a, G: Recordable> Beam<'a, G> {
     pub fn advance(&mut self, present: &Present) {
         let roots = Vec::from_iter(self.games.iter().map(|game| Root::new(&game.points, present)));
         let stay = |(index, game): (usize, &Hypothesis<G>)| Branch {
-            state: game.state.clone(),
+            states: game.states.clone(),
             trail: game.trail.clone(),
             root: index,
             moves_cost: 0.0,
@@ -118,8 +134,13 @@ impl<'a, G: Recordable> Beam<'a, G> {
         let stays = self.games.iter().enumerate().map(stay).collect();
         let mut layer = pool.admit(growth.as_told(stays).into_iter());
         while !layer.is_empty() {
+            let limit = pool.limit();
             let grow = |(rank, branch)| {
-                growth.of(branch, if rank < THOROUGH { Effort::Thorough } else { Effort::Quick })
+                growth.of(
+                    branch,
+                    if rank < THOROUGH { Effort::Thorough } else { Effort::Quick },
+                    limit,
+                )
             };
             layer = pool.admit(layer.iter().enumerate().flat_map(grow));
         }
@@ -133,11 +154,26 @@ impl<'a, G: Recordable> Beam<'a, G> {
                 point
             }));
             let astray = points.iter().filter(|point| point.is_astray()).count();
-            let final_cost = cost + LEFT_ASTRAY * astray as Cost;
-            Hypothesis { state: branch.state, trail: branch.trail, points, cost, final_cost }
+            let open_end = if branch.states.has_taken_back { LEFT_TAKEN_BACK } else { 0.0 };
+            let final_cost = cost + LEFT_ASTRAY * astray as Cost + open_end;
+            Hypothesis { states: branch.states, trail: branch.trail, points, cost, final_cost }
         };
         self.games = pool.survivors().into_iter().map(settle).collect();
+        self.spent += pool.best;
     }
+}
+
+/// The board on which each of the pieces of `sides` is of the one kind that its side has at the `start`, or
+/// plain if it has none. `None` if a side starts with several.
+pub(crate) fn of_starting_kinds(sides: &Board, start: &Board) -> Option<Board> {
+    let mut board = *sides;
+    for side in Player::BOTH {
+        let mut kinds = start.squares_with(Some(side)).map(|square| start.content(square));
+        let Some(kind) = kinds.next() else { continue };
+        kinds.all(|other| other == kind).then_some(())?;
+        sides.squares_with(Some(side)).for_each(|square| board.set(square, kind));
+    }
+    Some(board)
 }
 
 /// What the first frame shows; the same without the pieces that the next frames lack; and with one

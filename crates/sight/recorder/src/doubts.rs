@@ -1,10 +1,9 @@
 //! From the likeliest history to a record of it.
 
-use kibitz_board::{Position, Recordable};
+use kibitz_board::Recordable;
 use kibitz_records::{Doubt, Transcript, Turn};
 
 use crate::ending::Standing;
-use crate::trail::Step;
 
 impl Standing {
     /// The game that has led here, with the moves that a person should check.
@@ -23,6 +22,7 @@ impl Standing {
                 (step.is_unseen, Doubt::Unseen),
                 (is_gone, Doubt::Gone),
                 (contested.contains(&step.number), Doubt::Rival),
+                (step.follows_take_back, Doubt::TakenBack),
             ];
             let doubt = doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt));
             turns.push(Turn {
@@ -36,13 +36,14 @@ impl Standing {
             });
         }
         turns.reverse();
-        let position = |step: &Step| Position { board: step.board, to_move: step.to_move };
+        let first = trail.back().last().unwrap_or(trail);
         Transcript {
-            start: position(trail.back().last().unwrap_or(trail)),
             turns,
-            outcome: game.outcome(&game.set_up(position(trail))),
+            outcome: game.outcome(&game.set_up(trail.position())),
             unexplained: astray.clone(),
-            ends_before_counting: false,
+            first_frame: first.frame.0,
+            last_frame: self.frame.max(trail.frame.0),
+            ..Transcript::at(first.position())
         }
     }
 }

@@ -24,7 +24,7 @@ pub(crate) struct Ending {
 /// The best game as of one frame.
 #[derive(Clone)]
 pub(crate) struct Standing {
-    frame: usize,
+    pub frame: usize,
     pub trail: Trail,
     pub rivals: Vec<Trail>,
     /// The squares that show something else.

@@ -23,19 +23,24 @@ mod doubts;
 mod ending;
 mod frame;
 mod growth;
+mod kinds;
 mod naive;
 mod point;
 mod pool;
 mod recorder;
 mod review;
 mod rule_free;
+mod states;
 mod trail;
+mod views;
 
 pub use frame::Frame;
+pub use kinds::with_kinds;
 pub use naive::Naive;
 pub use recorder::Recorder;
 pub use review::{Correction, Edit, Refusal, Review};
-pub use rule_free::{Filmed, Source, Symmetry, Watcher, align};
+pub use rule_free::{Filmed, Source, Watcher, align};
+pub use views::{NoStart, any_way_round};
 
 /// Minus the natural logarithm of a probability.
 type Cost = f32;

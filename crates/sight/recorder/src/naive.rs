@@ -26,13 +26,8 @@ impl Naive {
         for (square, plain) in size.squares().zip(frame.plain()) {
             self.shown = self.shown.with(square, plain.unwrap_or(before.at(square)));
         }
-        let transcript = self.transcript.get_or_insert_with(|| Transcript {
-            start: Position { board: self.shown, to_move: Player::X },
-            turns: Vec::new(),
-            outcome: None,
-            unexplained: Vec::new(),
-            ends_before_counting: false,
-        });
+        let start = Position { board: self.shown, to_move: Player::X };
+        let transcript = self.transcript.get_or_insert_with(|| Transcript::at(start));
         for square in before.differences(&self.shown) {
             if let Some(player) = self.shown.at(square) {
                 let (board, frame) = (self.shown, frame.name.to_string());

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
-use kibitz_board::Recordable;
+use kibitz_board::{Position, Recordable};
 
 use crate::Cost;
 use crate::growth::Branch;
@@ -15,10 +15,11 @@ const WIDTH: Cost = 30.0;
 /// A game that costs less than this more than another casts doubt on it.
 pub(crate) const CLOSE: Cost = 2.0;
 
-/// The branches of one frame: the best way to each state.
+/// The branches of one frame: the best way to each position. What else the rules remember is left out,
+/// or no two orders of the moves of chess would ever meet.
 pub(crate) struct Pool<G: Recordable> {
     branches: Vec<Branch<G>>,
-    places: HashMap<G::State, usize>,
+    places: HashMap<Position, usize>,
     pub best: Cost,
 }
 
@@ -34,7 +35,7 @@ impl<G: Recordable> Pool<G> {
         let mut admitted = Vec::new();
         for mut branch in new {
             self.best = self.best.min(branch.promise);
-            match self.places.entry(branch.state.clone()) {
+            match self.places.entry(branch.trail.position()) {
                 Entry::Vacant(place) => {
                     admitted.push(*place.insert(self.branches.len()));
                     self.branches.push(branch);
@@ -60,6 +61,11 @@ impl<G: Recordable> Pool<G> {
         self.best_of(admitted)
     }
 
+    /// No branch that promises worse than this is kept.
+    pub fn limit(&self) -> Cost {
+        self.best + WIDTH
+    }
+
     /// The branches to go on with.
     pub fn survivors(&self) -> Vec<Branch<G>> {
         self.best_of(0..self.branches.len())
@@ -67,8 +73,7 @@ impl<G: Recordable> Pool<G> {
 
     fn best_of(&self, places: impl IntoIterator<Item = usize>) -> Vec<Branch<G>> {
         let branches = places.into_iter().map(|place| &self.branches[place]);
-        let mut near =
-            Vec::from_iter(branches.filter(|branch| branch.promise <= self.best + WIDTH));
+        let mut near = Vec::from_iter(branches.filter(|branch| branch.promise <= self.limit()));
         near.sort_by(|a, b| a.promise.total_cmp(&b.promise));
         near.into_iter().take(BREADTH).cloned().collect()
     }

@@ -63,7 +63,8 @@ impl Teach {
             let camera = Camera::anywhere(device, aim)?;
             return runtime()?.block_on(Activity::Teach(lesson.into(), self.seed).at(camera));
         }
-        let mut games = footage::watch_all(&self.recording, &Sampling::default(), &aim, robot)?;
+        let filmed = footage::watch_all(&self.recording, &Sampling::default(), &aim, robot)?;
+        let mut games = Vec::from_iter(filmed.into_iter().map(|game| game.watched));
         ensure!(!games.is_empty(), "no game is in these pictures");
         align(&mut games, lesson.start());
         self.outcomes.label(&mut games)?;

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
-use kibitz_board::Size;
+use anyhow::{Context, Result, bail, ensure};
+use kibitz_board::{Position, Size};
 use kibitz_games::NamedGame;
 use kibitz_options::TableOptions;
-use kibitz_play::invisible;
+use kibitz_play::unrecordable;
+use kibitz_playing::BoardReader;
 use kibitz_reader::Kind;
 use kibitz_recording::header::{points, result};
 use kibitz_recording::{Aim, Eye, Inference, RecordFile, Subject, transcribe};
@@ -23,6 +24,7 @@ use crate::robot::FindRobot;
 #[command(after_help = "Examples:
   kibitz transcribe photos -o game.sgf
   kibitz transcribe part1.mov part2.mov --from 1:30 --black Honinbo --komi 6.5 -o game.sgf
+  kibitz transcribe chess.mp4 --rules chess --white Ada --result 1-0 -o game.pgn
   kibitz transcribe --webcam /dev/video0 --rules gomoku -o game.sgf
   kibitz transcribe game.mp4 --rules rules.pl --table my-table/table.toml -o games.jsonl")]
 pub struct Transcribe {
@@ -34,9 +36,12 @@ pub struct Transcribe {
     webcam: Option<PathBuf>,
     #[command(flatten)]
     record: RecordOptions,
-    /// The game, if it is not Go: a built-in one, such as gomoku, or a rules file
+    /// The game, if it is not Go: a built-in one, such as chess, checkers or gomoku, or a rules file
     #[arg(long)]
     rules: Option<PathBuf>,
+    /// Where the game stands as the recording begins, such as "4k3/8/8/8/8/8/8/R3K3 w" [default: as seen]
+    #[arg(long, value_name = "POSITION", requires = "rules")]
+    start: Option<String>,
     /// The table that `kibitz setup` made, to read its board by the colours that it was taught
     #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "corners"])]
     table: Option<PathBuf>,
@@ -54,7 +59,7 @@ pub struct Transcribe {
 
 #[derive(Debug, clap::Args)]
 struct RecordOptions {
-    /// An .sgf file, or a .jsonl game log for `kibitz learn` [default: SGF on standard output]
+    /// An .sgf, .pgn or .pdn file, or a .jsonl game log [default: the game's usual one, on standard output]
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Black's name
@@ -66,13 +71,13 @@ struct RecordOptions {
     /// White's compensation, such as 6.5
     #[arg(long, value_name = "POINTS", value_parser = points, allow_hyphen_values = true)]
     komi: Option<f64>,
-    /// Such as B+R, W+2.5, W+T or 0 for a draw
+    /// Such as B+R, W+2.5, W+T, 1-0, 0-1, or 0 for a draw
     #[arg(long, value_parser = result)]
     result: Option<String>,
 }
 
 impl RecordOptions {
-    fn file(&self) -> RecordFile<'_> {
+    fn file(&self, named: Option<&NamedGame>) -> Result<RecordFile<'_>> {
         let Self { black, white, komi, result, out } = self;
         let header = Header {
             black: black.clone(),
@@ -80,7 +85,7 @@ impl RecordOptions {
             komi: *komi,
             result: result.clone(),
         };
-        RecordFile::new(out.as_deref(), header)
+        RecordFile::new(out.as_deref(), named, header)
     }
 }
 
@@ -89,38 +94,42 @@ impl Transcribe {
         if self.table.is_some() || self.recording.iter().any(|path| holds_bag(path)) {
             robot()?;
         }
-        // It fails now for what would fail after a long recording.
-        self.record
-            .out
-            .iter()
-            .try_for_each(|out| kibitz_files::check_output(out, &["sgf", "jsonl"]))?;
         let rules = self.rules.as_ref().filter(|name| !name.as_os_str().eq_ignore_ascii_case("go"));
         let named =
             rules.map(|name| kibitz_games::open(name)).transpose()?.map(NamedGame::with_warnings);
-        if let Some(cause) = named.as_ref().and_then(|named| invisible(&named.game)) {
+        if let Some(cause) = named.as_ref().and_then(|named| unrecordable(&named.game)) {
             bail!(cause);
         }
+        let other = named.as_ref().filter(|_| !self.is_go());
+        // It fails now for what would fail after a long recording.
+        let (file, start) = (self.record.file(other)?, self.start(other)?);
+        let has_kinds = other.is_some_and(|own| !own.game.setting().legend().is_plain());
+        ensure!(
+            !(has_kinds && self.no_inference),
+            "--no-inference is for games with one kind of piece"
+        );
         let table = self.table.clone().map(|table| TableOptions {
             table,
             calibration: self.calibration.clone(),
             person: false,
         });
         let taught = table.map(|table| robot()?.taught_board(&table)).transpose()?;
-        let aim = self.aim_for(
+        let mut aim = self.aim_for(
             named.as_ref().map(|named| named.game.size()),
             taught.as_ref().map(|board| board.size()),
         )?;
-        let (stills, bar, file) = match &self.webcam {
+        aim.kind = aim.kind.or(has_kinds.then_some(Kind::Cells));
+        let (stills, bar, mut file) = match &self.webcam {
             Some(device) => {
                 let usual = taught.as_ref().map_or(WEBCAM_SIZE, |board| board.resolution());
-                (self.sampling.live(device, usual)?, LIVE_BAR, self.record.file().live())
+                (self.sampling.live(device, usual)?, LIVE_BAR, file.live())
             }
-            None => (self.sampling.stills(&self.recording, robot)?, FILE_BAR, self.record.file()),
+            None => (self.sampling.stills(&self.recording, robot)?, FILE_BAR, file),
         };
-        let (subject, mut file) = match named.as_ref().filter(|_| !self.is_go()) {
-            Some(named) => (Subject::Other(&named.game), file.of_game(named)),
-            None if self.rules.is_some() => (Subject::Go, file),
-            None => (Subject::Unnamed, file),
+        let subject = match other {
+            Some(named) => Subject::Other(&named.game, start.as_ref()),
+            None if self.rules.is_some() => Subject::Go,
+            None => Subject::Unnamed,
         };
         let inference = if self.no_inference { Inference::None } else { Inference::Full };
         let mut viewing = footage::viewing(stills, Eye::new(aim, taught), bar)?;
@@ -142,6 +151,14 @@ impl Transcribe {
         Ok(())
     }
 
+    fn start(&self, named: Option<&NamedGame>) -> Result<Option<Position>> {
+        let read = |text: &String| {
+            BoardReader::new(named.context("Go's is read from the first picture")?.game.setting())
+                .position(text)
+        };
+        self.start.as_ref().map(read).transpose().context("--start")
+    }
+
     /// With or without a size.
     fn is_go(&self) -> bool {
         let is_go = |name: &str| name.eq_ignore_ascii_case("go") || name.starts_with("go:");
@@ -161,7 +178,8 @@ impl Transcribe {
             (Some(size), None) => {
                 ensure!(
                     *aim.size.get_or_insert(size) == size,
-                    "the rules are for a {size} board, and --size is not"
+                    "the rules are for {} board, and --size is not",
+                    size.with_article()
                 );
             }
             (None, _) => {}
@@ -174,8 +192,11 @@ impl Transcribe {
 
     fn report(&self, game: &Transcript) {
         let game = if self.is_go() { game.clone().with_handicap() } else { game.clone() };
-        let mut line =
-            format!("{} on a {} board", counted(game.turns.len(), "move"), game.start.board.size());
+        let mut line = format!(
+            "{} on {} board",
+            counted(game.turns.len(), "move"),
+            game.start.board.size().with_article()
+        );
         if let Some(last) = game.turns.last().filter(|_| game.ends_before_counting) {
             line += &format!(", up to {}, after which pieces are moved about", last.frame);
         }

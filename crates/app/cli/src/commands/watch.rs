@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use kibitz_recorder::align;
+use kibitz_recorder::with_kinds;
 use kibitz_recording::{Aim, Eye, account};
 use kibitz_records::log::Watched;
 use kibitz_records::log_file;
@@ -39,7 +39,7 @@ pub struct Watch {
 impl Watch {
     pub fn run(self, robot: FindRobot) -> Result<()> {
         self.out.iter().try_for_each(|out| kibitz_files::check_output(out, &["jsonl"]))?;
-        let mut games = match &self.webcam {
+        let filmed = match &self.webcam {
             None => footage::watch_all(&self.recording, &self.sampling, &self.aim, robot)?,
             Some(device) => {
                 // Live games cannot be read again, so they must outlast a crash.
@@ -53,14 +53,14 @@ impl Watch {
                 for (index, game) in found.iter().enumerate() {
                     eprintln!("Game {}: {}.", index + 1, account(game));
                 }
-                found.into_iter().map(|game| game.watched).collect()
+                found
             }
         };
         ensure!(
-            !games.is_empty(),
+            !filmed.is_empty(),
             "no game is in these pictures; `kibitz look PHOTO --overlay seen.png` shows what kibitz sees"
         );
-        align(&mut games, None);
+        let mut games = with_kinds(&filmed);
         let labelled = self.outcomes.label(&mut games);
         match &self.out {
             Some(out) => log_file::write(out, &games)?,

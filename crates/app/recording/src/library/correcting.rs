@@ -1,85 +1,139 @@
-//! A recording's games, as the page shows and changes them.
+//! A recording's games, and the changes that the page makes to them.
 
 use std::fs;
 
-use anyhow::{Context, Result, ensure};
-use kibitz_board::{Size, Square};
-use kibitz_games::Go;
-use kibitz_recorder::{Correction, Edit, Review};
-use kibitz_records::{Transcript, Turn, sgf};
-use kibitz_rules::BoardGame;
+use anyhow::{Context, Result, bail, ensure};
+use kibitz_board::{Board, Game, Player, Position, Recordable, Size, Square};
+use kibitz_games::{Go, NamedGame};
+use kibitz_playing::BoardReader;
+use kibitz_recorder::{Correction, Edit, Review, Source};
+use kibitz_records::Transcript;
+use kibitz_rules::{BoardGame, Setting};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::reading::{Evidence, Places, picture_path};
-use super::store::{CORRECTIONS, EVIDENCE, Folder, HEADING};
-use crate::header::{points, result};
+use super::rules::{self, Choice};
+use super::store::{CORRECTIONS, EVIDENCE, Folder};
+use super::unknown;
+use crate::RecordFormat;
+
+/// A note on a correction is a sentence.
+const LONGEST_NOTE: usize = 300;
 
 pub struct OpenRecording {
-    folder: Folder,
-    review: Review,
-    places: Places,
-    warnings: Vec<String>,
-    go: Go,
-    /// The rules, if the game is not Go.
-    gomoku: Option<BoardGame>,
-    games: Vec<Transcript>,
+    pub(super) folder: Folder,
+    pub(super) review: Review,
+    /// What the frames are from, if they are of a board of cells.
+    pub(super) source: Option<Source>,
+    pub(super) places: Places,
+    pub(super) warnings: Vec<String>,
+    /// The built-in games that its board can be of.
+    pub(super) choices: Vec<&'static str>,
+    pub(super) choice: Choice,
+    pub(super) rules: Rules,
+    pub(super) format: RecordFormat,
+    pub(super) games: Vec<Transcript>,
+    pub(super) notes: Vec<Note>,
+    shelved: Vec<Shelved>,
     /// That of the corrections which the games agree with.
-    revision: Option<u64>,
+    pub(super) revision: Option<u64>,
+}
+
+pub(super) enum Rules {
+    Go(Go),
+    Other(Box<NamedGame>),
+    Unknown,
 }
 
 /// What the person has said of a recording.
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Corrections {
     /// It rises with each change.
     revision: u64,
+    /// It counts only where there is no `choice`.
     is_gomoku: bool,
+    choice: Option<Choice>,
     edits: Vec<Edit>,
+    /// Of the last of the edits.
+    notes: Vec<Note>,
+    shelved: Vec<Shelved>,
 }
 
-/// A correction. Games and moves count from 0, as they are described.
+/// The corrections that were made under other rules, in case those are chosen again.
+type Shelved = (Choice, Vec<Edit>, Vec<Note>);
+
+/// Where a correction was made, and what the page has called it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Note {
+    game: usize,
+    /// How many moves come before it.
+    turn: usize,
+    #[serde(default)]
+    words: String,
+}
+
+/// A change to a recording. Games and moves count from 0, as they are described.
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each is one of the page's buttons")]
 pub enum Change {
-    Place { game: usize, turn: usize, at: Option<[u8; 2]> },
-    Remove { game: usize, turn: usize },
+    Place {
+        #[serde(flatten)]
+        note: Note,
+        at: Option<[u8; 2]>,
+    },
+    Replace {
+        #[serde(flatten)]
+        note: Note,
+        board: String,
+    },
+    Add {
+        #[serde(flatten)]
+        note: Note,
+        board: String,
+    },
+    Remove(Note),
+    Start {
+        #[serde(flatten)]
+        note: Note,
+        board: String,
+        first: Player,
+    },
     Undo,
-    Rules { is_go: bool },
-}
-
-/// As typed; empty if nothing was.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Heading {
-    black: String,
-    white: String,
-    komi: String,
-    result: String,
+    Rules {
+        choice: Choice,
+    },
 }
 
 impl OpenRecording {
     /// It has no games until it has caught up.
     pub fn open(folder: Folder) -> Result<Self> {
         let evidence = folder.load(EVIDENCE)?.context("there is no such recording")?;
-        let Evidence { size: [rows, cols], frames, places, warnings } = evidence;
+        let Evidence { size: [rows, cols], frames, places, warnings, cells: source } = evidence;
         let review = Size::new(rows.into(), cols.into()).and_then(|size| Review::of(size, frames));
         let review =
             review.with_context(|| format!("{} is damaged", folder.path(EVIDENCE).display()))?;
         Ok(Self {
             folder,
-            go: Go::new(review.size())?,
-            review,
+            choices: if source.is_some() { rules::names(review.size()) } else { vec!["gomoku"] },
+            review: source.into_iter().fold(review, Review::of_cells),
+            source,
             places,
             warnings,
-            gomoku: None,
+            choice: Choice::Unknown,
+            rules: Rules::Unknown,
+            format: RecordFormat::Log,
             games: Vec::new(),
+            notes: Vec::new(),
+            shelved: Vec::new(),
             revision: None,
         })
     }
 
     /// Takes in the stored corrections, which another server may have changed.
     pub fn catch_up(&mut self) -> Result<()> {
-        let Corrections { revision, is_gomoku, edits } =
+        let Corrections { revision, is_gomoku, choice, edits, notes, shelved } =
             self.folder.load(CORRECTIONS)?.unwrap_or_default();
         if self.revision != Some(revision) {
             ensure!(
@@ -87,10 +141,31 @@ impl OpenRecording {
                 "{} is damaged",
                 self.folder.path(CORRECTIONS).display()
             );
-            self.gomoku = is_gomoku.then(|| gomoku(self.review.size())).transpose()?;
-            self.infer();
-            self.revision = Some(revision);
+            let choice = choice.unwrap_or_else(|| match self.source {
+                Some(source) => Choice::guess(self.review.size(), self.review.frames(), source),
+                None if is_gomoku => Choice::Name("gomoku".into()),
+                None => Choice::Go,
+            });
+            self.choose(choice)?;
+            self.infer()?;
+            (self.notes, self.shelved, self.revision) = (notes, shelved, Some(revision));
         }
+        Ok(())
+    }
+
+    fn choose(&mut self, choice: Choice) -> Result<()> {
+        let named = choice.open(self.review.size())?;
+        self.format = if choice == Choice::Unknown {
+            RecordFormat::Log
+        } else {
+            RecordFormat::usual(named.as_ref())
+        };
+        self.rules = match named {
+            Some(named) => Rules::Other(named.into()),
+            None if choice == Choice::Go => Rules::Go(Go::new(self.review.size())?),
+            None => Rules::Unknown,
+        };
+        self.choice = choice;
         Ok(())
     }
 
@@ -101,33 +176,74 @@ impl OpenRecording {
             "this recording has been changed in another tab; here it is as it is now"
         );
         match change {
-            Change::Place { game, turn, at } => {
-                self.correct(game, turn, Correction::At(at.map(|[row, col]| Square { row, col })))?;
+            Change::Place { note, at } => {
+                self.correct(note, Correction::At(at.map(|[row, col]| Square { row, col })))?
             }
-            Change::Remove { game, turn } => self.correct(game, turn, Correction::NoMove)?,
+            Change::Replace { note, board } => {
+                self.correct(note, Correction::Instead(self.board(&board)?))?
+            }
+            Change::Add { note, board } => {
+                self.correct(note, Correction::Missing(self.board(&board)?))?
+            }
+            Change::Remove(note) => self.correct(note, Correction::NoMove)?,
+            Change::Start { note, board, first } => {
+                self.correct_start(note, Position { board: self.board(&board)?, to_move: first })?
+            }
             Change::Undo => {
                 self.review.undo();
-                self.infer();
+                self.notes.pop();
+                self.infer()?;
             }
-            Change::Rules { is_go } => {
-                self.gomoku = (!is_go).then(|| gomoku(self.review.size())).transpose()?;
-                self.infer();
-            }
+            Change::Rules { choice } => self.change_rules(choice)?,
         }
-        let (revision, edits) = (revision + 1, self.review.corrections().to_vec());
-        let saved = self
-            .folder
-            .save(CORRECTIONS, Corrections { revision, is_gomoku: self.gomoku.is_some(), edits });
+        let corrections = Corrections {
+            revision: revision + 1,
+            is_gomoku: false,
+            choice: Some(self.choice.clone()),
+            edits: self.review.corrections().to_vec(),
+            notes: self.notes.clone(),
+            shelved: self.shelved.clone(),
+        };
+        let saved = self.folder.save(CORRECTIONS, corrections);
         // A change that is not stored is forgotten at the next catching up.
-        self.revision = saved.is_ok().then_some(revision);
+        self.revision = saved.is_ok().then_some(revision + 1);
         saved
     }
 
-    fn infer(&mut self) {
-        self.games = match &self.gomoku {
-            Some(gomoku) => self.review.games(gomoku),
-            None => self.review.games(&self.go),
+    /// Stones are put down alike in any game on lines, so there the corrections stay.
+    fn change_rules(&mut self, choice: Choice) -> Result<()> {
+        let before = self.choice.clone();
+        self.choose(choice)?;
+        if self.source.is_some() {
+            self.shelved.push((
+                before,
+                self.review.corrections().to_vec(),
+                std::mem::take(&mut self.notes),
+            ));
+            let own = self
+                .shelved
+                .iter()
+                .position(|own| own.0 == self.choice)
+                .map(|at| self.shelved.remove(at));
+            let (edits, notes) = own.map(|own| (own.1, own.2)).unwrap_or_default();
+            self.shelved.retain(|own| !own.1.is_empty());
+            self.notes = notes;
+            self.review.restore(edits);
+        }
+        // If the rules fail, the next catching up brings the earlier ones back.
+        self.infer().inspect_err(|_| self.revision = None)
+    }
+
+    fn infer(&mut self) -> Result<()> {
+        self.games = match &self.rules {
+            Rules::Go(go) => self.review.games(go),
+            Rules::Other(named) => {
+                let games = self.review.games(&named.game);
+                named.check().map(|()| games)?
+            }
+            Rules::Unknown => unknown::games(self.review.size(), self.review.frames(), self.source),
         };
+        Ok(())
     }
 
     pub fn jpeg(&self, frame: usize) -> Result<Vec<u8>> {
@@ -136,63 +252,86 @@ impl OpenRecording {
         Ok(fs::read(picture_path(&self.folder, kept))?)
     }
 
-    fn place(&self, frame: usize, square: Square) -> Option<&[f32; 2]> {
-        self.places.range(..=frame).next_back()?.1.get(self.review.size().index(square))
+    /// The setting to draw it by, unless it is on lines.
+    pub fn setting(&self) -> Option<Setting> {
+        match &self.rules {
+            Rules::Other(named) => self.source.map(|_| named.game.setting().clone()),
+            Rules::Go(_) => None,
+            Rules::Unknown => {
+                let pieces = Vec::from_iter(
+                    self.games.iter().flat_map(|game| game.to_log().legend().pieces().to_vec()),
+                );
+                Some(Setting::with_pieces(self.games.first()?.start, &pieces))
+            }
+        }
     }
 
-    fn correct(&mut self, game: usize, turn: usize, correction: Correction) -> Result<()> {
-        let game = self.games.get(game).context("the record has no such game")?;
-        let index = turn.saturating_add(game.turns.len() - self.shown(game).turns.len());
-        self.games = match &self.gomoku {
-            Some(gomoku) => self.review.correct(gomoku, game, index, correction)?,
-            None => self.review.correct(&self.go, game, index, correction)?,
+    /// The position before a turn, and the boards that the rules allow after it.
+    pub fn moves(&self, game: usize, turn: usize) -> Result<(Position, Vec<Board>)> {
+        fn of(
+            rules: &impl Recordable,
+            game: &Transcript,
+            turn: usize,
+        ) -> Option<(Position, Vec<Board>)> {
+            let state = game.to_log().states(rules).into_iter().nth(turn)?;
+            Some((
+                Position { board: rules.board(&state), to_move: rules.to_move(&state) },
+                rules.moves(&state),
+            ))
+        }
+        let (game, turn) = self.locate(game, turn)?;
+        let found = match &self.rules {
+            Rules::Go(go) => of(go, game, turn),
+            _ => of(self.other()?, game, turn),
         };
+        found.context("the record has no such move")
+    }
+
+    fn other(&self) -> Result<&BoardGame> {
+        let Rules::Other(named) = &self.rules else { bail!("choose the game's rules first") };
+        Ok(&named.game)
+    }
+
+    fn board(&self, text: &str) -> Result<Board> {
+        let Rules::Go(go) = &self.rules else {
+            return BoardReader::new(self.other()?.setting()).read(text);
+        };
+        let empty = Recordable::board(go, &go.initial());
+        BoardReader::new(&Setting::new(Position { board: empty, to_move: Player::X })).read(text)
+    }
+
+    /// A game, and the place in it of a turn that is counted as it is shown.
+    fn locate(&self, game: usize, turn: usize) -> Result<(&Transcript, usize)> {
+        let game = self.games.get(game).context("the record has no such game")?;
+        Ok((game, turn.saturating_add(game.turns.len() - self.shown(game).turns.len())))
+    }
+
+    fn correct(&mut self, note: Note, correction: Correction) -> Result<()> {
+        let (game, turn) =
+            self.locate(note.game, note.turn).map(|(game, turn)| (game.clone(), turn))?;
+        self.games = match &self.rules {
+            Rules::Go(go) => self.review.correct(go, &game, turn, correction)?,
+            _ => self.review.correct(&self.other()?.clone(), &game, turn, correction)?,
+        };
+        self.note(note);
         Ok(())
     }
 
-    fn shown(&self, game: &Transcript) -> Transcript {
-        if self.gomoku.is_none() { game.clone().with_handicap() } else { game.clone() }
+    fn correct_start(&mut self, note: Note, start: Position) -> Result<()> {
+        let game = self.locate(note.game, 0)?.0.clone();
+        self.games = match &self.rules {
+            Rules::Go(go) => self.review.correct_start(go, &game, start)?,
+            _ => self.review.correct_start(&self.other()?.clone(), &game, start)?,
+        };
+        self.note(note);
+        Ok(())
     }
 
-    pub fn describe(&self) -> Result<Value> {
-        let turn = |turn: &Turn| {
-            let (frame, picture) = self.review.witness(turn);
-            json!({
-                "player": turn.player, "board": turn.board, "at": turn.square.map(|at| [at.row, at.col]),
-                "picture": picture, "frame": frame, "is_told": turn.is_told,
-                "place": turn.square.and_then(|square| self.place(frame, square)),
-                "doubt": turn.doubt.map(|doubt| doubt.to_string()),
-            })
-        };
-        let game = |game: Transcript| {
-            json!({
-                "start": game.start.board, "turns": Vec::from_iter(game.turns.iter().map(turn)),
-                "unexplained": Vec::from_iter(game.unexplained.iter().map(|at| [at.row, at.col])),
-            })
-        };
-        Ok(json!({
-            "revision": self.revision, "is_go": self.gomoku.is_none(), "corrections": self.review.corrections().len(),
-            "games": Vec::from_iter(self.games.iter().map(|one| game(self.shown(one)))),
-            "warnings": self.warnings, "heading": self.folder.load::<Heading>(HEADING)?.unwrap_or_default(),
-        }))
+    fn note(&mut self, note: Note) {
+        self.notes.push(Note { words: note.words.chars().take(LONGEST_NOTE).collect(), ..note });
     }
 
-    pub fn sgf(&self, heading: Heading) -> Result<String> {
-        let given = |text: String| Some(text).filter(|text| !text.trim().is_empty());
-        let header = sgf::Header {
-            black: given(heading.black),
-            white: given(heading.white),
-            komi: given(heading.komi).map(|text| points(&text).context("komi")).transpose()?,
-            result: given(heading.result)
-                .map(|text| result(&text).context("result"))
-                .transpose()?,
-        };
-        let kind = if self.gomoku.is_none() { sgf::Kind::Go } else { sgf::Kind::Gomoku };
-        Ok(self.games.iter().map(|game| sgf::write(game, kind, &header)).collect())
+    pub(super) fn shown(&self, game: &Transcript) -> Transcript {
+        if let Rules::Go(_) = self.rules { game.clone().with_handicap() } else { game.clone() }
     }
-}
-
-fn gomoku(size: Size) -> Result<BoardGame> {
-    let rules = kibitz_games::find("gomoku").context("gomoku is not built in")?.resized(size)?;
-    Ok(BoardGame::new(&rules)?)
 }

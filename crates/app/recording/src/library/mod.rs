@@ -1,8 +1,12 @@
 //! All of this user's recordings. Each is first uploaded, then read, and then corrected.
 
 mod correcting;
+mod heading;
 mod reading;
+mod rules;
+mod sheet;
 mod store;
+mod unknown;
 mod upload;
 
 use std::cmp::Reverse;
@@ -12,16 +16,22 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
+use kibitz_board::{Board, Position};
+use kibitz_reader::Kind;
+use kibitz_rules::Setting;
+use serde::Deserialize;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use self::correcting::OpenRecording;
-use self::reading::{Reading, Source};
-use self::store::{EVIDENCE, Folder, HEADING, NAME, UPLOADS};
+use self::reading::{Failure, Reading, Source};
+use self::store::{EVIDENCE, Folder, HEADINGS, NAME, UNREAD, UPLOADS};
 use self::upload::Upload;
 use crate::Aim;
 
-pub use self::correcting::{Change, Heading};
+pub use self::correcting::{Change, Note};
+pub use self::heading::Heading;
+pub use self::rules::Choice;
 pub use self::store::Id;
 pub use self::upload::MAX_UPLOAD_BYTES;
 
@@ -33,10 +43,21 @@ pub struct Recordings {
     open: Arc<Mutex<BTreeMap<Id, Stage>>>,
 }
 
+/// What a person says of a board that has not been found.
+#[derive(Deserialize)]
+pub struct Pointing {
+    /// As shares of the first picture's width and height.
+    corners: [[f64; 2]; 4],
+    /// As typed; perhaps empty.
+    size: String,
+    /// Whether its pieces stand in cells, and not where lines cross.
+    has_cells: bool,
+}
+
 enum Stage {
     Uploading(Upload),
     Reading(Reading),
-    Failed(String),
+    Failed(Failure),
     Read(Box<OpenRecording>),
 }
 
@@ -70,7 +91,8 @@ impl Recordings {
                 continue;
             };
             let folder = self.folder(&id);
-            let is_reading = matches!(self.stages().get(&id), Some(Stage::Reading(_)));
+            let is_reading =
+                matches!(self.stages().get(&id), Some(Stage::Reading(_) | Stage::Failed(_)));
             if folder.has(EVIDENCE) || folder.has(UPLOADS) || is_reading {
                 let name = folder.load(NAME).ok().flatten().unwrap_or_else(|| id.to_string());
                 found.push((Reverse(folder.changed()), json!({"id": id, "name": name})));
@@ -133,8 +155,8 @@ impl Recordings {
         Ok(())
     }
 
-    /// How far its reading is, or why that has failed, or else its games.
-    pub fn state(&self, id: &Id) -> Result<Value> {
+    /// How far its reading is, or why that has failed, or else its games, with their setting.
+    pub fn state(&self, id: &Id, describe: fn(&Setting) -> Value) -> Result<Value> {
         let (folder, mut stages) = (self.folder(id), self.stages());
         if !stages.contains_key(id) && folder.has(UPLOADS) {
             let reading = Reading::start(&folder, Source::Uploads, self.aim.clone())?;
@@ -144,20 +166,58 @@ impl Recordings {
             match reading.result() {
                 None => return Ok(json!({"progress": reading.progress()})),
                 Some(Ok(())) => drop(stages.remove(id)),
-                Some(Err(error)) => {
-                    drop(stages.insert(id.clone(), Stage::Failed(format!("{error:#}"))))
-                }
+                Some(Err(failure)) => drop(stages.insert(id.clone(), Stage::Failed(failure))),
             }
         }
         if let Some(Stage::Failed(failure)) = stages.get(id) {
-            return Ok(json!({"failure": failure}));
+            let state = json!({"failure": failure.message, "has_picture": failure.retry.is_some()});
+            // With nothing to be done about it, a failure is told once.
+            if failure.retry.is_none() {
+                stages.remove(id);
+            }
+            return Ok(state);
         }
         drop(stages);
+        if !folder.root().exists() {
+            return Ok(json!({"is_gone": true}));
+        }
         if !folder.has(EVIDENCE) && folder.lock_file()?.try_lock().is_err() {
             // Another server is reading it.
             return Ok(json!({"progress": 0}));
         }
-        self.with_open(id, |recording| Ok(json!({"sheet": recording.describe()?})))
+        self.with_open(id, |recording| {
+            Ok(json!({"sheet": recording.describe()?, "setting": recording.setting().as_ref().map(describe)}))
+        })
+    }
+
+    /// Reads one again in which no board was found.
+    pub fn point_out(
+        &self,
+        id: &Id,
+        Pointing { corners, size, has_cells }: Pointing,
+    ) -> Result<()> {
+        let mut stages = self.stages();
+        let Some(Stage::Failed(Failure { retry: Some((source, picture)), .. })) = stages.get(id)
+        else {
+            anyhow::bail!("this recording needs no corners");
+        };
+        ensure!(
+            corners.as_flattened().iter().all(|share| (-1.0..=2.0).contains(share)),
+            "a corner is far outside the picture"
+        );
+        let mut aim = self.aim.pointed(corners, *picture);
+        let size = Some(size.trim()).filter(|text| !text.is_empty()).map(str::parse).transpose();
+        aim.size = size.map_err(anyhow::Error::msg).context("the size")?.or(aim.size);
+        aim.kind = Some(if has_cells { Kind::Cells } else { Kind::Go });
+        let reading = Reading::start(&self.folder(id), source.clone(), aim)?;
+        stages.remove(id);
+        stages.extend(reading.map(|reading| (id.clone(), Stage::Reading(reading))));
+        Ok(())
+    }
+
+    /// The first picture of one in which no board was found.
+    pub fn unread_jpeg(&self, id: &Id) -> Result<Vec<u8>> {
+        fs::read(self.folder(id).path(UNREAD)).context("there is no such picture")
     }
 
     /// No other request, to this server or another, has the recording during `work`.
@@ -187,14 +247,23 @@ impl Recordings {
         self.with_open(id, |recording| recording.change(revision, change))
     }
 
-    /// Stores what has been typed for the head of its record.
-    pub fn set_heading(&self, id: &Id, heading: Heading) -> Result<()> {
-        self.folder(id).save(HEADING, heading)
+    /// Stores what has been typed for the head of one game's record.
+    pub fn set_heading(&self, id: &Id, game: usize, heading: Heading) -> Result<()> {
+        self.with_open(id, |recording| {
+            let mut all = Heading::all(&recording.folder, recording.games.len())?;
+            *all.get_mut(game).context("the record has no such game")? = heading;
+            recording.folder.save(HEADINGS, all)
+        })
     }
 
-    /// Its games as SGF.
-    pub fn sgf(&self, id: &Id, heading: Heading) -> Result<String> {
-        self.with_open(id, |recording| recording.sgf(heading))
+    /// Its games, in the format that their players use.
+    pub fn record(&self, id: &Id) -> Result<String> {
+        self.with_open(id, |recording| recording.record())
+    }
+
+    /// The position before a turn of one of its games, and the boards that the rules allow after it.
+    pub fn moves(&self, id: &Id, game: usize, turn: usize) -> Result<(Position, Vec<Board>)> {
+        self.with_open(id, |recording| recording.moves(game, turn))
     }
 
     /// The picture that shows a frame.

@@ -7,14 +7,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use image::codecs::jpeg::JpegEncoder;
 use image::{RgbImage, imageops};
 use indicatif::ProgressBar;
-use kibitz_recorder::{Frame, Review};
+use kibitz_recorder::Frame;
 use serde::{Deserialize, Serialize};
 
-use super::store::{EVIDENCE, Folder, UPLOADS};
+use super::store::{EVIDENCE, Folder, UNREAD, UPLOADS};
+use crate::film::Film;
 use crate::viewing::{BAR_STEPS, Viewing};
 use crate::{Aim, Eye};
 
@@ -29,6 +30,9 @@ pub struct Evidence {
     pub frames: Vec<Frame>,
     pub places: Places,
     pub warnings: Vec<String>,
+    /// What the frames are from, if they are of a board of cells.
+    #[serde(default)]
+    pub cells: Option<kibitz_recorder::Source>,
 }
 
 /// By the frame of each kept picture, where each square is in it, as shares of its width and height. A
@@ -39,6 +43,7 @@ pub fn picture_path(folder: &Folder, frame: usize) -> PathBuf {
     folder.path(&format!("{frame}.jpg"))
 }
 
+#[derive(Clone)]
 pub enum Source {
     /// They are in the recording's folder, until they have been read.
     Uploads,
@@ -49,7 +54,14 @@ pub enum Source {
 pub struct Reading {
     bar: ProgressBar,
     is_dropped: Arc<AtomicBool>,
-    reader: Option<JoinHandle<Result<()>>>,
+    reader: Option<JoinHandle<Result<(), Failure>>>,
+}
+
+/// Why a recording has not been read.
+pub struct Failure {
+    pub message: String,
+    /// If it has a picture, in which a person can point the board out: where that is from, and its size.
+    pub retry: Option<(Source, [f64; 2])>,
 }
 
 impl Reading {
@@ -67,26 +79,36 @@ impl Reading {
             let place = uploads.display().to_string();
             let plainly =
                 |text: &str| text.replace(&format!("{place}/"), "").replace(&place, "the upload");
-            let paths = match source {
+            let paths = match &source {
                 Source::Uploads => vec![uploads.clone()],
-                Source::Files(paths) => paths,
+                Source::Files(paths) => paths.clone(),
             };
             let view = || {
                 let stills = Box::new(kibitz_footage::open(&paths, &Default::default())?);
-                let mut viewing =
-                    Viewing::new(stills, Eye::new(aim, None), shared.0, shared.1.clone());
+                let mut viewing = Viewing::new(
+                    stills,
+                    Eye::new(aim.clone().at_whole_board(), None),
+                    shared.0,
+                    shared.1.clone(),
+                );
                 let mut evidence = read(&mut viewing, &folder)?;
                 evidence.warnings = viewing.warnings().iter().map(|text| plainly(text)).collect();
                 folder.save(EVIDENCE, evidence)
             };
-            let result = view();
             // What cannot be removed does no harm.
-            match &result {
-                Ok(()) => drop(fs::remove_dir_all(&uploads)),
-                Err(_) if shared.1.load(Ordering::Relaxed) => {}
-                Err(_) => drop(folder.remove()),
+            let Err(error) = view() else {
+                drop((fs::remove_dir_all(&uploads), fs::remove_file(folder.path(UNREAD))));
+                return Ok(());
+            };
+            let is_wanted = !shared.1.load(Ordering::Relaxed);
+            let size = is_wanted.then(|| keep_first_picture(&paths, &aim, &folder)).flatten();
+            if is_wanted && size.is_none() {
+                drop(folder.remove());
             }
-            result.map_err(|error| anyhow!(plainly(&format!("{error:#}"))))
+            Err(Failure {
+                message: plainly(&format!("{error:#}")),
+                retry: size.map(|size| (source, size)),
+            })
         });
         Ok(Some(Self { bar, is_dropped, reader: Some(reader) }))
     }
@@ -97,9 +119,10 @@ impl Reading {
     }
 
     /// How it went, once it is over.
-    pub fn result(&mut self) -> Option<Result<()>> {
+    pub fn result(&mut self) -> Option<Result<(), Failure>> {
         let reader = self.reader.take_if(|reader| reader.is_finished())?;
-        Some(reader.join().unwrap_or_else(|_| Err(anyhow!("the reader has crashed"))))
+        let crash = |_| Err(Failure { message: "the reader has crashed".into(), retry: None });
+        Some(reader.join().unwrap_or_else(crash))
     }
 }
 
@@ -110,12 +133,24 @@ impl Drop for Reading {
     }
 }
 
+/// Gives the width and height of its original.
+fn keep_first_picture(paths: &[PathBuf], aim: &Aim, folder: &Folder) -> Option<[f64; 2]> {
+    let still = kibitz_footage::open(paths, &Default::default()).ok()?.find_map(Result::ok)?;
+    let size =
+        [still.picture.width(), still.picture.height()].map(|side| f64::from(side) / still.scale);
+    fs::write(folder.path(UNREAD), small_jpeg(&aim.turn(still.picture)).ok()?).ok().map(|()| size)
+}
+
 fn read(viewing: &mut Viewing, folder: &Folder) -> Result<Evidence> {
-    let (mut review, mut places) = (None, Places::new());
+    let (mut film, mut places, mut last, mut first) = (Film::default(), Places::new(), None, None);
     for number in 0.. {
         let Some(seen) = viewing.next_seen()? else { break };
-        viewing.eye.check_go()?;
-        if review.get_or_insert_with(|| Review::new(seen.size())).see(seen.frame(&viewing.eye)) {
+        if !viewing.eye.has_cells() {
+            viewing.eye.check_go()?;
+        }
+        first.get_or_insert((seen.size(), seen.source));
+        let frame = seen.frame(&viewing.eye);
+        if last.as_ref().is_none_or(|last| !frame.repeats(last)) {
             let (grid, (width, height)) =
                 (viewing.eye.grid().context("the board is lost")?, seen.picture.dimensions());
             let pixels = seen.size().squares().map(|square| grid.pixel_of(square));
@@ -127,10 +162,17 @@ fn read(viewing: &mut Viewing, folder: &Folder) -> Result<Evidence> {
             );
             fs::write(picture_path(folder, number), small_jpeg(&seen.picture)?)?;
         }
+        last = Some(frame);
+        film.add(seen);
     }
-    let review = review.filter(|_| !viewing.is_interrupted()).context("interrupted")?;
-    let size = [review.size().rows(), review.size().cols()];
-    Ok(Evidence { size, frames: review.frames().to_vec(), places, warnings: Vec::new() })
+    let (size, source) = first.filter(|_| !viewing.is_interrupted()).context("interrupted")?;
+    Ok(Evidence {
+        size: [size.rows(), size.cols()],
+        frames: film.frames(&viewing.eye).collect(),
+        places,
+        warnings: Vec::new(),
+        cells: viewing.eye.has_cells().then_some(source),
+    })
 }
 
 fn small_jpeg(picture: &RgbImage) -> Result<Vec<u8>> {

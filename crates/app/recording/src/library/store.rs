@@ -18,7 +18,11 @@ pub const UPLOADS: &str = "uploads";
 /// What the pictures show. It is written once, when all of them have been read.
 pub const EVIDENCE: &str = "evidence.json";
 pub const CORRECTIONS: &str = "corrections.json";
+/// One for each game; and one for those that have none there.
+pub const HEADINGS: &str = "headings.json";
 pub const HEADING: &str = "heading.json";
+/// The first picture, while no board has been found in it.
+pub const UNREAD: &str = "unread.jpg";
 
 /// The name of a recording's folder: hexadecimal digits.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

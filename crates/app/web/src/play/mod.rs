@@ -77,12 +77,7 @@ fn moves(played: &Played) -> Result<Value> {
         kibitz_playing::Answer::new(game, &state);
     let last = last_move(game, &boards);
     named.check()?;
-    ensure!(nexts.len() <= MOST_MOVES, "there are over {MOST_MOVES} moves, too many for the page");
-    let (mut moves, mut hands) = (Vec::new(), serde_json::Map::new());
-    for (board, series) in nexts.iter().zip(clicks(&state, &nexts)) {
-        let series = series.iter().map(|clicks| describe_clicks(game.size(), clicks));
-        moves.push(json!({"board": board, "series": Vec::from_iter(series)}));
-    }
+    let (moves, mut hands) = (with_clicks(&state, &nexts)?, serde_json::Map::new());
     for &(piece, _) in &game.setting().hands {
         hands.insert(piece.letter().into(), game.hand(&state, piece).into());
     }
@@ -93,6 +88,16 @@ fn moves(played: &Played) -> Result<Value> {
         "hands": hands,
         "last": last,
     }))
+}
+
+/// Each of the boards `nexts`, with the series of clicks that lead to it.
+pub fn with_clicks(position: &Position, nexts: &[Board]) -> Result<Value> {
+    ensure!(nexts.len() <= MOST_MOVES, "there are over {MOST_MOVES} moves, too many for the page");
+    let moves = nexts.iter().zip(clicks(position, nexts)).map(|(board, series)| {
+        let series = series.iter().map(|clicks| describe_clicks(board.size(), clicks));
+        json!({"board": board, "series": Vec::from_iter(series)})
+    });
+    Ok(moves.collect())
 }
 
 /// The name of the move that led to the last of `boards`.

@@ -53,7 +53,7 @@ fn played(game: &impl Recordable, board: Board, player: Player, square: Square) 
 
 /// The doubt that a comment tells of, and the picture that it names.
 fn doubt(comment: &str) -> Option<(Doubt, String)> {
-    [Doubt::Unseen, Doubt::Rival, Doubt::Gone].into_iter().find_map(|doubt| {
+    [Doubt::Unseen, Doubt::Rival, Doubt::Gone, Doubt::TakenBack].into_iter().find_map(|doubt| {
         let picture = comment.strip_prefix(&format!("Doubtful: {doubt}. See "))?;
         Some((doubt, picture.strip_suffix('.')?.to_owned()))
     })

@@ -56,15 +56,23 @@ fn tree(
         property("PB", header.black.as_ref()),
         property("PW", header.white.as_ref()),
         property("KM", header.komi),
-        property("RE", header.result.clone().or(outcome)),
+        property("RE", header.result.clone().map(in_sgf).or(outcome)),
         edits(&empty, start),
         property("PL", (!is_usual).then(|| colour(game.start.to_move))),
     ];
     let moves = game.boards().zip(&game.turns).map(|(before, turn)| {
-        let comment = turn.doubt.map(|doubt| format!("Doubtful: {doubt}. See {}.", turn.frame));
-        format!("\n;{}{}", node(&before, turn), property("C", comment))
+        format!("\n;{}{}", node(&before, turn), property("C", turn.comment()))
     });
     root.into_iter().chain(moves).chain(["\n)\n".into()]).collect()
+}
+
+/// A result that may be written as in chess, where 1 is for the side that moves first.
+fn in_sgf(result: String) -> String {
+    match &*result {
+        "1-0" => "B+".into(),
+        "0-1" => "W+".into(),
+        _ => result,
+    }
 }
 
 fn placement(player: Player, square: Option<Square>) -> String {

@@ -1,10 +1,9 @@
 //! Where the games of a recording begin and end.
 
-use kibitz_board::{Board, Player};
+use kibitz_board::{Board, Player, Symmetry};
 
 use super::Shown;
 use super::step::{Deed, Habits, Step};
-use super::symmetry::Symmetry;
 
 /// A new game may first be seen after so many turns.
 const LATE: usize = 2;

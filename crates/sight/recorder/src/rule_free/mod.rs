@@ -25,12 +25,14 @@ mod turns;
 use std::ops::Range;
 use std::sync::Arc;
 
-use kibitz_board::{Board, Player, Size};
+use kibitz_board::{Board, Player, Size, Symmetry};
 use kibitz_records::log::{Unsure, Watched};
+use serde::{Deserialize, Serialize};
 
 use self::smoothing::Evidence;
-pub use self::symmetry::{Symmetry, align};
-use crate::frame::{from_least, index};
+pub use self::symmetry::align;
+pub(crate) use self::symmetry::{align_and_tell, misread_way_to, symmetry_showing};
+use crate::frame::{Looks, from_least, index};
 use crate::{Cost, Frame};
 
 /// What a video's frame counts for while a hand is over the board, and may be holding a piece.
@@ -45,7 +47,7 @@ const LASTING: f32 = 0.8;
 const UNSURE: f64 = 0.9;
 
 /// What a frame is from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Source {
     /// It was taken on purpose, most likely between two turns.
     Photo,
@@ -60,7 +62,7 @@ pub struct Watcher {
     stills: Vec<Still>,
 }
 
-/// Frames in a row that plainly show the same.
+/// Frames in a row that agree.
 #[derive(Debug, Clone)]
 struct Still {
     /// With their mean costs, and the first one's name.
@@ -80,6 +82,8 @@ pub struct Filmed {
     pub frames: [Arc<str>; 2],
     /// How many frames came before the first of those.
     pub start: usize,
+    /// For each board that frames show, the number of the first of those, and how its pieces look.
+    pub pictured: Vec<Option<(usize, Looks)>>,
 }
 
 /// A board, and the stills that show it.
@@ -103,7 +107,7 @@ impl Watcher {
     pub fn see(&mut self, frame: Frame, source: Source) {
         assert_eq!(frame.costs.len(), self.size.area(), "a frame of another board");
         match self.stills.last_mut() {
-            Some(last) if source == Source::Video && frame.repeats(&last.frame) => {
+            Some(last) if source == Source::Video && frame.agrees_with(&last.frame) => {
                 last.count += 1;
                 for (mean, new) in
                     last.frame.costs.as_flattened_mut().iter_mut().zip(frame.costs.as_flattened())
@@ -128,6 +132,21 @@ impl Watcher {
         let shown = step::at_rest(&shown, |shown| &shown.board);
         let games = bounds::games(&shown, &habits).into_iter();
         games.filter_map(|game| self.filmed(game, &habits)).collect()
+    }
+
+    /// A frame for each still, with its number, whose evidence counts for as much as the still does. One that
+    /// counts for more than a picture comes twice.
+    pub(crate) fn weighed(&self) -> Vec<(usize, Frame)> {
+        let (mut frames, mut number) = (Vec::new(), 0);
+        for (still, Evidence { weight, .. }) in self.stills.iter().zip(self.evidence()) {
+            let mut frame = still.frame.clone();
+            frame.costs.as_flattened_mut().iter_mut().for_each(|cost| *cost *= weight.min(1.0));
+            let again = Frame { told: Vec::new(), start: None, ..frame.clone() };
+            frames.push((number, frame));
+            frames.extend((weight >= MOST_WEIGHT).then_some((number, again)));
+            number += still.count as usize;
+        }
+        frames
     }
 
     fn evidence(&self) -> Vec<Evidence<'_>> {
@@ -172,9 +191,18 @@ impl Watcher {
         let names = [shown.first()?, shown.last()?]
             .map(|end| self.stills[end.stills.start].frame.name.clone());
         let naming = Symmetry { swaps_sides: opener != Player::X, ..Symmetry::default() };
-        let start =
-            self.stills[..shown[0].stills.start].iter().map(|still| still.count as usize).sum();
-        Some(Filmed { watched: naming.of_game(&watched), opener, frames: names, start })
+        let number = |still: usize| self.stills[..still].iter().map(|own| own.count as usize).sum();
+        let picture = |own: &Range<usize>| {
+            let longest = self.stills[own.clone()].iter().max_by_key(|still| still.count)?;
+            Some((number(own.start), longest.frame.looks.clone()))
+        };
+        Some(Filmed {
+            watched: symmetry::turn_game(naming, &watched),
+            opener,
+            frames: names,
+            start: number(shown[0].stills.start),
+            pictured: stills.iter().map(picture).collect(),
+        })
     }
 
     /// The squares of `board` that its `stills` do not bear out, the least probable first.

@@ -1,142 +1,69 @@
 //! The same game from another side of the table, or with the colours changed over.
 
-use kibitz_board::{Board, Outcome, Player, Recordable, Size, Square};
+use kibitz_board::{Board, Player, Square, Symmetry};
 use kibitz_records::log::{Notes, Record, Unsure, Watched};
 
-use super::Filmed;
 use super::step::Step;
 use crate::Frame;
+use crate::frame::turned_belief;
 
-/// So many turns of a game are enough to show which way round it is.
-const TELLING_TURNS: usize = 40;
+/// A start may be misread on one in so many squares.
+const MISREAD: usize = 10;
 
 /// A game is still on the board if this share of the squares that it has changed are as it left them.
 const STILL_THERE: f32 = 0.75;
 
-/// A way to turn a board, and to name its sides.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Symmetry {
-    /// Clockwise.
-    pub quarter_turns: u8,
-    /// Left for right, before it is turned.
-    pub is_mirrored: bool,
-    /// x for o.
-    pub swaps_sides: bool,
+/// The symmetry under which `frame` shows `board`, if there is one. The game began with `start`.
+pub(crate) fn symmetry_showing(frame: &Frame, board: &Board, start: &Board) -> Option<Symmetry> {
+    let (size, changed) = (board.size(), board.differences(start));
+    let misses = |symmetry: &Symmetry| {
+        let shown = Vec::from_iter(frame.turned(*symmetry, size).plain());
+        let differs = |&&square: &&Square| shown[size.index(square)] != Some(board.at(square));
+        changed.iter().filter(differs).count()
+    };
+    let best = Symmetry::all(size).min_by_key(misses)?;
+    let alike = (changed.len() - misses(&best)) as f32;
+    (alike > 0.0 && alike >= STILL_THERE * changed.len() as f32).then_some(best)
 }
 
-impl Symmetry {
-    /// Those that keep a board's size, the plainest first.
-    fn all(size: Size) -> impl Iterator<Item = Self> + Clone {
-        let all = (0..16_u8).map(|bits| Self {
-            quarter_turns: [0, 2, 1, 3][usize::from(bits / 2 % 4)],
-            is_mirrored: bits >= 8,
-            swaps_sides: bits % 2 == 1,
-        });
-        all.filter(move |symmetry| symmetry.quarter_turns % 2 == 0 || size == size.transposed())
-    }
-
-    /// The one under which the pictures of `filmed` fit `game` best: by its start, its opener and its legal turns.
-    pub fn fitting(game: &impl Recordable, filmed: &Filmed) -> Self {
-        let initial = game.initial();
-        let (start, first) = (game.board(&initial), game.to_move(&initial));
-        let fit = |symmetry: &Self| {
-            let stretches = symmetry.of_game(&filmed.watched).stretches();
-            let turns = stretches.iter().flat_map(|(_, record)| {
-                record.states(game).into_iter().zip(record.boards.iter().skip(1))
-            });
-            let is_legal = |(state, next): &(_, &Board)| game.moves(state).contains(next);
-            let astray = start.differences(&stretches[0].1.boards[0]).len();
-            let opens = symmetry.of_side(Player::X) == first;
-            2 * (turns.take(TELLING_TURNS).filter(is_legal).count() as isize - astray as isize)
-                + isize::from(opens)
-        };
-        let best =
-            Self::all(start.size()).min_by_key(|symmetry| -fit(symmetry)).unwrap_or_default();
-        Self { swaps_sides: best.swaps_sides != (filmed.opener != Player::X), ..best }
-    }
-
-    /// The one under which `frame` shows `board`, if there is one. The game began with `start`.
-    pub(crate) fn showing(frame: &Frame, board: &Board, start: &Board) -> Option<Self> {
-        let (size, changed) = (board.size(), board.differences(start));
-        let misses = |symmetry: &Self| {
-            let shown = Vec::from_iter(symmetry.of_frame(size, frame).plain());
-            let differs = |&&square: &&Square| shown[size.index(square)] != Some(board.at(square));
-            changed.iter().filter(differs).count()
-        };
-        let best = Self::all(size).min_by_key(misses)?;
-        let alike = (changed.len() - misses(&best)) as f32;
-        (alike > 0.0 && alike >= STILL_THERE * changed.len() as f32).then_some(best)
-    }
-
-    fn of_side(self, side: Player) -> Player {
-        side.after(self.swaps_sides.into())
-    }
-
-    /// Where a square goes.
-    fn of_square(self, size: Size, mut square: Square) -> Square {
-        let mut size = size;
-        if self.is_mirrored {
-            square.col = size.cols() - 1 - square.col;
-        }
-        for _ in 0..self.quarter_turns {
-            (square, size) =
-                (Square { row: square.col, col: size.rows() - 1 - square.row }, size.transposed());
-        }
-        square
-    }
-
-    fn of_belief<T>(self, [empty, x, o]: [T; 3]) -> [T; 3] {
-        if self.swaps_sides { [empty, o, x] } else { [empty, x, o] }
-    }
-
-    pub(super) fn of_board(self, board: &Board) -> Board {
-        let size = board.size();
-        size.squares().fold(Board::empty(size), |turned, square| {
-            turned
-                .with(self.of_square(size, square), board.at(square).map(|side| self.of_side(side)))
-        })
-    }
-
-    /// A frame of a board of `size`.
-    pub fn of_frame(self, size: Size, frame: &Frame) -> Frame {
-        let mut turned = frame.clone();
-        for (square, &costs) in size.squares().zip(&frame.costs) {
-            turned.costs[size.index(self.of_square(size, square))] = self.of_belief(costs);
-        }
-        turned
-    }
-
-    pub(super) fn of_game(self, Watched { record, notes }: &Watched) -> Watched {
-        let unsure = |&Unsure { turn, square, belief }: &Unsure| Unsure {
-            turn,
-            square: self.of_square(record.boards[turn].size(), square),
-            belief: self.of_belief(belief),
-        };
-        let outcome = |outcome| match outcome {
-            Outcome::Win(side) => Outcome::Win(self.of_side(side)),
-            Outcome::Draw => Outcome::Draw,
-        };
-        Watched {
-            record: Record {
-                first: self.of_side(record.first),
-                boards: record.boards.iter().map(|board| self.of_board(board)).collect(),
-                outcome: record.outcome.map(outcome),
-            },
-            notes: Notes { unsure: notes.unsure.iter().map(unsure).collect(), ..notes.clone() },
-        }
+pub(super) fn turn_game(symmetry: Symmetry, Watched { record, notes }: &Watched) -> Watched {
+    let unsure = |&Unsure { turn, square, belief }: &Unsure| Unsure {
+        turn,
+        square: symmetry.of_square(record.boards[turn].size(), square),
+        belief: turned_belief(symmetry, belief),
+    };
+    Watched {
+        record: Record {
+            first: symmetry.of_side(record.first),
+            boards: record.boards.iter().map(|board| symmetry.of_board(board)).collect(),
+            outcome: record.outcome.map(|outcome| symmetry.of_outcome(outcome)),
+        },
+        notes: Notes { unsure: notes.unsure.iter().map(unsure).collect(), ..notes.clone() },
     }
 }
 
 /// Turns `games` so that they have one start, wherever the camera stood, and gives that start to a game
 /// that was first seen a turn after it. It is `known`, or else the first board that suits most of them.
 pub fn align(games: &mut [Watched], known: Option<Board>) {
+    align_and_tell(games, known);
+}
+
+/// The same, giving the symmetry under which each has been turned.
+pub(crate) fn align_and_tell(games: &mut [Watched], known: Option<Board>) -> Vec<Symmetry> {
+    let mut turns = vec![Symmetry::default(); games.len()];
     let firsts = Vec::from_iter(games.iter().map(|game| game.record.boards[0]));
     let suited = |start: &&Board| games.iter().filter(|game| way_to(start, game).is_some()).count();
-    let Some(start) = known.or(firsts.iter().rev().max_by_key(suited).copied()) else { return };
-    for game in games {
-        let Some(symmetry) = way_to(&start, game) else { continue };
-        *game = symmetry.of_game(game);
-        if game.record.boards[0] != start {
+    let Some(start) = known.or(firsts.iter().rev().max_by_key(suited).copied()) else {
+        return turns;
+    };
+    for (game, turn) in games.iter_mut().zip(&mut turns) {
+        let exact = way_to(&start, game);
+        let Some(symmetry) = exact.or_else(|| misread_way_to(&start, &game.record.boards[0]))
+        else {
+            continue;
+        };
+        (*game, *turn) = (turn_game(symmetry, game), symmetry);
+        if exact.is_some() && game.record.boards[0] != start {
             game.record.boards.insert(0, start);
             game.record.first = Player::X;
             let Notes { gaps, inferred, unsure, .. } = &mut game.notes;
@@ -147,6 +74,7 @@ pub fn align(games: &mut [Watched], known: Option<Board>) {
             inferred.insert(0, 0);
         }
     }
+    turns
 }
 
 /// The symmetry under which `game` begins with `start`, or else one turn of x after it.
@@ -158,9 +86,27 @@ fn way_to(start: &Board, game: &Watched) -> Option<Symmetry> {
     let mut turns = Symmetry::all(first.size()).filter(|symmetry| !symmetry.is_mirrored);
     let is_at_start =
         |symmetry: &Symmetry| !symmetry.swaps_sides && symmetry.of_board(first) == *start;
+    // Where pieces move, a start that lacks a piece has been misread, and is not one turn earlier.
+    let is_usual = |main| {
+        let deeds =
+            game.record.boards.array_windows().filter_map(|[a, b]| Step::between(a, b).deeds());
+        let (alike, all) =
+            deeds.fold((0, 0), |(alike, all), own| (alike + usize::from(own.0 == main), all + 1));
+        4 * alike >= all
+    };
     let is_a_turn_on = |symmetry: &Symmetry| {
         let step = Step::between(start, &symmetry.of_board(first));
-        symmetry.swaps_sides && step.deeds().is_some() && step.mover() == Some(Player::X)
+        symmetry.swaps_sides
+            && step.deeds().is_some_and(|own| is_usual(own.0))
+            && step.mover() == Some(Player::X)
     };
     turns.clone().find(is_at_start).or_else(|| turns.find(is_a_turn_on))
+}
+
+/// The turn under which `first` is nearest to `start`, if it may be a misreading of it.
+pub(crate) fn misread_way_to(start: &Board, first: &Board) -> Option<Symmetry> {
+    let turns = Symmetry::all(first.size()).filter(|turn| !turn.swaps_sides && !turn.is_mirrored);
+    let misread = |turn: &Symmetry| turn.of_board(first).differences(start).len();
+    let nearest = turns.filter(|_| first.size() == start.size()).min_by_key(misread);
+    nearest.filter(|turn| misread(turn) <= start.size().area() / MISREAD)
 }

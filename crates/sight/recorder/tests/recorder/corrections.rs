@@ -111,8 +111,8 @@ fn a_correction_that_cannot_be_changes_nothing() {
 #[test]
 fn a_move_under_a_hand_is_checked_by_the_frame_that_first_shows_it() {
     let review = review(&["...../.....", "??.../??...", "??..o/??...", "x...o/....."]);
-    let turns = game(&review).turns;
-    assert_eq!(Vec::from_iter(turns.iter().map(|turn| review.witness(turn).0)), [9, 6]);
+    let game = game(&review);
+    assert_eq!(Vec::from_iter(game.turns.iter().map(|turn| review.witness(&game, turn).0)), [9, 6]);
 }
 
 #[test]

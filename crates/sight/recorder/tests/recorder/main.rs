@@ -1,7 +1,9 @@
 //! Recording, from frames that are written out or made up.
 
+mod chess;
 mod corrections;
 mod games;
+mod kinds;
 mod rule_free;
 mod rules;
 mod sgf;

@@ -1,7 +1,8 @@
 //! Games that are found with no rules known.
 
-use kibitz_board::{Board, Game, Player, Size, Square};
-use kibitz_recorder::{Filmed, Frame, Source, Symmetry, Watcher, align};
+use kibitz_board::{Board, Player, Size, Square, Symmetry};
+use kibitz_recorder::{Filmed, Frame, Source, Watcher, align, any_way_round};
+use kibitz_records::log::Record;
 use kibitz_records::log::{Gap, Watched};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -213,17 +214,31 @@ fn games_from_other_sides_of_the_table_and_a_turn_late_get_one_start() {
 }
 
 #[test]
+fn a_game_whose_start_is_misread_is_turned_and_does_not_give_that_start_to_the_others() {
+    let truth = [0, 1, 2].map(|number| random("breakthrough", number));
+    let mut games = truth
+        .clone()
+        .map(|boards| Watched::from(Record { first: Player::X, boards, outcome: None }));
+    let first = &mut games[0].record.boards[0];
+    *first = first.with(first.squares_with(Some(Player::X)).next().unwrap(), None);
+    let aside = Symmetry { quarter_turns: 1, ..Symmetry::default() };
+    games[0].record.boards.iter_mut().for_each(|board| *board = aside.of_board(board));
+    align(&mut games, None);
+    assert_eq!(games[0].record.boards[1..], truth[0][1..]);
+    assert_eq!(games[1].record.boards, truth[1]);
+}
+
+#[test]
 fn the_rules_say_which_way_up_a_board_is_and_which_colour_is_x() {
     let (game, boards) = (built_in("connect-four"), random("connect-four", 1));
     let upside_down = Symmetry { quarter_turns: 2, swaps_sides: true, is_mirrored: false };
-    let frames = boards
-        .iter()
-        .map(|board| upside_down.of_frame(game.size(), &Frame::showing("a photo", board)));
-    assert_eq!(
-        Symmetry::fitting(&game, &watch(game.size(), frames, Source::Photo)[0]),
-        upside_down
+    let frames = Vec::from_iter(
+        boards
+            .iter()
+            .map(|board| Frame::showing("a photo", board).turned(upside_down, game.size())),
     );
-    assert_eq!(game.initial().to_move, Player::X);
+    let found = any_way_round(&game, &frames, Source::Photo, None).unwrap();
+    assert_eq!((found[0].view, Vec::from_iter(found[0].boards())), (upside_down, boards));
 }
 
 #[test]
