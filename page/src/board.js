@@ -46,8 +46,13 @@ export function differences(board, other) {
   return pieces(board).flatMap((piece, square) => (piece === theirs[square] ? [] : [square]));
 }
 
-/** @type {Record<string, number[]>} */
-const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+/** @type {Record<string, number[]>} Down and to the right, by the arrow key. */
+export const STEPS = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
 const MARKS = /** @type {const} */ (["changed", "chosen", "open", "movable"]);
 
 /** A board in an element. */

@@ -1,5 +1,6 @@
 // Where no board has been found, a person drags four corners onto it.
 
+import { STEPS } from "./board.js";
 import { byId, make, onPress, say, sentence } from "./dom.js";
 import { post } from "./server.js";
 
@@ -12,8 +13,6 @@ const FIRST = [
 ];
 /** An arrow key moves a corner by this share of the picture. */
 const NUDGE = 0.005;
-/** @type {Record<string, number[]>} */
-const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const picture = byId("unread", HTMLImageElement);
 /** As shares of the picture's width and height. */
@@ -39,7 +38,7 @@ const handles = NAMES.map((name, index) =>
       event.preventDefault();
       place(
         index,
-        corners[index].map((share, axis) => share + NUDGE * step[axis]),
+        corners[index].map((share, axis) => share + NUDGE * step[1 - axis]),
       );
     },
   }),

@@ -52,9 +52,10 @@ impl SavedPractice {
 
     /// Writes its file, and gives the path.
     pub fn save(&self) -> Result<PathBuf> {
-        let path = folder()?.join(&self.name);
+        let folder = folder()?;
+        let path = folder.join(&self.name);
         kibitz_files::replace(&path, self.practice.save()?)?;
-        forget_oldest(&folder()?)?;
+        forget_oldest(&folder)?;
         Ok(path)
     }
 }

@@ -29,6 +29,9 @@ pub use thinker::{Advice, Analysis, Extent, Method, Thinker, thinker};
 /// How many threads a search or a practice uses, when it is limited by time.
 pub const CORES: usize = 2;
 
+/// A game that drags on is left after so many turns, as a draw. That is room for the largest board to fill.
+const LONGEST: usize = 500;
+
 /// What a thread has given. Its panic goes on in this one.
 fn joined<T>(thread: std::thread::ScopedJoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

@@ -11,6 +11,7 @@ use rand::rngs::SmallRng;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 
+use crate::LONGEST;
 use crate::form::{Cells, Form};
 
 /// The weight of exploring in UCT, for rewards from 0 to 1; and with RAVE, which explores by itself.
@@ -24,8 +25,6 @@ const RAVE_VISITS: f32 = 1000.0;
 const CHILDREN_A_VISIT: u32 = 12;
 /// Past this a tree stops growing, and the playouts go on from its leaves.
 const MAX_BYTES: usize = 256 << 20;
-/// A playout that drags on is a draw. This is room for the largest board to fill.
-const LONGEST: usize = 500;
 
 /// Playouts, and the half points that they gave the side that has just moved.
 #[derive(Clone, Copy, Default)]

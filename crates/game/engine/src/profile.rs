@@ -7,9 +7,9 @@ use kibitz_dice::Seed;
 use kibitz_rules::{Evaluator, Listing, MoveList, Packed};
 use rand::Rng;
 
+use crate::LONGEST;
+
 const GAMES: u32 = 40;
-/// Room for the largest board to fill.
-const LONGEST: usize = 500;
 /// So many positions in play, and the ends of all the games, are tried under each symmetry.
 const TRIED: usize = 60;
 /// A symmetry may fail in one of so many, as the mirror does in chess where a king may castle.

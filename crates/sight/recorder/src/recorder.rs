@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use kibitz_board::{Board, Position, Recordable, Symmetry};
+use kibitz_board::{Board, Recordable, Symmetry};
 use kibitz_records::Transcript;
 
 use crate::beam::Beam;
@@ -34,8 +34,6 @@ pub struct Recorder<'a, G: Recordable> {
     finished: Vec<Transcript>,
     /// The game that the first one goes on from.
     earlier: Option<Transcript>,
-    /// The position in which the first game is known to start.
-    told_start: Option<Position>,
     /// Turns each frame into the game's own view.
     view: Symmetry,
     /// Of the games that are finished.
@@ -53,15 +51,14 @@ impl<'a, G: Recordable> Recorder<'a, G> {
             playing: None,
             finished: Vec::new(),
             earlier: None,
-            told_start: None,
             view: Symmetry::default(),
             cost: 0.0,
         }
     }
 
     /// For frames that `view` turns into the game's own.
-    pub(crate) fn viewed(self, view: Symmetry, told_start: Option<Position>) -> Self {
-        Self { view, told_start, ..self }
+    pub(crate) fn viewed(self, view: Symmetry) -> Self {
+        Self { view, ..self }
     }
 
     /// Makes the first game go on from `earlier`, if the first frame shows that game still on the board.
@@ -146,8 +143,7 @@ impl<'a, G: Recordable> Recorder<'a, G> {
         }
         let outlook = outlook(frame.costs.len(), self.waiting.iter().map(|(_, later)| later));
         let present = Present { number, frame: &frame, outlook: &outlook };
-        let start =
-            frame.start.or(self.told_start.take()).or(self.earlier.as_ref().map(Transcript::end));
+        let start = frame.start.or(self.earlier.as_ref().map(Transcript::end));
         let begin = || match start {
             Some(position) => Beam::resuming(self.game, position, &present),
             None => Beam::new(self.game, &present),

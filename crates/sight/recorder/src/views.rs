@@ -90,16 +90,15 @@ fn follow<G: Recordable>(
     }
 
     let begin = |&view: &Symmetry| {
-        let recorder = Recorder::new(game).viewed(view, known);
+        let recorder = Recorder::new(game).viewed(view);
         (if view.is_mirrored { MIRRORED } else { 0.0 }, recorder.after(earlier))
     };
     let mut rivals = Vec::from_iter(views.iter().map(begin));
     for (number, frame) in
         weighed.iter().filter(|own| (part.start + first..part.end).contains(&own.0))
     {
-        rivals.iter_mut().for_each(|(_, recorder)| {
-            recorder.see_numbered(*number, Frame { start: None, ..frame.clone() })
-        });
+        let frame = frame.clone().starting(known.take());
+        rivals.iter_mut().for_each(|(_, recorder)| recorder.see_numbered(*number, frame.clone()));
         drop_hopeless(&mut rivals);
     }
     while rivals.iter_mut().filter_map(|(_, recorder)| recorder.take()).count() > 0 {

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use kibitz_board::Size;
-use kibitz_games::NamedGame;
+use kibitz_games::{BuiltIn, NamedGame};
 use kibitz_play::unrecordable;
 use kibitz_recorder::{Frame, Source, any_way_round};
+use kibitz_rules::Rules;
 use serde::{Deserialize, Serialize};
 
 /// The games that a board of cells is first taken for, if one fits.
@@ -44,8 +45,7 @@ impl Choice {
             Self::File(name, text) => kibitz_games::load(Path::new(name), text)?,
             Self::Name(name) => {
                 let game = kibitz_games::find(name).context("there is no such built-in game")?;
-                let rules = Some(game.rules()).filter(|own| own.setting.size() == size);
-                NamedGame::new(game.name, &rules.map_or_else(|| game.resized(size), Ok)?)?
+                NamedGame::new(game.name, &at_size(&game, size)?)?
             }
         };
         let own = named.game.size();
@@ -87,6 +87,12 @@ impl Choice {
     }
 }
 
+/// A game with a drawn start has its own size, though it cannot be resized.
+fn at_size(game: &BuiltIn, size: Size) -> Result<Rules> {
+    let rules = game.rules();
+    Ok(if rules.setting.size() == size { rules } else { game.resized(size)? })
+}
+
 /// Whether people play the built-in game on a board of `size`.
 fn usual_size(name: &str, size: Size) -> bool {
     match name {
@@ -97,11 +103,8 @@ fn usual_size(name: &str, size: Size) -> bool {
 
 /// The built-in games that can be recorded on a board of `size`.
 pub(super) fn names(size: Size) -> Vec<&'static str> {
-    let fits = |game: &&kibitz_games::BuiltIn| {
-        let rules = Some(game.rules())
-            .filter(|own| own.setting.size() == size)
-            .or_else(|| game.resized(size).ok());
-        rules.is_some_and(|own| {
+    let fits = |game: &&BuiltIn| {
+        at_size(game, size).is_ok_and(|own| {
             own.setting.legend().letters(None).is_empty()
                 && own.setting.initial.board.cells().count() == size.area()
         })

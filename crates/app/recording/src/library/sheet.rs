@@ -1,6 +1,6 @@
 //! A recording's games, as the page is told of them.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use kibitz_board::{Game, Square};
 use kibitz_play::MoveNotation;
 use kibitz_records::{Transcript, Turn};
@@ -65,19 +65,14 @@ impl OpenRecording {
         if let Rules::Unknown = self.rules {
             return Ok(unknown::log(self.review.size(), self.review.frames(), self.source));
         }
-        let headers = Heading::all(&self.folder, self.games.len())?.into_iter().zip(1..).map(
-            |(own, number): (_, u32)| {
-                own.header().map_err(|error| {
-                    if self.games.len() > 1 {
-                        error.context(format!("game {number}"))
-                    } else {
-                        error
-                    }
-                })
-            },
-        );
-        let games =
-            self.games.iter().zip(headers).map(|(game, header)| Ok((game.clone(), header?)));
-        self.format.text(&games.collect::<Result<Vec<_>>>()?)
+        let (headings, mut games) = (Heading::all(&self.folder, self.games.len())?, Vec::new());
+        for (game, heading) in self.games.iter().zip(headings) {
+            let mut header = heading.header();
+            if self.games.len() > 1 {
+                header = header.with_context(|| format!("game {}", games.len() + 1));
+            }
+            games.push((game.clone(), header?));
+        }
+        self.format.text(&games)
     }
 }

@@ -5,6 +5,7 @@ use kibitz_play::{Budget, random_move};
 use kibitz_rules::Evaluator;
 use rand::Rng;
 
+use crate::LONGEST;
 use crate::mcts::mcts;
 use crate::thinker::in_positions;
 use crate::{Evaluation, Searcher};
@@ -12,8 +13,6 @@ use crate::{Evaluation, Searcher};
 const TABLE_BITS: u32 = 16;
 /// So many random moves make each game another.
 const OPENING: usize = 2;
-/// Room for the largest board to fill.
-const LONGEST: usize = 500;
 
 /// 1 if alpha-beta wins as `side`, -1 if tree search does, and else 0, as when `whole` runs out.
 pub(super) fn play(

@@ -59,11 +59,6 @@ pub struct Review {
 }
 
 impl Review {
-    /// Before the first frame.
-    pub fn new(size: Size) -> Self {
-        Self { size, frames: Vec::new(), edits: Vec::new(), cells: None }
-    }
-
     /// With these frames, if they are of a board of this size.
     pub fn of(size: Size, frames: Vec<Frame>) -> Option<Self> {
         let fit = frames.iter().all(|frame| frame.costs.len() == size.area());
@@ -93,13 +88,6 @@ impl Review {
     /// That of the board.
     pub fn size(&self) -> Size {
         self.size
-    }
-
-    /// Takes the next frame, and says whether it shows anything new.
-    pub fn see(&mut self, frame: Frame) -> bool {
-        let is_new = self.frames.last().is_none_or(|last| !frame.repeats(last));
-        self.frames.push(frame);
-        is_new
     }
 
     /// The likeliest games that agree with the corrections. If the start is not to be seen, there is one with

@@ -7,9 +7,8 @@ use crate::frame;
 
 fn review(frames: &[&str]) -> Review {
     let rows = Vec::from_iter(frames[0].split('/'));
-    let mut review = Review::new(Size::new(rows.len(), rows[0].len()).unwrap());
-    frames.iter().flat_map(|text| [text; 3]).for_each(|text| _ = review.see(frame("", text)));
-    review
+    let frames = frames.iter().flat_map(|text| [text; 3]).map(|text| frame("", text));
+    Review::of(Size::new(rows.len(), rows[0].len()).unwrap(), frames.collect()).unwrap()
 }
 
 fn game(review: &Review) -> Transcript {
