@@ -76,8 +76,12 @@ await visit("record", LAPTOP, async (page) => {
   });
   await shows(page, "#trouble", "junk.jpg");
   for (const part of ["Play", "Record"]) await page.getByRole("link", { name: part }).click();
-  await page.goBack();
-  await page.goBack();
+  await page.waitForURL(/#record\/./);
+  // The page rewrites its address, which Playwright's goBack would take for having gone back.
+  for (const part of ["play", "record"]) {
+    await page.evaluate(() => history.back());
+    await page.locator(`section[data-part=${part}]`).waitFor();
+  }
   await page.reload();
   await shows(page, "#record-status", "13 moves");
   assert.equal(await page.textContent("#trouble"), "");
