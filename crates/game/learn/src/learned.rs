@@ -140,6 +140,8 @@ pub struct Question {
     pub text: String,
     /// The index of the last board that is known to come about by legal turns.
     pub(crate) known: usize,
+    /// Whether all of `asked` is to be played, from a position that is set up.
+    pub(crate) is_trial: bool,
 }
 
 /// What a [`Question`] is about.
@@ -155,6 +157,11 @@ impl Question {
     /// It, with what a teacher has said.
     pub fn answered(&self, reply: Reply) -> Answer {
         Answer { asked: self.asked.clone(), reply }
+    }
+
+    /// What to play on a real board, from a position that is set up: its turn, or all of a trial.
+    pub fn played(&self) -> Asked {
+        if self.is_trial { self.asked.clone() } else { self.asked.last_turn() }
     }
 
     /// The boards before and after its turn.

@@ -12,6 +12,8 @@ mod novel;
 mod pool;
 mod revise;
 mod rivals;
+mod stalling;
+mod trial;
 mod words;
 
 use kibitz_board::{Board, Game as _, Player, Position};

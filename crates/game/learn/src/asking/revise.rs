@@ -3,9 +3,11 @@
 //! It begins from the moves that the games gave. It widens them until they allow every turn that a teacher
 //! allowed, bans what the teacher refused, and then learns the endings anew.
 
+use kibitz_records::Reply;
 use kibitz_rules::{Evaluator, Setting};
 
 use super::rivals::{on_squares, rivals};
+use super::stalling::Stalling;
 use super::{Inquiry, last_state};
 use crate::endings::{self, Endings};
 use crate::evidence::{At, Game, States, opening, sound_turns};
@@ -105,11 +107,23 @@ impl Inquiry {
     fn endings(&self, moves: &Hypothesis, setting: &Setting) -> Endings {
         let mut games = [self.theory.first_games(), &self.asked].concat();
         let (distinct, means) = (games.len(), self.study.means(&|_| ()));
-        let ends = self.asked.iter().filter(|own| own.outcome.is_some());
-        games.extend(ends.flat_map(|own| std::iter::repeat_n(own.clone(), GAMES_AN_ANSWER - 1)));
+        let stalling = Stalling::of(&self.game, setting, &games);
+        let mut draws = stalling.rules(setting, &games);
+        draws.retain(|(rule, _)| means.grammar(setting).permits(rule));
+        // The search looks at single positions, and would find some accident in these.
+        for &game in draws.iter().flat_map(|(_, ended)| ended) {
+            (games[game].outcome, games[game].reply) = (None, Some(Reply::Allowed));
+        }
+        let ends = games[distinct - self.asked.len()..].iter().filter(|own| own.outcome.is_some());
+        let repeats = ends.flat_map(|own| std::iter::repeat_n(own.clone(), GAMES_AN_ANSWER - 1));
+        games.extend(Vec::from_iter(repeats));
         let mut endings =
             endings::learn(&means.task(setting, &means.grammar(setting), &games), moves);
         endings.ended.iter_mut().for_each(|own| own.retain(|&game| game < distinct));
+        for (rule, ended) in draws {
+            endings.rules.push(rule);
+            endings.ended.push(ended);
+        }
         endings
     }
 

@@ -32,7 +32,7 @@ pub(super) fn question(
             format!("may {} {deed} here{more}?{words}", setting.side_name(position.to_move))
         }
     };
-    Question { asked, about, position, text, known }
+    Question { asked, about, position, text, known, is_trial: false }
 }
 
 /// A turn in a few words: what the player does, and then what else changes.

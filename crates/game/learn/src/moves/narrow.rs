@@ -97,7 +97,8 @@ impl Fitting<'_> {
     }
 }
 
-/// Each priority that it could have too.
+/// Each priority that it could have too, or in the place of the longest capture. That one may have paid
+/// only while a chain of jumps could stop midway.
 pub(crate) fn priorities(task: &Task, hypothesis: &Hypothesis) -> Vec<Patch> {
     let rules = hypothesis.rules(task.setting).rules;
     let has = |names: &[&str]| rules.iter().any(|rule| mentions(rule, names));
@@ -115,6 +116,10 @@ pub(crate) fn priorities(task: &Task, hypothesis: &Hypothesis) -> Vec<Patch> {
         };
         let new = Part::Priority(rule);
         if is_apt && !old.contains(&new) {
+            let is_longest = |own: &&Part| name_of(&own.rule()) == "longest_capture";
+            all.extend(
+                old.iter().filter(is_longest).map(|own| Patch::replacing(own, [new.clone()])),
+            );
             all.push(Patch::adding([new]));
         }
     }

@@ -9,3 +9,4 @@ mod notebook;
 mod options;
 mod questions;
 mod support;
+mod trials;
