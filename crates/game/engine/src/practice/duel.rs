@@ -30,17 +30,20 @@ pub(super) fn play(
             None if !meter.left().time.is_zero() => {}
             _ => break,
         }
+        let mut positions = in_positions(each_move).steps;
         let next = if turn < OPENING {
             random_move(game, &state, rng)
         } else if game.to_move(&state) == side {
             let limits = (in_positions(each_move).into(), 1);
             let line = searcher.search(evaluation, &state, limits, rng.random(), &mut |_| ());
+            // The first depth is searched whole, whatever the budget.
+            positions = positions.max(line.as_ref().map_or(0, |line| line.positions));
             line.and_then(|line| line.states.into_iter().next())
         } else {
             mcts(game, &state, game.nexts(&state), (each_move, 1), rng)
         };
         let Some(next) = next else { break };
-        (state, steps) = (next, steps.saturating_add(in_positions(each_move).steps));
+        (state, steps) = (next, steps.saturating_add(positions));
     }
     (0, steps)
 }

@@ -12,6 +12,8 @@ use crate::{Evaluation, Limits, Score, Searcher};
 
 /// A search of a turn or two needs only a small table.
 const TABLE_BITS: u32 = 10;
+/// With more moves than this it looks one turn ahead, or one game would outlast the whole practice.
+const MOST_MOVES: usize = 250;
 /// A game opens with up to so many random moves, and later one in so many is random. Otherwise it would
 /// never see what it believes to be bad.
 const OPENING: usize = 8;
@@ -37,7 +39,6 @@ pub(super) fn play(
     samples: &mut Vec<Sample>,
 ) -> u64 {
     let (mut searcher, mut steps) = (Searcher::with_table(game, TABLE_BITS), 1);
-    let limits = Limits { depth, ..Budget::steps(u64::MAX).into() };
     let (mut state, mut moments, opening) =
         (game.initial(), Vec::new(), rng.random_range(0..=OPENING));
     let sample = |state: &Packed, target| Sample {
@@ -47,6 +48,8 @@ pub(super) fn play(
         target,
     };
     while game.outcome(&state).is_none() && moments.len() < PLY_LIMIT as usize {
+        let depth = if depth > 1 && game.count_moves(&state) > MOST_MOVES { 1 } else { depth };
+        let limits = Limits { depth, ..Budget::steps(u64::MAX).into() };
         let Some(mut line) =
             searcher.search(evaluation, &state, (limits, 1), rng.random(), &mut |_| ())
         else {
