@@ -51,6 +51,8 @@
       <param name="table" value="$(var table)" type="str"/>
       <param name="calibration" value="$(var calibration)" type="str"/>
       <param name="out" value="$(var out)" type="str"/>
+      <param name="rules" value="$(var game)" type="str"/>
+      <param name="games" value="$(var games)"/>
     </node>
     <node pkg="kibitz" exec="pendulum_camera" ros_args="-e /pendulum_camera" respawn="true"
           respawn_delay="0.5">

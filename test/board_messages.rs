@@ -5,7 +5,7 @@ use std::fs;
 use kibitz_board::{Board, Content, Legend, Piece, Player};
 use kibitz_bus::bag::{self, Stored, Writer};
 use kibitz_bus::{decode, encode, msg, topics};
-use kibitz_nodes::convert::game::{board, board_message};
+use kibitz_nodes::convert::game::{board, board_message, seen_board};
 use kibitz_table::Viewer;
 
 use crate::support::{Scratch, fixture, python, stdout};
@@ -69,6 +69,18 @@ fn a_plain_board_is_zeros_ones_and_twos_and_no_two_numbers_mean_the_same() {
     // Empty, a hole, and 73 letters for each of three owners.
     assert_eq!(contents.len(), 2 + 3 * 73);
     assert_eq!(board(&msg::Board { rows: 1, cols: 2, squares: vec![0] }), None);
+}
+
+#[test]
+fn a_view_carries_kinds_and_holes_after_its_probabilities_and_a_broken_one_is_refused() {
+    let view: msg::View =
+        decode(&fs::read(fixture("stored/view-with-kinds.cdr")).unwrap()).unwrap();
+    let start = Legend::new("P", "p", "*").unwrap().read("PPPPP/..*../#..../ppppp").unwrap();
+    assert_eq!((seen_board(&view).unwrap(), view.beliefs.len()), (start, 4 * 20));
+    for last in [&[][..], &[3.0], &[0.5], &[f64::NAN], &[256.0], &[0.0, 0.0]] {
+        let beliefs = [&view.beliefs[..79], last].concat();
+        assert!(seen_board(&msg::View { beliefs, ..view.clone() }).is_err(), "{last:?}");
+    }
 }
 
 #[test]

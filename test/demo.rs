@@ -154,6 +154,77 @@ fn a_larger_game_gets_the_built_in_table_that_fits_it() {
     );
 }
 
+/// It has a hole, a neutral piece, and a kind that another becomes.
+pub const CROWNS: &str = r#"
+piece_kind("pawn", "P", "p").
+piece_kind("queen", "Q", "q").
+neutral_kind("rock", "*").
+diagram("P P P P P / . . * . . / # . . . . / p p p p p").
+may(move_piece(your("pawn"), go(forward), empty)).
+may(move_piece(your("pawn"), go(diagonally_forward), theirs)).
+may(move_piece(your("queen"), go(any_way), theirs)).
+promote(your("pawn"), far_row, become("queen")).
+lose(stuck).
+"#;
+
+#[test]
+fn a_game_with_kinds_and_holes_gets_a_table_of_its_own_which_a_replay_finds() {
+    let scratch = Scratch::new();
+    scratch.write("crowns.rules", CROWNS);
+    let said = scratch.succeeds(&["demo", "crowns.rules", "--games=4", "--out=out"]);
+    assert!(said.contains("table.toml   the table that was made"), "{said}");
+    scratch.succeeds(&["convert", "crowns.rules", "-o", "crowns.pl"]);
+    let (games, _) = assert_good_run(&scratch, "out", &scratch.read("crowns.pl"), 4);
+    let boards =
+        String::from_iter(games.iter().flat_map(|own| &own.boards).map(ToString::to_string));
+    assert!(
+        boards.starts_with("PPPPP/..*../#..../ppppp") && boards.contains(['Q', 'q']),
+        "{boards}"
+    );
+    for command in ["learn", "replay"] {
+        assert_eq!(scratch.succeeds(&[command, "out/bag"]), scratch.read("out/rules.txt"));
+    }
+    scratch.succeeds(&["table", "crowns.rules"]);
+    assert_eq!(scratch.read("table.toml"), scratch.read("out/table.toml"));
+}
+
+#[test]
+fn the_wannabe_plays_a_game_out_on_the_table_to_find_when_idle_play_is_drawn() {
+    let scratch = Scratch::new();
+    let rules = "diagram(\"x x . / . . . / . o o\").
+        may(move_piece(yours, go(straight), empty_or_theirs)).
+        lose(stuck).
+        draw(turns_without(40, just_captured)).";
+    scratch.write("idle.rules", rules);
+    let output = scratch.run(&["demo", "idle.rules", "--out=out"], "");
+    let progress = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(progress.contains("Yes, and it is a draw. That was turn 40."), "{progress}");
+    let said = stdout(output);
+    assert!(said.contains("The learned rules match") && said.contains("Misread: 0"), "{said}");
+    assert_eq!(scratch.succeeds(&["learn", "out/bag"]), scratch.read("out/rules.txt"));
+}
+
+#[test]
+fn the_shortest_arm_that_reaches_is_chosen_and_a_game_beyond_all_is_refused() {
+    let scratch = Scratch::new();
+    for (game, arm) in [("queens", "SO-101"), ("connect-four", "RA605")] {
+        assert!(scratch.succeeds(&["table", game]).contains(arm), "{game}");
+    }
+    let many = String::from_iter(('A'..='J').map(|own| {
+        format!("piece_kind(\"{own}\", \"{own}\", \"{}\").\n", own.to_ascii_lowercase())
+    }));
+    scratch
+        .write("many.rules", many + "board(3, 3). may(place(any_kind, empty)). win(board_full).");
+    for (command, cause) in [
+        ("demo go", "no arm reaches all of its board"),
+        ("table many.rules", "10 kinds of piece would have one colour"),
+        ("demo checkers --table table.toml", "the board is 6×7, and the game needs 8×8"),
+    ] {
+        let message = scratch.fails(&Vec::from_iter(command.split(' ')), "");
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
 /// With a cap on a file's size, the bag's writes fail as on a full disk.
 #[test]
 fn a_run_outlives_its_bag() {

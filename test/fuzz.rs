@@ -295,8 +295,8 @@ fn tables_robots_and_calibrations() {
     let set_up = |table: Result<Table, _>| {
         drop(table.map(|table| kibitz_nodes::arm::grasper(&table).map(drop)))
     };
-    let tables =
-        ["so101", "gomoku"].map(|name| without_comments(Table::built_in_text(name).unwrap()));
+    let [small, large] = ["so101", "gomoku"].map(|name| Table::built_in_text(name).unwrap());
+    let tables = [small, large, &stored("fox-and-geese-table.toml")].map(without_comments);
     fuzz("table", &tables, 200, |text| {
         set_up(Table::parse(text, |_| Err(std::io::ErrorKind::NotFound.into())))
     });

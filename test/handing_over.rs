@@ -4,7 +4,6 @@ use std::fs;
 use std::process::Command;
 
 use kibitz_bus::Policy;
-use kibitz_table::Table;
 use serde_json::{Map, Value, json};
 
 use crate::support::{KIBITZ, KIBITZ_ROBOT, Scratch, assert_says, fixture, stdout};
@@ -83,11 +82,10 @@ fn rust_log_adds_details_and_hides_warnings_only_if_it_names_kibitz() {
 /// After a change to the games, the tables or the policy, `UPDATE_EXPECT=1` writes the file anew.
 #[test]
 fn what_the_page_says_of_the_robot_is_what_the_configs_say() {
-    let sizes = Vec::from_iter(
-        Table::built_in_names().filter_map(Table::built_in).map(|table| table.size()),
-    );
-    let games =
-        kibitz_games::ALL.iter().filter(|game| sizes.contains(&game.rules().setting.size()));
+    let games = kibitz_games::ALL.iter().filter(|game| {
+        kibitz_launcher::choose_table(&kibitz_games::open(game.name.as_ref()).unwrap().game, None)
+            .is_ok()
+    });
     let hearing = Policy::built_in().roles.into_iter().map(|(role, grants)| {
         (role, json!(Vec::from_iter(grants.subscribe.into_iter().map(|channel| channel.name))))
     });

@@ -140,9 +140,9 @@ fn compare_gives_the_moves_when_a_difference_lies_in_the_past() {
 fn a_game_that_no_camera_can_follow_is_refused_at_once() {
     let scratch = Scratch::new();
     for (command, cause) in [
-        ("demo chess", "several kinds of piece"),
-        ("demo nine-mens-morris", "holes in its board"),
-        ("play amazons --table gomoku", "neutral pieces"),
+        ("play chess --table so101 --webcam none", "several kinds of piece"),
+        ("play nine-mens-morris --table so101 --webcam none", "holes in its board"),
+        ("play amazons --table gomoku", "the table's board is 15×15, and the game needs 10×10"),
         ("transcribe photos --rules amazons", "neutral pieces"),
     ] {
         let message = scratch.fails(&Vec::from_iter(command.split(' ')), "");

@@ -11,6 +11,10 @@ use kibitz_dice::Seed;
 use kibitz_play::random_games;
 use kibitz_scenarios::film;
 
+use kibitz_bus::msg::Truth;
+use kibitz_bus::{bag, decode, topics};
+use kibitz_nodes::convert::game::board;
+
 use crate::recording;
 use crate::support::{
     KIBITZ, Scratch, assert_same_game, assert_says, built_in, fixture, game, signal, stdout,
@@ -27,8 +31,12 @@ struct Server<'a> {
 
 impl<'a> Server<'a> {
     fn start(scratch: &'a Scratch, recording: &[&str]) -> Self {
+        Self::start_on("127.0.0.1:0", scratch, recording)
+    }
+
+    fn start_on(host: &str, scratch: &'a Scratch, recording: &[&str]) -> Self {
         fs::create_dir_all(scratch.path("tmp")).unwrap();
-        let mut command = scratch.command(&["serve", "--listen=127.0.0.1:0"]);
+        let mut command = scratch.command(&["serve", "--listen", host]);
         command
             .args(recording)
             .env("XDG_RUNTIME_DIR", scratch.path(""))
@@ -41,11 +49,16 @@ impl<'a> Server<'a> {
 
     /// The screenshots stay in `target/tmp/page`.
     fn browse(&self, script: &str) {
+        stdout(self.browser(script).output().unwrap());
+    }
+
+    fn browser(&self, script: &str) -> Command {
         let mut node = Command::new("node");
         node.arg(fixture(&format!("../page/tests/{script}.js")))
             .arg(format!("http://{}{}", self.host, self.root));
         node.arg(Path::new(env!("CARGO_TARGET_TMPDIR")).join("page"));
-        stdout(node.current_dir(self.scratch.path("")).output().unwrap());
+        node.current_dir(self.scratch.path(""));
+        node
     }
 
     /// The status and the whole response. `HOST` in a header stands for the server's, and `~/` for its root.
@@ -136,6 +149,46 @@ fn a_demo_is_started_watched_and_stopped_and_its_result_outlasts_the_server() {
         scratch.succeeds(&["learn", "games.jsonl"]).split("\nOpen").next().unwrap(),
         scratch.read("rules.txt")
     );
+}
+
+#[test]
+fn an_open_page_goes_on_with_the_next_server_and_the_old_secret_does_not() {
+    let scratch = Scratch::new();
+    let first = Server::start(&scratch, &[]);
+    let (host, old_root) = (first.host.clone(), first.root.clone());
+    let mut browser = first.browser("restart").spawn().unwrap();
+    let mut wait_for = |file| {
+        while !scratch.path(file).exists() {
+            assert_eq!(browser.try_wait().unwrap(), None);
+            std::thread::sleep(std::time::Duration::from_millis(50));
+        }
+    };
+    wait_for("is-open");
+    first.end();
+    wait_for("has-noticed");
+    let second = Server::start_on(&host, &scratch, &[]);
+    assert!(browser.wait().unwrap().success());
+    for path in [format!("{old_root}key"), "/key".into()] {
+        assert_eq!(second.ask(&format!("GET {path}"), "Host: HOST", "").0, 403);
+    }
+    second.end();
+}
+
+#[test]
+fn a_finished_run_with_kinds_shows_the_board_as_the_last_move_left_it() {
+    let scratch = Scratch::new();
+    scratch.write("crowns.rules", crate::demo::CROWNS);
+    scratch.succeeds(&["demo", "crowns.rules", "--games=4", "--out=out"]);
+    let mut last = None;
+    bag::read(&scratch.path("out/bag"), &[topics::truth().0], |message| {
+        last = board(&decode::<Truth>(message.bytes).unwrap().board);
+        Ok(())
+    })
+    .unwrap();
+    scratch.write("last-board.txt", last.unwrap().to_string().replace('/', ""));
+    let server = Server::start(&scratch, &[]);
+    server.browse("watch-kinds");
+    server.end();
 }
 
 #[test]

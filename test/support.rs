@@ -90,6 +90,7 @@ impl Scratch {
         Plan {
             program: KIBITZ_ROBOT.into(),
             rules: "hexapawn".into(),
+            tells_observer: true,
             table: TableOptions { table: "so101".into(), calibration: None, person: false },
             hardware: Hardware::default(),
             seed: 1,

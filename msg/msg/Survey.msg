@@ -1,6 +1,6 @@
 # What vision tells the arm of one picture. After a Glance it has only the pieces.
 
-# A place's content may also be Board.EMPTY, Board.X or Board.O.
+# A place's content may also be Board.EMPTY, or a piece's number as in Board.
 uint8 IN_DOUBT=3
 
 # The id of the Look or the Glance.

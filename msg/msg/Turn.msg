@@ -28,6 +28,7 @@ uint8 LEARN=7
 uint8 REST=8
 # A question has the phase LEARNING, and a game's number of its own. Its tasks are POSE, a WATCH each
 # for the wannabe and the protagonist, TRY, and then as the next turn WATCH, JUDGE and CLOSE.
+# If the answer to TRY names a side and the label is PLAY_ON, another TRY comes in the place of CLOSE.
 # Have the arm lay out the position of a question, and say which side is to move there.
 uint8 POSE=9
 # Have the arm make the move that the question is about.

@@ -18,6 +18,8 @@ uint8 status
 uint8 rows
 uint8 cols
 # For each square, row by row, three probabilities: that it is empty, has an X, and has an O.
+# If the board has holes, or pieces that are not plain, one more number for each square follows: its
+# likeliest content, as in Board. The probabilities are then those of the two colours of piece.
 float64[] beliefs
 # The board's middle in the frame of the arm's base: x and y in metres, and its turn in radians.
 float64[3] board_pose

@@ -25,6 +25,8 @@ pub(crate) enum Answer {
     Done,
     /// It has moved, and left this board.
     Moved(#[serde(with = "journal_board")] Board),
+    /// The same, in a question that has more moves.
+    PlaysOn(#[serde(with = "journal_board")] Board),
     /// The board is set up, and this side starts.
     Starts(Player),
     /// One of [`Label`]'s outcomes.
@@ -155,12 +157,15 @@ impl Agent {
         self.say(turn, &answer)
     }
 
-    fn say(&self, &Turn { id, .. }: &Turn, answer: &Answer) -> Result<()> {
+    fn say(&self, &Turn { id, side: mover, .. }: &Turn, answer: &Answer) -> Result<()> {
         Ok(match (answer, &self.voice) {
             (&Answer::Label(outcome), Voice::Player(labels)) => labels.send(&Label { id, outcome }),
             (&Answer::Ready(has_questions), Voice::Wannabe(readiness)) => {
                 readiness.send(&Readiness { id, has_questions })
             }
+            (Answer::PlaysOn(_), _) => self
+                .ends
+                .send(&TurnEnd { id, first: piece_code(side(mover).map(Player::opponent)) }),
             (&Answer::Starts(side), _) => {
                 self.ends.send(&TurnEnd { id, first: piece_code(Some(side)) })
             }

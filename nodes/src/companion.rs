@@ -13,7 +13,7 @@ use kibitz_table::{Table, Viewer};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
-use crate::convert::game::{board_message, can_be_mended, reading, viewer_code};
+use crate::convert::game::{Seen, board_message, can_be_mended, viewer_code};
 use crate::convert::guard::verdict;
 use crate::journal::fresh_sequence;
 
@@ -104,9 +104,9 @@ impl<'a> Companion<'a> {
         if self.guard.borrow().1 != visits {
             return Ok(Look::Hand);
         }
-        let look = match reading(&view) {
+        let look = match Seen::in_view(&view) {
             Err(cause) if !can_be_mended(view.status) => bail!(cause),
-            seen => Look::of(seen.map(|reading| reading.board())),
+            seen => Look::of(seen.map(|seen| seen.board())),
         };
         if !matches!(look, Look::Board(_)) {
             self.angle = (self.angle + 1) % Table::ANGLES;

@@ -183,22 +183,26 @@ impl<'a> Conductor<'a> {
         Ok(self.ask(Wannabe, Turn::LEARN, None).await?.has_questions)
     }
 
-    /// The wannabe sets a position up and tries a move, and the protagonist says whether it may. This gives
-    /// whether the wannabe has posed a question.
+    /// The wannabe sets a position up and tries a move, and the protagonist says whether it may. It may
+    /// try more, for both sides, while the game goes on. This gives whether it has posed a question.
     async fn question(&mut self) -> Result<bool> {
         (self.id.game, self.id.turn) = (self.id.game + 1, 0);
-        let Some(side) = self.ask(Wannabe, Turn::POSE, None).await?.first else {
+        let Some(mut side) = self.ask(Wannabe, Turn::POSE, None).await?.first else {
             self.id.game -= 1;
             return Ok(false);
         };
-        for (agent, task) in
-            [(Wannabe, Turn::WATCH), (Protagonist, Turn::WATCH), (Wannabe, Turn::TRY)]
-        {
-            self.ask(agent, task, Some(side)).await?;
+        for agent in [Wannabe, Protagonist] {
+            self.ask(agent, Turn::WATCH, Some(side)).await?;
         }
-        self.id.turn = 1;
-        self.ask(Wannabe, Turn::WATCH, Some(side.opponent())).await?;
-        self.ask(Protagonist, Turn::JUDGE, Some(side.opponent())).await?;
+        loop {
+            let has_more = self.ask(Wannabe, Turn::TRY, Some(side)).await?.first.is_some();
+            (self.id.turn, side) = (self.id.turn + 1, side.opponent());
+            self.ask(Wannabe, Turn::WATCH, Some(side)).await?;
+            let label = self.ask(Protagonist, Turn::JUDGE, Some(side)).await?.label;
+            if !has_more || label != Some(Label::PLAY_ON) || self.id.turn == PLY_LIMIT {
+                break;
+            }
+        }
         self.ask(Wannabe, Turn::CLOSE, None).await.map(|_| true)
     }
 

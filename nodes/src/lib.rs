@@ -26,12 +26,14 @@ pub mod pendulum_camera;
 pub mod player;
 pub mod referee;
 pub mod replay;
+mod student;
 pub mod table;
 pub mod vision;
 pub mod wannabe;
 mod watched;
 
 pub use journal::Journals;
+pub use student::Student;
 
 /// As in "the arm node" or "the arm and vision nodes".
 pub fn name_nodes(nodes: &[&str]) -> String {

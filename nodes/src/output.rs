@@ -12,5 +12,8 @@ pub const PICTURE: &str = "table.png";
 pub const JOURNAL: &str = "journal";
 /// The calibration that a run made for itself.
 pub const CALIBRATION: &str = "calibration";
+/// The table that a run made for its game.
+pub const TABLE: &str = kibitz_run::TABLE_FILE;
 /// All of them.
-pub const ALL: [&str; 8] = [GAMES, PROLOG, ENGLISH, BAG, REPORT, PICTURE, JOURNAL, CALIBRATION];
+pub const ALL: [&str; 9] =
+    [GAMES, PROLOG, ENGLISH, BAG, REPORT, PICTURE, JOURNAL, CALIBRATION, TABLE];

@@ -1,17 +1,20 @@
 //! The protagonist and the antagonist, who know the rules and play at random.
 
 use anyhow::{Result, ensure};
-use kibitz_board::{Game, Position};
+use kibitz_board::{Board, Game, Outcome, Position};
 use kibitz_bus::Bus;
 use kibitz_bus::msg::{Label, RequestId, Turn};
 use kibitz_dice::Seed;
 use kibitz_play::{fresh_move, is_legal};
-use kibitz_rules::BoardGame;
+use kibitz_rules::{BoardGame, State};
 use kibitz_table::Viewer;
 
 use crate::Journals;
 use crate::agent::{Agent, Answer};
 use crate::convert::game::label_code;
+
+/// From this turn on, a player who can win at once does. Random chess is hardly ever won in time.
+const LONG_GAME: u32 = 100;
 
 /// Plays `game` as `who`.
 pub async fn run(
@@ -28,7 +31,7 @@ pub async fn run(
         let answer = match turn.task {
             Turn::CALIBRATE => {
                 let board = agent.board(&turn, game.size()).await?;
-                let is_empty = board.size().squares().all(|square| board.at(square).is_none());
+                let is_empty = board.pieces().next().is_none();
                 ensure!(is_empty, "a run starts with the board empty, and it is {board}");
                 if who == Viewer::Protagonist {
                     // There is nothing to move, but the arm looks, and so gets its calibration.
@@ -44,7 +47,8 @@ pub async fn run(
                 let rolls =
                     agent.visits(&position).into_iter().map(|id| seed.dice(id.game, id.turn));
                 let state = agent.state(game, turn.id, position);
-                match (game.outcome(&state), fresh_move(game, &state, rolls)) {
+                let win = (turn.id.turn >= LONG_GAME).then(|| winning_move(game, &state)).flatten();
+                match (game.outcome(&state), win.or_else(|| fresh_move(game, &state, rolls))) {
                     (None, Some(next)) => {
                         agent.lay_out(&turn, &next).await.map(|()| Answer::Moved(next))?
                     }
@@ -71,4 +75,10 @@ pub async fn run(
         game.check()?;
         agent.answer(&turn, answer)?;
     }
+}
+
+fn winning_move(game: &BoardGame, state: &State) -> Option<Board> {
+    let wins =
+        |next: &Board| game.outcome(&game.play(state, next)) == Some(Outcome::Win(state.to_move));
+    game.moves(state).into_iter().find(wins)
 }

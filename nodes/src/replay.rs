@@ -11,10 +11,10 @@ use kibitz_records::log::Log;
 use kibitz_table::{Eye, Table, Viewer};
 use tracing::warn;
 
-use crate::convert::game::reading;
+use crate::convert::game::Seen;
 use crate::vision::{Input, Reader};
 use crate::watched::Watcher;
-use crate::{Journals, output, wannabe};
+use crate::{Journals, Student, output, wannabe};
 
 /// When nothing has come for this long, the playing of a bag has ended or paused.
 const QUIET: Duration = Duration::from_secs(3);
@@ -54,7 +54,7 @@ pub fn games_in_bag(path: &Path, table: Option<&Table>) -> Result<(Log, Ending)>
         };
         let output = reader.as_mut().map_or(Ok(None), |reader| reader.hear(input))?;
         if let Some(view) = output.and_then(|output| output.view) {
-            unreadable = unreadable.take().or(reading(&view).err());
+            unreadable = unreadable.take().or(Seen::in_view(&view).err());
             watcher.view(&view);
         }
         Ok(())
@@ -116,7 +116,7 @@ pub async fn listen(bus: &Bus, out: &Path, end: impl Future<Output = ()>) -> Res
         let log = watcher.log();
         if log != written && !log.games.is_empty() {
             wannabe::write_log(&log, out)?;
-            wannabe::learn(&log, out)?;
+            wannabe::learn(&mut Student::default(), &log, out)?;
             let rules = out.join(output::PROLOG);
             eprintln!("The rules of {} games are in {}.", log.games.len(), rules.display());
             written = log;

@@ -154,7 +154,7 @@ impl<'a> Reader<'a> {
         if shot.viewer == Shot::ARM {
             self.latest = scan.clone().ok().or(self.latest.take());
         }
-        Ok(scan.map(|scan| (view_message(&scan.reading, &scan.survey.board_pose), scan.survey)))
+        Ok(scan.map(|scan| (view_message(&scan), scan.survey)))
     }
 
     fn glance(&self, shot: &Shot, taken: &kibitz_vision::Shot) -> Result<(View, Survey), u8> {

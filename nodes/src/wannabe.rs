@@ -4,27 +4,32 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use kibitz_board::{Board, Game, Player, Position};
+use kibitz_board::{Game, Position};
 use kibitz_bus::msg::{Label, Turn};
 use kibitz_bus::{Bus, Inbox, topics};
 use kibitz_dice::Seed;
 use kibitz_engine::{Advice, Evaluation, Method, Practice, Thinker, thinker};
-use kibitz_learn::{Curiosity, Inquiry, Learner, Question, folder};
+use kibitz_learn::{Question, folder};
 use kibitz_play::Budget;
 use kibitz_records::log::{Log, Watched};
-use kibitz_rules::BoardGame;
+use kibitz_rules::{BoardGame, Rules};
 use kibitz_table::Viewer;
 
-use crate::Journals;
 use crate::agent::{Agent, Answer, Entry};
 use crate::convert::game::is_label_before;
 use crate::watched::Watcher;
+use crate::{Journals, Student};
 
 /// For a move: about a fifth of a second, but counted in steps, so that a turn that is asked for twice is
 /// played the same way twice.
 const THOUGHT: Budget = Budget::steps(3_000_000);
 /// For a game that is too large to solve: some seconds, counted in steps for the same reason.
 const PRACTICE: Budget = Budget::steps(6_000_000);
+
+/// A step takes longer where there are very many moves. So both are divided by one more for each so many
+/// moves at the start, beyond the usual.
+const MOVES_A_SHARE: usize = 40;
+const USUAL_MOVES: usize = 250;
 
 /// Takes part in a run, and writes the games that it watched and the rules into `out`.
 pub async fn run(bus: &Bus, seed: Seed, out: &Path, journals: &Journals) -> Result<()> {
@@ -34,7 +39,7 @@ pub async fn run(bus: &Bus, seed: Seed, out: &Path, journals: &Journals) -> Resu
     }
     let _there = bus.announce()?;
     // The same log gives the same rules and the same question, so a restart needs only the log.
-    let (mut learned, mut asking) = (None, None);
+    let (mut student, mut learned, mut asking) = (Student::default(), None, None);
     loop {
         let turn = agent.next_turn().await?;
         let answer = match turn.task {
@@ -48,15 +53,17 @@ pub async fn run(bus: &Bus, seed: Seed, out: &Path, journals: &Journals) -> Resu
                 write_log(&log(agent.memory().iter().chain([&closing])), out)?;
                 answer
             }
+            // It sees how its own game has ended, even if the last move was its own.
+            Turn::CLOSE | Turn::ABANDON => agent.look(&turn).await.map(|_| Answer::Done)?,
             Turn::LEARN => {
                 let log = log(agent.memory());
-                (learned, asking) = (None, question(&mut learn(&log, out)?, &log)?);
+                learn(&mut student, &log, out)?;
+                (learned, asking) = (None, student.question(&log)?);
                 Answer::Ready(asking.is_some())
             }
             Turn::POSE | Turn::TRY => {
                 if asking.is_none() {
-                    let log = log(agent.memory());
-                    asking = question(&mut learn(&log, out)?, &log)?;
+                    asking = student.question(&log(agent.memory()))?;
                 }
                 ask(&mut agent, &turn, asking.as_ref()).await?
             }
@@ -64,7 +71,9 @@ pub async fn run(bus: &Bus, seed: Seed, out: &Path, journals: &Journals) -> Resu
                 let rules = match learned.take() {
                     Some(rules) => rules,
                     None => {
-                        Learned::new(BoardGame::new(learn(&log(agent.memory()), out)?.rules())?)
+                        let rules = learn(&mut student, &log(agent.memory()), out)?;
+                        student = Student::default();
+                        Learned::new(BoardGame::new(&rules)?)
                     }
                 };
                 play(&mut agent, &turn, learned.insert(rules), seed).await?
@@ -77,34 +86,33 @@ pub async fn run(bus: &Bus, seed: Seed, out: &Path, journals: &Journals) -> Resu
 
 async fn ask(agent: &mut Agent, turn: &Turn, question: Option<&Question>) -> Result<Answer> {
     let Some(question) = question else { return Ok(Answer::Done) };
-    let (to_move, [board, next]) = (question.asked.last_turn().first, question.turn());
-    match turn.task {
-        Turn::POSE => agent.set_up(turn, Position { board, to_move }).await,
-        _ => agent.lay_out(turn, &next).await.map(|()| Answer::Moved(next)),
+    let played = question.played();
+    if turn.task == Turn::POSE {
+        return agent
+            .set_up(turn, Position { board: played.boards[0], to_move: played.first })
+            .await;
     }
-}
-
-/// What the wannabe asks next, after `log`. It can lay out only as many pieces as it has seen in play.
-pub fn question(inquiry: &mut Inquiry, log: &Log) -> Result<Option<Question>> {
-    let seen = || log.games.iter().flat_map(|game| &game.record.boards);
-    let most = Player::BOTH.map(|side| seen().map(|board| board.count(side)).max().unwrap_or(0));
-    let fits =
-        |board: &Board| Player::BOTH.iter().all(|&side| board.count(side) <= most[side.index()]);
-    let mut questions = inquiry.questions(Curiosity::Likely)?.into_iter();
-    Ok(questions.find(|own| own.turn().iter().all(fits)))
+    let step = turn.id.turn as usize + 1;
+    let Some(&next) = played.boards.get(step) else { return Ok(Answer::Done) };
+    agent.lay_out(turn, &next).await?;
+    Ok(if step + 1 < played.boards.len() { Answer::PlaysOn(next) } else { Answer::Moved(next) })
 }
 
 /// The rules, and what practice has taught.
 struct Learned {
     rules: BoardGame,
     evaluation: Option<Arc<Evaluation>>,
+    thought: Budget,
 }
 
 impl Learned {
     fn new(rules: BoardGame) -> Self {
+        let moves = rules.moves(&rules.initial()).len();
+        let shares = 1 + (moves.saturating_sub(USUAL_MOVES) / MOVES_A_SHARE) as u32;
         let compiled = rules.evaluator().filter(|_| thinker(&rules).wants_practice());
-        let evaluation = compiled.map(|own| Practice::new(&own, PRACTICE).finish().into());
-        Self { rules, evaluation }
+        let evaluation =
+            compiled.map(|own| Practice::new(&own, PRACTICE.divided(shares)).finish().into());
+        Self { rules, evaluation, thought: THOUGHT.divided(shares) }
     }
 
     /// A new one for each move, since one that remembered would play otherwise after a restart.
@@ -124,7 +132,7 @@ async fn play(agent: &mut Agent, turn: &Turn, learned: &Learned, seed: Seed) -> 
     // If by its rules the game is over, it leaves the board alone, and the judge will object.
     let seed = seed.for_turn(turn.id.game, turn.id.turn);
     let state = agent.state(rules, turn.id, position);
-    let advice = learned.thinker().advise(&state, Method::Best, THOUGHT, seed);
+    let advice = learned.thinker().advise(&state, Method::Best, learned.thought, seed);
     match advice {
         Some(Advice { board, .. }) => {
             agent.lay_out(turn, &board).await.map(|()| Answer::Moved(board))
@@ -163,12 +171,9 @@ pub(crate) fn write_log(log: &Log, out: &Path) -> Result<()> {
 }
 
 /// Learns, and writes the rules into `out`.
-pub(crate) fn learn(log: &Log, out: &Path) -> Result<Inquiry> {
-    let learn = || {
-        let mut inquiry = Learner::default().inquire(log, &|_| ())?;
-        inquiry.account().map(|_| inquiry)
-    };
-    let inquiry = learn().context("cannot learn this game")?;
+pub(crate) fn learn(student: &mut Student, log: &Log, out: &Path) -> Result<Rules> {
+    let inquiry = student.study(log)?;
+    inquiry.account().context("cannot learn this game")?;
     folder::write_rules(out, inquiry.rules())?;
-    Ok(inquiry)
+    Ok(inquiry.rules().clone())
 }

@@ -5,7 +5,7 @@ use kibitz_bus::msg::{Label, RequestId, Turn, View};
 use kibitz_learn::{Closed, Notebook};
 use kibitz_records::log::Log;
 
-use crate::convert::game::{is_sound, reading, reply, side};
+use crate::convert::game::{Seen, is_sound, reply, side};
 
 #[derive(Default)]
 pub(crate) struct Watcher {
@@ -51,12 +51,11 @@ impl Watcher {
 
     /// A view that is in doubt still says which board is most probable, and where it may be wrong.
     pub fn view(&mut self, view: &View) {
-        let Ok(reading) = reading(view) else { return };
+        let Ok(Seen { reading, likeliest }) = Seen::in_view(view) else { return };
         let belief = |square| reading.beliefs[reading.size.index(square)];
         let unsure = reading.size.squares().filter(|&square| belief(square).sure().is_none());
-        let board = reading.most_probable();
         let unsure = Vec::from_iter(unsure.map(|square| (square, belief(square).0)));
-        self.notebook.note_board(view.id.game, view.id.turn, board, &unsure);
+        self.notebook.note_board(view.id.game, view.id.turn, likeliest, &unsure);
     }
 
     /// A game that had a label, which was not heard.

@@ -2,8 +2,8 @@
 
 /**
  * @typedef {number[]} Vector
- * @typedef {{ is_round: boolean, middle: Vector, axes: Vector[], colour: Vector }} Solid
- * @typedef {{ corners: Vector[], normal: Vector, colour: Vector, isGround?: boolean }} Face
+ * @typedef {{ is_round: boolean, middle: Vector, axes: Vector[], colour: Vector, letter?: string | null }} Solid
+ * @typedef {{ corners: Vector[], normal: Vector, colour: Vector, isGround?: boolean, letter?: string | null }} Face
  */
 
 /** @type {(a: Vector, b: Vector, times?: number) => Vector} */
@@ -40,7 +40,7 @@ const TURNS = {
  * @param {Solid} solid
  * @returns {Face[]}
  */
-function faces({ is_round, middle, axes: [x, y, z], colour }) {
+function faces({ is_round, middle, axes: [x, y, z], colour, letter }) {
   const outline = is_round ? CIRCLE : SQUARE;
   const [low, high] = [-1, 1].map((end) =>
     outline.map(([u, v]) => plus(plus(plus(middle, z, end), x, u), y, v)),
@@ -54,6 +54,7 @@ function faces({ is_round, middle, axes: [x, y, z], colour }) {
     isGround,
     corners,
     colour,
+    letter: corners === high ? letter : null,
     normal: unit(plus(mean(corners), middle, -1)),
   }));
 }
@@ -122,17 +123,26 @@ export class SceneView {
       [-cos * rise, -sin * rise, level],
     ];
     const eye = plus(middle, back, 3.2 * radius);
-    const fill = (/** @type {Face} */ { corners, normal, colour }) => {
+    const project = (/** @type {Vector} */ point) => {
+      const ray = plus(point, eye, -1);
+      const scale = (-1.6 * height) / dot(ray, back);
+      return [width / 2 + scale * dot(ray, right), height / 2 - scale * dot(ray, up)];
+    };
+    const fill = (/** @type {Face} */ { corners, normal, colour, letter }) => {
       const light = 255 * (0.68 + 0.32 * dot(normal, LIGHT));
       pen.fillStyle = pen.strokeStyle = `rgb(${colour.map((part) => part * light).join(" ")})`;
       pen.beginPath();
-      for (const ray of corners.map((corner) => plus(corner, eye, -1))) {
-        const scale = (-1.6 * height) / dot(ray, back);
-        pen.lineTo(width / 2 + scale * dot(ray, right), height / 2 - scale * dot(ray, up));
-      }
+      const outline = corners.map(project);
+      outline.forEach(([x, y]) => pen.lineTo(x, y));
       pen.closePath();
       pen.fill();
       pen.stroke();
+      if (!letter) return;
+      const [x, y] = project(mean(corners));
+      const across = 2 * Math.max(...outline.map((point) => point[0] - x));
+      [pen.font, pen.fillStyle] = [`bold ${0.75 * across}px sans-serif`, "white"];
+      [pen.textAlign, pen.textBaseline] = ["center", "middle"];
+      pen.fillText(letter.toUpperCase(), x, y);
     };
     pen.clearRect(0, 0, width, height);
     const top = SQUARE.map(([u, v]) => [middle[0] + u * radius, middle[1] + v * radius, 0]);

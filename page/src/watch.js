@@ -1,17 +1,37 @@
 // Watch: the newest run on this machine, as its observer sees it.
 
-import { BoardView } from "./board.js";
-import { button, byId, counted, download, make, onPress, pause, say, words } from "./dom.js";
+import { BoardView, sizeOf } from "./board.js";
+import {
+  button,
+  byId,
+  counted,
+  download,
+  make,
+  onPress,
+  pause,
+  say,
+  sentence,
+  words,
+} from "./dom.js";
 import { jsonLines } from "./lesson.js";
 import { RulesView } from "./rules.js";
 import { SceneView } from "./scene.js";
 import { ask, post } from "./server.js";
+import { plainSetting } from "./setting.js";
+import { showStages } from "./stages.js";
 
 /**
+ * @typedef {object} Programme
+ * @property {string | null} name
+ * @property {import("./setting.js").Setting | null} setting
+ * @property {Record<string, import("./board.js").Side | null>} owners By letter.
+ * @property {number | null} games_to_win
+ * @property {number} games_to_play
  * @typedef {object} Run
+ * @property {Programme} [programme]
  * @property {{ run: number, phase: string, game: number, turn: number, side: string | null, is_question?: boolean } | null} turn
  * @property {import("./lesson.js").Answer[]} [answers]
- * @property {{ board: string, sureness: number[] } | null} belief
+ * @property {{ board: string, sureness: number[], last_move?: number[] } | null} belief
  * @property {{ viewer: string, stamp: number } | null} shot
  * @property {string | null} plea
  * @property {import("./scene.js").Solid[]} solids
@@ -40,7 +60,6 @@ export async function open() {
   if (isFollowing) return;
   isFollowing = true;
   try {
-    if (games.length === 0) describe(await ask("watch/about"));
     while (byId("watch-status").checkVisibility()) await pause(await look());
   } finally {
     isFollowing = false;
@@ -67,6 +86,7 @@ function describe(about) {
 async function look() {
   if (document.hidden) return IDLE;
   try {
+    if (games.length === 0) describe(await ask("watch/about"));
     const { run, is_live, is_ours, last_words } = await ask("watch/run");
     [byId("demo-start").hidden, byId("demo-stop").hidden] = [is_ours, !is_ours];
     if (run) show(run);
@@ -77,32 +97,27 @@ async function look() {
     say("watch-status", status);
     return is_live ? BUSY : IDLE;
   } catch (error) {
-    say("trouble", words(error));
+    say("watch-status", `${sentence(words(error))} This page keeps trying.`);
     return IDLE;
   }
 }
 
 /** @param {Run} run */
 function show(run) {
-  byId("run").hidden = false;
-  arm.show(run.solids, !shown || shown.turn?.run !== run.turn?.run);
+  byId("run").hidden = byId("programme").hidden = false;
+  const isAnother = !shown || shown.turn?.run !== run.turn?.run;
+  say("run-name", run.programme?.name ? `The game is ${run.programme.name}` : "The run");
+  showStages(byId("stages"), run);
+  arm.show(run.solids, isAnother);
   const source = `watch/picture?stamp=${run.shot?.stamp}`;
-  if (run.shot && camera.complete && !camera.src.endsWith(source)) {
+  // A picture that did not come is asked for again.
+  if (run.shot && camera.complete && !(camera.src.endsWith(source) && camera.naturalWidth)) {
     camera.src = source;
     say("camera-title", `The camera, for the ${run.shot.viewer}`);
   }
   camera.hidden = !run.shot;
   byId("belief").hidden = !run.belief;
-  if (run.belief) {
-    const { board, sureness } = run.belief;
-    belief.show(board, {
-      changed: sureness.flatMap((share, square) => (share < SURE ? [square] : [])),
-    });
-    say(
-      "sureness",
-      `It is at least ${Math.floor(1000 * Math.min(...sureness)) / 10}% sure of each square.`,
-    );
-  }
+  if (run.belief) showBelief(run.belief, run.programme, isAnother || !shown?.belief);
   say("watch-rules-title", `The rules after ${counted(run.games.length, "game")}`);
   rules.learn({ log: log(run) });
   byId("run-files").hidden = run.games.length === 0;
@@ -117,6 +132,35 @@ function show(run) {
   );
   say("played-results", listed("It played o in", played));
   shown = run;
+}
+
+/**
+ * @param {NonNullable<Run["belief"]>} seen
+ * @param {Programme | undefined} programme
+ * @param {boolean} isFirst Of its run.
+ */
+function showBelief({ board, sureness, last_move = [] }, programme, isFirst) {
+  if (isFirst) belief.use(programme?.setting ?? unnamed(board, programme?.owners), "x");
+  const doubts = sureness.flatMap((share, square) => (share < SURE ? [square] : []));
+  belief.show(board, { changed: last_move, open: doubts });
+  const least = Math.floor(1000 * Math.min(...sureness)) / 10;
+  const marks = [
+    last_move.length > 0 ? "The last move is marked." : "",
+    doubts.length > 0 ? "A square in doubt has a dot." : "",
+  ];
+  say("sureness", [`It is at least ${least}% sure of each square.`, ...marks].join(" ").trim());
+}
+
+/**
+ * The setting of a game that the observer was not told.
+ * @param {string} board
+ * @param {Programme["owners"]} [owners]
+ */
+function unnamed(board, owners = {}) {
+  const plain = plainSetting(sizeOf(board));
+  const kinds = Object.entries(owners).map(([letter, owner]) => [letter, { kind: letter, owner }]);
+  const isPlain = Object.entries(owners).every(([letter, owner]) => letter === owner);
+  return isPlain ? plain : { ...plain, pieces: Object.fromEntries(kinds) };
 }
 
 /**

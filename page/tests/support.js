@@ -22,7 +22,8 @@ export async function visit(part, screen, steps) {
     page.setDefaultTimeout(300_000);
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("console", (line) => /Content Security/.test(line.text()) && faults.push(line.text()));
-    page.on("request", (request) => request.url().includes(address) || faults.push(request.url()));
+    const isOurs = (url) => new URL(url).origin === new URL(address).origin;
+    page.on("request", (request) => isOurs(request.url()) || faults.push(request.url()));
     await page.goto(`${address}#${part}`);
     await steps(page).catch(async (error) => {
       await page.screenshot({ path: `${screenshots}/${part}-failed.png`, fullPage: true });

@@ -21,6 +21,9 @@ await visit("watch", {}, async (page) => {
   // The seed is random, and a game may end with one side gone.
   for (const piece of ["x", "o"]) await shows(page, `#belief [data-piece="${piece}"]`);
   assert.match(await pieces(page, "belief"), /^[xo.]{9}$/);
+  await shows(page, "#run-name", "The game is hexapawn");
+  await shows(page, "#stages [aria-current=step]", /^Watch: [1-9] of 10 won games/);
+  await shows(page, "#belief .changed");
   await photograph(page, "watch");
 });
 

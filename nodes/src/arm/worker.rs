@@ -136,9 +136,6 @@ impl<'a> Worker<'a> {
         let mut counts = Counts::default();
         let made = async {
             let target = board(&request.target).ok_or(Error::NotABoard)?;
-            if !target.is_plain() {
-                return Err(Error::NotPlain);
-            }
             self.finish_transfer().await?;
             self.mover.lay_out(&mut self.senses, &target, &mut counts).await
         };

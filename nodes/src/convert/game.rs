@@ -1,11 +1,12 @@
 //! Boards, sides, outcomes and views.
 
 use anyhow::{Context, Result, bail, ensure};
-use kibitz_board::{Board, Content, Outcome, Owner, Piece, Player, Size};
+use kibitz_board::{Board, Content, Outcome, Owner, Piece, Player, Size, Square};
 use kibitz_bus::msg::{self, Label, View};
 use kibitz_reader::{Belief, Reading};
 use kibitz_records::Reply;
 use kibitz_table::{BoardPose, Viewer};
+use kibitz_vision::Scan;
 
 /// A plain piece's number, which is also its side's.
 pub fn piece_code(piece: Owner) -> u8 {
@@ -83,7 +84,8 @@ fn first_kind_code(owner: Owner) -> u8 {
     }
 }
 
-fn content_code(content: Content) -> u8 {
+/// The number of what a square holds.
+pub(super) fn content_code(content: Content) -> u8 {
     match content {
         Content::Hole => msg::Board::HOLE,
         Content::Empty => msg::Board::EMPTY,
@@ -95,7 +97,8 @@ fn content_code(content: Content) -> u8 {
     }
 }
 
-fn content(code: u8) -> Option<Content> {
+/// What a square with this number holds.
+pub(super) fn content(code: u8) -> Option<Content> {
     let owner = match code {
         msg::Board::EMPTY | msg::Board::X | msg::Board::O => return Some(side(code).into()),
         msg::Board::HOLE => return Some(Content::Hole),
@@ -130,14 +133,16 @@ pub fn board(message: &msg::Board) -> Option<Board> {
     Some(board)
 }
 
-/// A view of `reading`, still without its stamp and id.
-pub fn view_message(reading: &Reading, pose: &BoardPose) -> View {
+/// A view of `scan`, still without its stamp and id.
+pub fn view_message(Scan { reading, likeliest, survey, .. }: &Scan) -> View {
+    let contents = (!likeliest.is_plain()).then(|| board_message(likeliest).squares);
+    let contents = contents.into_iter().flatten().map(f64::from);
     View {
         status: View::OK,
         rows: reading.size.rows(),
         cols: reading.size.cols(),
-        beliefs: reading.beliefs.iter().flat_map(|belief| belief.0).collect(),
-        board_pose: pose_numbers(pose),
+        beliefs: reading.beliefs.iter().flat_map(|belief| belief.0).chain(contents).collect(),
+        board_pose: pose_numbers(&survey.board_pose),
         ..View::default()
     }
 }
@@ -172,21 +177,46 @@ pub fn check_status(status: u8) -> Result<()> {
     }
 }
 
-/// The reading in a view, or why there is none.
-pub fn reading(view: &View) -> Result<Reading> {
-    check_status(view.status)?;
-    let size = Size::new(view.rows.into(), view.cols.into()).context("the view has no board")?;
-    let beliefs = view.beliefs.as_chunks().0.iter().copied().map(Belief).collect();
-    ensure!(view.beliefs.len() == 3 * size.area(), "the view lacks beliefs");
-    let are_numbers = view.beliefs.iter().all(|belief| (0.0..=1.0).contains(belief))
-        && view.board_pose.iter().all(|value| value.is_finite());
-    ensure!(are_numbers, "the view's numbers are out of range");
-    Ok(Reading { size, beliefs })
+/// What a view says of the board.
+#[derive(Debug, Clone)]
+pub struct Seen {
+    /// How probable each colour is on each square.
+    pub reading: Reading,
+    /// The most probable board, with its kinds and holes.
+    pub likeliest: Board,
+}
+
+impl Seen {
+    /// What `view` says, or why it says nothing.
+    pub fn in_view(view: &View) -> Result<Self> {
+        check_status(view.status)?;
+        let size =
+            Size::new(view.rows.into(), view.cols.into()).context("the view has no board")?;
+        let (colours, contents) =
+            view.beliefs.split_at_checked(3 * size.area()).context("the view lacks beliefs")?;
+        let are_numbers = colours.iter().all(|belief| (0.0..=1.0).contains(belief))
+            && contents.iter().all(|&code| f64::from(code as u8) == code)
+            && view.board_pose.iter().all(|value| value.is_finite());
+        ensure!(are_numbers, "the view's numbers are out of range");
+        let beliefs = colours.as_chunks().0.iter().copied().map(Belief).collect();
+        let reading = Reading { size, beliefs };
+        let squares = contents.iter().map(|&code| code as u8).collect();
+        let likeliest = match contents {
+            [] => Some(reading.most_probable()),
+            _ => board(&msg::Board { rows: view.rows, cols: view.cols, squares }),
+        };
+        Ok(Self { reading, likeliest: likeliest.context("the view's contents are no board")? })
+    }
+
+    /// The board, or else every square that is in doubt.
+    pub fn board(&self) -> Result<Board, Vec<Square>> {
+        self.reading.board().map(|_| self.likeliest)
+    }
 }
 
 /// The board that a view is sure of, or why it is not.
 pub fn seen_board(view: &View) -> Result<Board> {
-    reading(view)?.board().or_else(|squares| {
+    Seen::in_view(view)?.board().or_else(|squares| {
         bail!("in doubt: {}", Vec::from_iter(squares.iter().map(ToString::to_string)).join(", "))
     })
 }

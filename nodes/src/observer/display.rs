@@ -5,11 +5,11 @@ use kibitz_bus::msg::{
     self, JointState, JointTrajectory, MarkerArray, StringMessage, TFMessage, Time, View,
 };
 use kibitz_bus::{Bus, Inbox, Publisher, topics};
-use kibitz_motion::{Arm, Frame, Visual};
+use kibitz_motion::{Arm, Frame};
 use kibitz_table::{Table, Viewer};
 
 use super::description;
-use super::markers::Scene;
+use super::markers::{Scene, Solid};
 use crate::convert::motion::{pose_message, trajectory};
 
 pub(super) enum Event {
@@ -89,8 +89,9 @@ impl<'a> Display<'a> {
     }
 
     /// The squares, the pieces and the arm, where they are now.
-    pub fn solids(&self) -> impl Iterator<Item = Visual> {
-        self.scene.solids().chain(self.arm.visuals(&self.state))
+    pub fn solids(&self) -> impl Iterator<Item = Solid> {
+        let arm = self.arm.visuals(&self.state).into_iter();
+        self.scene.solids().chain(arm.map(|visual| Solid { visual, letter: None }))
     }
 
     fn show_markers(&mut self) -> Result<()> {

@@ -19,6 +19,7 @@ use tokio::time::{Instant, timeout_at};
 use self::display::Display;
 pub use self::recorder::Recording;
 use self::recorder::{Heard, Recorder};
+pub use self::showing::Programme;
 use self::showing::Showing;
 pub use self::tally::Report;
 
@@ -30,13 +31,14 @@ pub async fn run(
     bus: &Bus,
     table: &Table,
     recording: Recording<'_>,
+    programme: Programme,
     end: impl Future<Output = ()>,
 ) -> Result<()> {
     let (mut recorder, mut inbox) = (Recorder::new(recording)?, Inbox::default());
     for (topic, channel) in recorder.topics().iter().enumerate() {
         inbox.listen_raw(bus, channel, move |bytes| Ok((topic, bytes.to_vec())))?;
     }
-    let (mut display, mut showing) = (Display::new(bus, table)?, Showing::default());
+    let (mut display, mut showing) = (Display::new(bus, table)?, Showing::new(table, programme));
     let (page, mut end) = (Listener::open(), std::pin::pin!(end));
     let _there = bus.announce()?;
 

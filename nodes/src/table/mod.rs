@@ -139,9 +139,10 @@ fn swing(world: &mut World, command: &JointTrajectory) -> f64 {
     world.time() - start
 }
 
-/// A table has no holes, and one kind of piece for each side.
+/// Whether `board` has the table's squares, and only its kinds of piece.
 fn fits(table: &Table, board: &kibitz_board::Board) -> bool {
-    board.size() == table.size() && board.is_plain()
+    let kinds = table.kinds();
+    board.cleared() == table.empty_board() && board.pieces().all(|piece| kinds.contains(&piece))
 }
 
 fn lend_a_hand(world: &mut World, table: &Table, help: &Help) {

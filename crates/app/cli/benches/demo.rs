@@ -1,4 +1,4 @@
-//! Times the demo and measures its memory, on Linux: `cargo bench -p kibitz --bench demo`.
+//! Times the demo and measures its memory, on Linux: `cargo bench -p kibitz --bench demo -- [GAME...]`.
 
 mod support;
 
@@ -11,11 +11,14 @@ use anyhow::{Result, ensure};
 use self::support::Peaks;
 
 fn main() -> Result<()> {
-    for game in ["hexapawn", "tictactoe"] {
+    let named = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
+    let usual = ["hexapawn", "tictactoe", "checkers"].map(String::from);
+    for game in if named.is_empty() { &usual[..] } else { &named } {
         let (out, start) = (tempfile::tempdir()?, Instant::now());
+        let said = out.path().join("said");
         let mut demo = Command::new(env!("CARGO_BIN_EXE_kibitz"));
         demo.args(["demo", game, "--seed", "1", "--out"]).arg(out.path());
-        let mut demo = demo.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        let mut demo = demo.stdout(fs::File::create(&said)?).stderr(Stdio::null()).spawn()?;
 
         let mut peaks = Peaks::default();
         while demo.try_wait()?.is_none() {
@@ -29,6 +32,10 @@ fn main() -> Result<()> {
             "{game}: {time:.0?}, {memory} MiB in {} processes, a bag of {bag} MiB",
             peaks.0.len()
         );
+        let is_result = |line: &&str| {
+            ["The learned", "Games", "Boards"].iter().any(|own| line.starts_with(own))
+        };
+        fs::read_to_string(said)?.lines().filter(is_result).for_each(|line| println!("  {line}"));
     }
     Ok(())
 }

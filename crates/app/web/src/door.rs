@@ -9,6 +9,8 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
+use crate::secret::Secret;
+
 const HEADERS: [(&str, &str); 5] = [
     (
         "content-security-policy",
@@ -20,15 +22,11 @@ const HEADERS: [(&str, &str); 5] = [
     ("cache-control", "no-store"),
 ];
 
-/// The start of every path: 128 random bits, anew for each server. A cookie would not do, since the
-/// browser would send it to every other port of this machine too.
-pub fn secret_root() -> String {
-    format!("/{:032x}/", rand::random::<u128>())
-}
-
-pub async fn admit(State(root): State<String>, request: Request, next: Next) -> Response {
-    let mut response = match objection(&request, &root) {
-        Some(objection) => (StatusCode::FORBIDDEN, objection).into_response(),
+pub async fn admit(State(secret): State<Secret>, request: Request, next: Next) -> Response {
+    let mut response = match objection(&request, &secret.root) {
+        Some(objection) => {
+            (StatusCode::FORBIDDEN, [("kibitz-salt", secret.salt)], objection).into_response()
+        }
         None => next.run(request).await,
     };
     for (name, value) in HEADERS {

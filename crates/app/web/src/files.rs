@@ -18,7 +18,7 @@ const FILES: [&[(&str, &str, &str)]; 4] = [
     files!("text/javascript; charset=utf-8": "advice.js", "arranging.js", "board.js", "choices.js", "dom.js", "layout.js", "lesson.js", "main.js",
         "match.js", "mending.js", "opening.js", "piece.js", "play.js", "pointing.js",
         "questions.js", "record.js", "rules.js",
-        "scene.js", "server.js", "setting.js", "sheet.js", "showing.js", "teach.js", "turn.js",
+        "scene.js", "server.js", "setting.js", "sheet.js", "showing.js", "stages.js", "teach.js", "turn.js",
         "uploading.js", "watch.js"),
 ];
 

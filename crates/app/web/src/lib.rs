@@ -11,6 +11,7 @@ mod door;
 mod files;
 mod play;
 mod record;
+mod secret;
 mod setting;
 mod teach;
 mod watch;
@@ -22,6 +23,7 @@ use anyhow::{Context, Result};
 use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use axum::routing::get;
 use axum::{Json, middleware};
 use kibitz_recording::Aim;
 use kibitz_recording::library::Recordings;
@@ -29,6 +31,7 @@ use kibitz_terminal::signals;
 use tokio::net::TcpListener;
 use tracing::warn;
 
+use self::secret::Secret;
 use self::watch::OwnDemo;
 
 /// The longest request but an upload: room for 400 games of Gomoku.
@@ -45,16 +48,18 @@ pub async fn serve(listen: SocketAddr, recording: &[PathBuf], aim: Aim) -> Resul
         [] => String::new(),
         paths => format!("#record/{}", recordings.add_files(paths)?),
     };
-    let root = door::secret_root();
+    let address = listener.local_addr()?;
+    let secret = Secret::new(address);
+    let Secret { root, key, .. } = secret.clone();
     let routes = files::routes(&root)
+        .route(&format!("{root}key"), get(async || Json(key)))
         .nest(&format!("{root}teach"), teach::routes())
         .nest(&format!("{root}play"), play::routes())
         .nest(&format!("{root}watch"), watch::routes(demo.clone()))
         .nest(&format!("{root}record"), record::routes(recordings.clone()))
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
-        .layer(middleware::from_fn_with_state(root.clone(), door::admit));
+        .layer(middleware::from_fn_with_state(secret, door::admit));
 
-    let address = listener.local_addr()?;
     if !address.ip().is_loopback() {
         warn!("the page is not encrypted; use it only on a network that you trust");
     }

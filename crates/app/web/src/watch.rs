@@ -10,12 +10,14 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use kibitz_rules::Rules;
 use kibitz_run::status::{self, Snapshot};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use tokio::process::{Child, Command};
 use tokio::sync::Mutex;
 
+use crate::setting::describe;
 use crate::{Answer, Refusal};
 
 /// Fast enough not to bore, and slow enough to follow the arm.
@@ -58,7 +60,7 @@ pub fn routes(demo: OwnDemo) -> Router {
         .with_state(demo)
 }
 
-/// The games that fit a built-in table, and who may hear what.
+/// The games that fit a table, and who may hear what.
 async fn about() -> Answer {
     Ok(Json(serde_json::from_str(kibitz_run::ABOUT)?))
 }
@@ -74,7 +76,12 @@ async fn snapshot() -> Result<Option<(Snapshot, bool)>> {
 
 async fn run(State(demo): State<OwnDemo>) -> Answer {
     let (snapshot, is_live) = snapshot().await?.unzip();
-    let run = snapshot.and_then(|snapshot| serde_json::from_str::<Value>(&snapshot.state).ok());
+    let mut run = snapshot.and_then(|own| serde_json::from_str::<Value>(&own.state).ok());
+    // The observer gives the game's setting as rules, and the browser reads none.
+    if let Some(setting) = run.as_mut().and_then(|run| run.pointer_mut("/programme/setting")) {
+        let rules = setting.as_str().and_then(|text| Rules::read(text, None).ok());
+        *setting = rules.map_or(Value::Null, |rules| describe(&rules.setting));
+    }
     let (is_ours, last_words) = demo.status().await?;
     Ok(Json(json!({"run": run, "is_live": is_live, "is_ours": is_ours, "last_words": last_words})))
 }

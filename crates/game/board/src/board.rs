@@ -171,6 +171,16 @@ impl Board {
         self.words.iter().map(|word| word[player.index()].count_ones() as usize).sum()
     }
 
+    /// Every piece, row by row.
+    pub fn pieces(&self) -> impl Iterator<Item = Piece> {
+        self.size.squares().filter_map(|square| self.content(square).piece())
+    }
+
+    /// How many pieces like `piece` it has.
+    pub fn count_like(&self, piece: Piece) -> usize {
+        self.pieces().filter(|&other| other == piece).count()
+    }
+
     /// The squares of one side's pieces, or the empty cells, row by row.
     #[inline]
     pub fn squares_with(&self, piece: Owner) -> impl Iterator<Item = Square> + Clone + use<> {

@@ -1,6 +1,8 @@
 //! What a person has done on their turn.
 
-use kibitz_board::{Board, Game, Player, Square};
+use std::collections::BTreeSet;
+
+use kibitz_board::{Board, Content, Game, Square};
 use kibitz_play::square_name;
 use kibitz_rules::{BoardGame, State};
 
@@ -29,10 +31,11 @@ pub fn judge(game: &BoardGame, state: &State, seen: &Board) -> Ruling {
     }
     // The legal moves that have been made, among other things.
     let is_made = |next: &&Board| {
-        *next != before && before.differences(next).iter().all(|&s| seen.at(s) == next.at(s))
+        *next != before
+            && before.differences(next).iter().all(|&s| seen.content(s) == next.content(s))
     };
     let made = Vec::from_iter(moves.iter().filter(is_made));
-    let is_added = |&square: &Square| before.at(square).is_none();
+    let is_added = |&square: &Square| before.content(square) == Content::Empty;
     let is_begun =
         |next: &Board| changed.iter().all(|square| before.differences(next).contains(square));
     Ruling::Request(match made[..] {
@@ -41,7 +44,9 @@ pub fn judge(game: &BoardGame, state: &State, seen: &Board) -> Ruling {
             let names = Vec::from_iter(changed.iter().copied().map(square_name));
             format!("That is {} moves: {}. Take back all but one.", names.len(), listed(&names))
         }
-        [] if moves.iter().any(is_begun) && changed.iter().all(|&s| seen.at(s).is_none()) => {
+        [] if moves.iter().any(is_begun)
+            && changed.iter().all(|&s| seen.content(s) == Content::Empty) =>
+        {
             format!("Finish your move, or {}.", listed(&steps(seen, before)))
         }
         _ => format!("That is not a legal move. {}", mending(seen, before)),
@@ -61,19 +66,25 @@ pub fn mending(seen: &Board, wanted: &Board) -> String {
 /// Pieces come off first, and new ones go on last.
 fn steps(seen: &Board, wanted: &Board) -> Vec<String> {
     let (changed, mut steps) = (seen.differences(wanted), [Vec::new(), Vec::new(), Vec::new()]);
-    for side in Player::BOTH {
+    for piece in BTreeSet::from_iter(seen.pieces().chain(wanted.pieces())) {
+        let letter = piece.letter();
+        let article =
+            if "aefhilmnorsx8".contains(letter.to_ascii_lowercase()) { "an" } else { "a" };
         let on = |board: &Board| {
-            let own = changed.iter().copied().filter(|&square| board.at(square) == Some(side));
+            let own = changed
+                .iter()
+                .copied()
+                .filter(|&square| board.content(square) == Content::Piece(piece));
             Vec::from_iter(own.map(square_name)).into_iter()
         };
         let (mut spare, mut bare) = (on(seen), on(wanted));
         loop {
             match (spare.next(), bare.next()) {
-                (Some(from), None) => steps[0].push(format!("take the {side} off {from}")),
+                (Some(from), None) => steps[0].push(format!("take the {letter} off {from}")),
                 (Some(from), Some(to)) => {
-                    steps[1].push(format!("move the {side} from {from} to {to}"))
+                    steps[1].push(format!("move the {letter} from {from} to {to}"))
                 }
-                (None, Some(to)) => steps[2].push(format!("put an {side} on {to}")),
+                (None, Some(to)) => steps[2].push(format!("put {article} {letter} on {to}")),
                 (None, None) => break,
             }
         }

@@ -124,3 +124,12 @@ fn a_board_counts_once_and_only_when_it_has_lasted() {
         [one, two, doubt]
     );
 }
+
+#[test]
+fn a_piece_of_the_wrong_kind_is_exchanged() {
+    let board = |text| kibitz_board::Legend::new("MK", "mk", "").unwrap().read(text).unwrap();
+    assert_eq!(
+        kibitz_people::mending(&board("M./m."), &board("K./.m")),
+        "Please take the M off a1, move the m from a2 to b2 and put a K on a1."
+    );
+}

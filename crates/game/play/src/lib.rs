@@ -16,6 +16,7 @@ mod compare;
 mod explore;
 mod notation;
 mod perft;
+mod piece_set;
 mod prover;
 mod random;
 mod selfplay;
@@ -28,6 +29,7 @@ pub use compare::{Comparison, StatePair, compare, compare_with_history, disagree
 pub use explore::{Reachable, breadth_first, is_legal, reachable};
 pub use notation::{Click, MoveNotation, clicks, square_name};
 pub use perft::perft;
+pub use piece_set::PieceSet;
 pub use prover::{Findings, Prover};
 pub use random::{PLY_LIMIT, fresh_move, random_move, random_states};
 pub use selfplay::{Selfplay, random_game, random_games};

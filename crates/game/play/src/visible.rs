@@ -16,7 +16,7 @@ pub fn unrecordable(game: &BoardGame) -> Option<String> {
     Some(refusal(what, "two sides' pieces"))
 }
 
-/// Why kibitz cannot play `game` at a table, where it must also know each piece at sight.
+/// Why kibitz cannot follow `game` with a webcam alone, where it must also know each piece at sight.
 pub fn invisible(game: &BoardGame) -> Option<String> {
     let has_kinds = !game.setting().legend().is_plain();
     unrecordable(game).or_else(|| has_kinds.then(|| refusal("several kinds of piece", "x and o")))
@@ -24,7 +24,7 @@ pub fn invisible(game: &BoardGame) -> Option<String> {
 
 fn refusal(what: &str, seen: &str) -> String {
     format!(
-        "this game has {what}, and through a camera kibitz sees only {seen} on a whole grid; \
+        "this game has {what}, and on your own board kibitz sees only {seen} on a whole grid; \
          `kibitz play` plays it in the terminal"
     )
 }

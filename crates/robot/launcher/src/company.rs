@@ -36,6 +36,7 @@ pub async fn with_company(
         program: std::env::current_exe().context("cannot find the kibitz binary")?,
         // No node that knows rules, or counts games, takes part.
         rules: Default::default(),
+        tells_observer: false,
         games: 0,
         watch_on: false,
         without: Vec::new(),

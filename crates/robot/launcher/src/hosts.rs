@@ -8,7 +8,6 @@ use kibitz_terminal::say;
 use kibitz_terminal::signals::{self, Input};
 
 use crate::launch::{Launch, Plan};
-use crate::operator::fit::check_visible;
 use crate::operator::progress::{self, Progress};
 use crate::operator::summary;
 use crate::{job, node, provenance, tables};
@@ -40,8 +39,8 @@ pub async fn host(mut options: Host) -> Result<()> {
     options.nodes.sort();
     options.nodes.dedup();
     let runs = |name: &str| options.nodes.iter().any(|node| node == name);
-    let game = kibitz_games::open(&options.rules)?.with_warnings().game;
-    check_visible(&game).with_context(|| options.rules.display().to_string())?;
+    let rules = options.rules.clone().unwrap_or(kibitz_options::USUAL_GAME.into());
+    let game = kibitz_games::open(&rules)?.with_warnings().game;
     tables::read(&options.table)?;
     if options.job.hardware.robot.is_some() {
         provenance::check_table(&options.table, Input::Person)?;
@@ -52,10 +51,13 @@ pub async fn host(mut options: Host) -> Result<()> {
         .try_for_each(|node| node::address(&options.link, node).zenoh_config().map(drop))?;
 
     let interruption = signals::interruption()?;
-    let plan =
-        job::plan(&options.job, options.rules.clone(), options.table.clone(), options.out.clone())?;
+    let plan = job::plan(&options.job, rules, options.table.clone(), options.out.clone())?;
     let mut launch = Launch::new(
-        Plan { without: [&plan.without[..], &options.without.without].concat(), ..plan },
+        Plan {
+            tells_observer: options.rules.is_some(),
+            without: [&plan.without[..], &options.without.without].concat(),
+            ..plan
+        },
         progress::warn,
     );
     for node in options.nodes.iter().filter(|node| *node != OPERATOR) {

@@ -13,6 +13,7 @@ pub fn plan(job: &Job, rules: PathBuf, table: TableOptions, out: PathBuf) -> Res
     Ok(Plan {
         program: std::env::current_exe().context("cannot find the kibitz binary")?,
         rules,
+        tells_observer: true,
         table,
         hardware: job.hardware.clone(),
         seed: job.seed,

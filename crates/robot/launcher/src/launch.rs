@@ -36,6 +36,8 @@ pub struct Plan {
     pub program: PathBuf,
     /// A built-in game or a rules file.
     pub rules: PathBuf,
+    /// Whether the observer is told those, and `games`, for the page. A host may not know them.
+    pub tells_observer: bool,
     /// The table.
     pub table: TableOptions,
     /// What is behind the table's topics.
@@ -73,6 +75,9 @@ impl Plan {
                 .collect(),
             "table" => vec![table, seed, format!("--pace={}", self.pace).into()],
             "referee" => vec![rules],
+            "observer" if self.tells_observer => {
+                vec![table, out, rules, format!("--games={}", self.games).into()]
+            }
             "observer" => vec![table, out],
             _ => vec![table],
         };

@@ -2,10 +2,10 @@
 //! running, and calibrate and check a robot.
 //!
 //! ```
-//! use kibitz_launcher::tables;
+//! use kibitz_launcher::{Choice, choose_table};
 //!
 //! let hexapawn = kibitz_games::open("hexapawn".as_ref())?.game;
-//! assert_eq!(tables::named(&kibitz_launcher::choose_table(&hexapawn, None)?)?.size(), hexapawn.size());
+//! assert_eq!(choose_table(&hexapawn, None)?, Choice::Named("so101".into()));
 //! # anyhow::Ok(())
 //! ```
 
@@ -13,6 +13,7 @@ mod calibrate;
 mod company;
 pub mod demo;
 mod doctor;
+mod fit;
 mod hardware;
 mod hosts;
 mod job;
@@ -28,13 +29,14 @@ use kibitz_options::RobotCommand;
 use kibitz_terminal::runtime;
 
 pub use self::company::with_company;
+pub use self::fit::{Choice, check_fit, choose_table};
 pub use self::launch::{Launch, Plan};
-pub use self::operator::fit::choose_table;
 
 /// Carries out `command`.
 pub fn run(command: RobotCommand) -> Result<()> {
     match command {
         RobotCommand::Calibrate(options) => runtime()?.block_on(calibrate::run(options)),
+        RobotCommand::Table(options) => fit::make_table(&options),
         RobotCommand::Setup(options) => setup::run(&options),
         RobotCommand::Doctor(options) => doctor::run(options),
         RobotCommand::Credentials(options) => hosts::credentials(options),

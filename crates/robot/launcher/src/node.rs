@@ -1,24 +1,21 @@
 //! One node: on zenoh here, and on any bus through [`run_on`].
 
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use kibitz_bus::{Address, Bus, Credential, Delivery, Error};
 use kibitz_dice::Seed;
 use kibitz_nodes::conductor::{self, Training};
-use kibitz_nodes::observer::{self, Recording};
+use kibitz_nodes::observer::{self, Programme, Recording};
 use kibitz_nodes::{
     Journals, arm, drivers, guard, pendulum_camera, player, referee, replay, table, vision, wannabe,
 };
 use kibitz_options::{Link, Node, NodeSeed, Out, Part, Player, Role, Without};
-use kibitz_rules::BoardGame;
 use kibitz_run::NODES;
 use kibitz_table::Viewer;
 use kibitz_terminal::signals::{self, Input};
 use tracing::warn;
 
-use crate::operator::fit::check_visible;
 use crate::{calibrate, hardware, provenance, tables};
 
 /// The environment variable with the node's password. A flag would show it to every user.
@@ -60,18 +57,12 @@ pub(crate) async fn run(options: Node) -> Result<()> {
     run_on(&options.part, &bus, end).await
 }
 
-fn visible_game(rules: &Path) -> Result<BoardGame> {
-    let game = kibitz_games::open(rules)?.game;
-    check_visible(&game).with_context(|| rules.display().to_string())?;
-    Ok(game)
-}
-
 /// Runs the node on `bus` until `end` comes.
 pub async fn run_on(part: &Part, bus: &Bus, end: impl Future<Output = ()>) -> Result<()> {
     let journals = &Journals(part.journal.clone());
     let own = |seed: &NodeSeed| Seed(seed.seed).for_part(part.name());
     let play = async |who, Player { rules, seed }: &Player| {
-        player::run(bus, who, &visible_game(&rules.rules)?, own(seed), journals).await
+        player::run(bus, who, &kibitz_games::open(&rules.rules)?.game, own(seed), journals).await
     };
     match &part.role {
         Role::Protagonist(player) => until(end, play(Viewer::Protagonist, player)).await,
@@ -116,11 +107,20 @@ pub async fn run_on(part: &Part, bus: &Bus, end: impl Future<Output = ()>) -> Re
             };
             until(end, work).await
         }
-        Role::Referee(r) => until(end, referee::run(bus, &visible_game(&r.rules)?)).await,
-        &Role::Observer { ref table, out: Out { ref out }, use_sim_time } => {
+        Role::Referee(r) => {
+            until(end, referee::run(bus, &kibitz_games::open(&r.rules)?.game)).await
+        }
+        &Role::Observer { ref table, out: Out { ref out }, use_sim_time, ref rules, games } => {
             signals::survive_file_size_limit()?;
             let recording = Recording { out, use_sim_time, journals };
-            observer::run(bus, &tables::read(table)?, recording, end).await
+            let game = rules.as_deref().map(kibitz_games::open).transpose()?;
+            let name = rules.as_deref().and_then(|path| path.file_stem());
+            let programme = Programme {
+                name: name.map(|name| name.to_string_lossy().into_owned()),
+                setting: game.map(|named| named.game.setting().clone()),
+                games,
+            };
+            observer::run(bus, &tables::read(table)?, recording, programme, end).await
         }
         Role::Operator(operator) => until(end, crate::operator::run(operator, bus)).await,
     }

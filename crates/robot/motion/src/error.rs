@@ -1,6 +1,6 @@
 #![expect(missing_docs, reason = "each case has its message")]
 
-use kibitz_board::{Player, Size};
+use kibitz_board::{Piece, Size, Square};
 
 /// Why a URDF does not describe an arm that kibitz can drive.
 #[derive(Debug, thiserror::Error)]
@@ -50,18 +50,16 @@ pub enum Error {
     NoSuchGap(f64),
     #[error("the board is {wanted}, and the table's is {actual}")]
     WrongSize { wanted: Size, actual: Size },
-    #[error("that takes {needed} pieces for {player}, and the table has {owned}")]
-    TooFewPieces { player: Player, needed: usize, owned: usize },
+    #[error("that takes {needed} pieces for {}, and the table has {owned}", piece.letter())]
+    TooFewPieces { piece: Piece, needed: usize, owned: usize },
+    #[error("{0} is a hole on only one of the board and the table")]
+    WrongHoles(Square),
     #[error("{joint} is at {actual:.3}, not at {expected:.3}")]
     OffCourse { joint: String, expected: f64, actual: f64 },
     #[error("a pose needs finite numbers, and a quaternion that is not zero")]
     BadPose,
     #[error("the target is not a board")]
     NotABoard,
-    #[error(
-        "the target has kinds of piece, neutral pieces or holes, and the arm knows only x and o"
-    )]
-    NotPlain,
     #[error("neither trying again nor asking a person has helped")]
     WrongResult,
     #[error("the piece fell out of the hand")]
@@ -96,9 +94,9 @@ impl Error {
             Self::GoalInCollision { .. } => -12,
             Self::BadPose
             | Self::NotABoard
-            | Self::NotPlain
             | Self::NoSuchGap(_)
             | Self::WrongSize { .. }
+            | Self::WrongHoles(_)
             | Self::TooFewPieces { .. } => -16,
             Self::OutOfRange { .. }
             | Self::UnknownJoint(_)

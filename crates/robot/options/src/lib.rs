@@ -20,13 +20,15 @@ mod running;
 mod table;
 
 pub use node::{Link, Node, NodeSeed, Operator, Out, Part, Player, Role, Rules, Without};
-pub use preparing::{Calibrate, Doctor, Setup};
-pub use running::{Credentials, Demo, Host, Job, OPERATOR, Router};
-pub use table::{Faults, Hardware, PLAIN_TABLE, Pace, Seating, TableOptions};
+pub use preparing::{Calibrate, Doctor, MakeTable, Setup};
+pub use running::{Credentials, Demo, Host, Job, OPERATOR, Router, USUAL_GAME};
+pub use table::{Faults, Hardware, PLAIN_TABLE, Pace, Seating, TableOptions, USUAL_TABLE};
 
 #[derive(Debug, clap::Subcommand)]
 #[command(defer = true)]
 pub enum RobotCommand {
+    /// Make a robot's table for a game: the board, the caches, the camera and an arm that reaches
+    Table(MakeTable),
     /// Measure a robot's cameras and arm with its own eyes
     Calibrate(Calibrate),
     /// Teach vision your own board and pieces, for a robot's table

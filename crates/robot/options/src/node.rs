@@ -122,6 +122,12 @@ pub enum Role {
         /// Log messages at the time on /clock
         #[arg(long = "use-sim-time")]
         use_sim_time: bool,
+        /// The game, for the page to name and to draw: a built-in game, or a rules file
+        #[arg(long)]
+        rules: Option<PathBuf>,
+        /// How many decisive games the wannabe is to watch, for the page to count toward
+        #[arg(long, value_name = "N")]
+        games: Option<u32>,
     },
     /// Calibrates through the table's topics, in the place of the arm node
     #[command(after_help = "Example:\n  kibitz node calibrate --table so101 --out calibration")]

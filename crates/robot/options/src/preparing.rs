@@ -8,6 +8,16 @@ use kibitz_board::Size;
 use crate::{Hardware, PLAIN_TABLE};
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  kibitz table checkers -o checkers.toml")]
+pub struct MakeTable {
+    /// A built-in game, or a rules file
+    pub rules: PathBuf,
+    /// The table's file
+    #[arg(short, long, value_name = "FILE", default_value = "table.toml")]
+    pub output: PathBuf,
+}
+
+#[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kibitz calibrate --sheets              # the mat and the card, to print
   kibitz calibrate --robot robot.toml    # with the board empty and the caches full
@@ -21,7 +31,7 @@ pub struct Calibrate {
     /// Decides the simulated robot, as for the demo
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-    /// Only write the mat and the card, as SVG files to print
+    /// Only write the mat, the card and any pieces' tops, as SVG files to print
     #[arg(long)]
     pub sheets: bool,
     /// The folder for the files

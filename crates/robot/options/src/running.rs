@@ -9,6 +9,8 @@ use crate::{Hardware, Link, Pace, TableOptions, Without};
 
 /// The role that stands for the person.
 pub const OPERATOR: &str = "operator";
+/// The game of a run that names none.
+pub const USUAL_GAME: &str = "hexapawn";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -16,11 +18,12 @@ pub const OPERATOR: &str = "operator";
   kibitz demo tictactoe --faults realistic --seed 3 --out tictactoe-run")]
 pub struct Demo {
     /// The game that the two robots play: a built-in game, or a rules file
-    #[arg(default_value = "hexapawn")]
+    #[arg(default_value = USUAL_GAME)]
     pub rules: PathBuf,
     #[command(flatten)]
     pub job: Job,
-    /// A built-in table, or a table's file [default: the first built-in one that fits]
+    /// A built-in table, or a table's file [default: the first built-in one that fits, or else one
+    /// that is made for the game]
     #[arg(long)]
     pub table: Option<PathBuf>,
     /// The folder from `kibitz calibrate` [default: with realistic faults, calibrate first]
@@ -93,9 +96,9 @@ pub struct Host {
     pub nodes: Vec<String>,
     #[command(flatten)]
     pub link: Link,
-    /// The game: a built-in game, or a rules file. The wannabe is never told it
-    #[arg(long, default_value = "hexapawn")]
-    pub rules: PathBuf,
+    /// The game: a built-in game, or a rules file. The wannabe is never told it [default: hexapawn]
+    #[arg(long)]
+    pub rules: Option<PathBuf>,
     #[command(flatten)]
     pub job: Job,
     #[command(flatten)]

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+/// The built-in table of a command that names none.
+pub const USUAL_TABLE: &str = "so101";
 /// The built-in table for an arm and a webcam as they come.
 pub const PLAIN_TABLE: &str = "so101-webcam";
 
@@ -12,7 +14,7 @@ pub const PLAIN_TABLE: &str = "so101-webcam";
 #[derive(Debug, Clone, clap::Args)]
 pub struct TableOptions {
     /// A built-in table, or a table's file
-    #[arg(long, default_value = "so101")]
+    #[arg(long, default_value = USUAL_TABLE)]
     pub table: PathBuf,
     /// The folder from `kibitz calibrate`
     #[arg(long, value_name = "DIR")]

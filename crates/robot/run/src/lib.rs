@@ -31,3 +31,6 @@ pub const NODES: [&str; 10] = [
 /// As JSON, the built-in games that fit a built-in table, and the topics that each role may hear. A
 /// test holds it to `config/`.
 pub const ABOUT: &str = include_str!("about.json");
+
+/// The file, beside a run's bag, of a table that was made for its game.
+pub const TABLE_FILE: &str = "table.toml";

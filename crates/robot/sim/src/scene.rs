@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_4;
 
-use kibitz_board::Player;
+use kibitz_board::{Piece, Player};
 use kibitz_motion::Visual;
 use kibitz_table::{Guard, Pattern, Table, Tray, card};
 use nalgebra::{Isometry3, Point3, Translation3, Vector3};
@@ -101,23 +101,30 @@ pub(crate) fn marks(table: &Table) -> impl Iterator<Item = Solid> {
     })
 }
 
-/// The piece of `owner` whose base has the pose `base`.
+/// `piece`, whose base has the pose `base`.
 pub(crate) fn piece(
-    owner: Player,
+    piece: Piece,
     base: &Isometry3<f64>,
     table: &Table,
     looks: &Looks,
 ) -> Vec<Solid> {
     let (width, height) = (table.pieces.width, table.pieces.height);
     let turned = |angle| base * Isometry3::new(Vector3::z() * height / 2.0, Vector3::z() * angle);
-    let colour = looks.pieces[owner.index()];
-    match owner {
+    let side = table.colour_of(piece);
+    let colour = looks.pieces[side.index()];
+    match side {
         _ if is_goban(table) => {
             let half = (Vector3::new(width, width, height) / 2.0).cast();
             vec![solid(turned(0.0), Shape::Ellipsoid { half }, colour)]
         }
-        _ if table.simulation.design.is_some() => {
-            vec![solid(turned(0.0), tube(width / 2.0, 0.0, height), colour)]
+        // An emblem and a suction cup both need a flat top.
+        _ if table.simulation.design.is_some()
+            || table.has_kinds()
+            || table.arm.fingertips.is_none() =>
+        {
+            let [radius, half_length] = [width, height].map(|size| size as f32 / 2.0);
+            let disc = Shape::Disc { radius, half_length, emblem: table.emblem(piece), ink: WHITE };
+            vec![solid(turned(0.0), disc, colour)]
         }
         Player::X => {
             let bar = cuboid([width * (1.0 - STROKE * STROKE).sqrt(), width * STROKE, height]);

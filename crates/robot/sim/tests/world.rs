@@ -78,7 +78,10 @@ fn a_piece_stays_where_it_is_let_go_or_slides_off_what_is_there() {
     bench.put(Point3::new(0.08, 0.19, 0.016));
     let on_the_table = Point3::new(0.08, 0.19, 0.0);
     assert!(
-        bench.world.pieces().any(|p| p.owner == Player::X && (p.spot - on_the_table).norm() < 5e-4)
+        bench
+            .world
+            .pieces()
+            .any(|p| p.piece.owner() == Some(Player::X) && (p.spot - on_the_table).norm() < 5e-4)
     );
 
     twin.put(

@@ -2,9 +2,9 @@
 
 use std::f64::consts::PI;
 
-use kibitz_board::Size;
+use kibitz_board::{Player, Size};
 
-use crate::{Error, Faults, Guard, Lens, Pendulum, Recognition, Table, Viewer};
+use crate::{Emblem, Error, Faults, Guard, Lens, Pendulum, Recognition, Table, Viewer};
 
 /// The longest length, in metres. A longer one was surely typed in millimetres.
 const MAX_LENGTH: f64 = 3.0;
@@ -43,6 +43,7 @@ fn is_picture(width: u32, height: u32, focal_length: f64) -> bool {
 impl Table {
     pub(crate) fn check(&self) -> Result<(), Error> {
         let rules = (self.furniture_rules().into_iter())
+            .chain(self.kind_rules())
             .chain(self.camera_rules())
             .chain(self.pendulum.iter().flat_map(pendulum_rules))
             .chain(self.guard.iter().flat_map(guard_rules))
@@ -55,7 +56,7 @@ impl Table {
 
     fn furniture_rules(&self) -> Vec<Rule> {
         let Self { board, squares, pieces, caches, marks, arm, simulation, .. } = self;
-        let sides = 2..=usize::from(Size::MAX_SIDE);
+        let sides = 1..=usize::from(Size::MAX_SIDE);
         let errors = [simulation.board_shift, simulation.board_turn, simulation.pendulum_error];
         let mark_count = marks.places.len();
         let enough_marks = (4..=MAX_MARKS).contains(&mark_count)
@@ -82,8 +83,8 @@ impl Table {
                     || board.rows == board.cols && board.rows >= 5,
                 "square, with at least 5 rows",
             ),
-            ("board.rows", sides.contains(&board.rows), "from 2 to 20"),
-            ("board.cols", sides.contains(&board.cols), "from 2 to 20"),
+            ("board.rows", sides.contains(&board.rows), "from 1 to 20"),
+            ("board.cols", sides.contains(&board.cols), "from 1 to 20"),
             ("board.centre", near(&[board.centre]), "within 3 metres"),
             ("squares.radius", 2.0 * squares.radius < board.pitch, "under half of board.pitch"),
             ("pieces.width", pieces.width < 2.0 * squares.radius, "under twice squares.radius"),
@@ -113,6 +114,41 @@ impl Table {
                 "simulation.pixel_noise",
                 (0.0..=50.0).contains(&simulation.pixel_noise),
                 "from 0 to 50",
+            ),
+        ]
+    }
+
+    fn kind_rules(&self) -> [Rule; 4] {
+        let (cells, kinds) = (self.board.cells.as_ref(), self.caches.kinds.as_ref());
+        let size = Size::new(self.board.rows, self.board.cols);
+        let has_letters = |colour: Player| {
+            kinds.is_none_or(|kinds| kinds.0[colour.index()].len() == self.cache(colour).len())
+        };
+        let has_inserts = self.vision.method == Recognition::Templates
+            && self.vision.taught.is_none()
+            && self.simulation.design.is_none();
+        [
+            (
+                "board.cells",
+                cells.is_none_or(|own| {
+                    Some(own.size()) == size && *own == own.cleared() && own.cells().count() >= 2
+                }),
+                "the board's rows, joined by /, with a . for each square and a # for each hole",
+            ),
+            (
+                "caches.kinds",
+                Player::BOTH.into_iter().all(has_letters),
+                "a letter for each square of each cache",
+            ),
+            (
+                "caches.kinds",
+                Player::BOTH.iter().all(|&own| self.kinds_of(own).len() <= Emblem::ALL.len()),
+                "at most 9 kinds in each cache",
+            ),
+            (
+                "a table with board.cells or caches.kinds",
+                has_inserts || cells.is_none() && kinds.is_none(),
+                "one with white inserts, and the vision.method \"templates\"",
             ),
         ]
     }

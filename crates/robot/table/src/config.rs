@@ -1,10 +1,12 @@
 //! A table's settings. `config/tables/so101.toml` explains each setting.
 #![expect(missing_docs, reason = "the settings are explained in the file that users copy")]
 
+use kibitz_board::Board;
 use kibitz_files::Version;
 use serde::{Deserialize, Deserializer, de};
 
 use crate::Calibration;
+use crate::kinds::Kinds;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,6 +43,18 @@ pub struct BoardSpec {
     pub(crate) cols: usize,
     pub pitch: f64,
     pub centre: [f64; 2],
+    /// The empty board, if it has holes.
+    pub(crate) cells: Option<Board>,
+}
+
+/// The places of a cache, in rows and columns.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Grid {
+    rows: usize,
+    cols: usize,
+    pitch: f64,
+    centre: [f64; 2],
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -66,6 +80,7 @@ pub struct Caches {
     #[serde(deserialize_with = "places")]
     pub o: Vec<[f64; 2]>,
     pub(crate) floor: Option<f64>,
+    pub(crate) kinds: Option<Kinds>,
 }
 
 /// A list of places, or a grid of them that is given as a board is.
@@ -76,7 +91,7 @@ fn places<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<[f64; 2]>, D::Error>
     if !written.is_table() {
         return written.try_into().map_err(fault);
     }
-    let BoardSpec { rows, cols, pitch, centre } = written.try_into().map_err(fault)?;
+    let Grid { rows, cols, pitch, centre } = written.try_into().map_err(fault)?;
     if rows.max(cols) > LONGEST_SIDE {
         return Err(de::Error::custom(format!("a cache has at most {LONGEST_SIDE} rows and cols")));
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kibitz_board::{Player, Square};
+use kibitz_board::{Board, Content, Player, Square};
 use nalgebra::{Isometry2, Point2, Point3};
 
 use crate::Table;
@@ -35,6 +35,17 @@ impl Table {
         Isometry2::new(self.board.centre.into(), 0.0)
     }
 
+    /// The board with its holes, and no pieces.
+    pub fn empty_board(&self) -> Board {
+        self.board.cells.unwrap_or(Board::empty(self.size()))
+    }
+
+    /// Whether `place` is a part of the board's grid that has no square.
+    pub fn is_hole(&self, place: Place) -> bool {
+        let (Place::Board(square), Some(cells)) = (place, &self.board.cells) else { return false };
+        cells.content(square) == Content::Hole
+    }
+
     /// The centre of `square` in the board's frame.
     pub fn on_board(&self, square: Square) -> Point2<f64> {
         let centred = |i: u8, n: u8| (f64::from(i) - f64::from(n - 1) / 2.0) * self.board.pitch;
@@ -44,12 +55,12 @@ impl Table {
         )
     }
 
-    /// The squares of `player`'s cache: one for each of that side's pieces.
+    /// The squares of `player`'s cache: one for each piece of that colour.
     pub fn cache(&self, player: Player) -> &[[f64; 2]] {
         [&self.caches.x, &self.caches.o][player.index()]
     }
 
-    /// The board's squares, then those of both caches.
+    /// The board's squares, holes too, then those of both caches.
     pub fn places(&self) -> impl Iterator<Item = Place> {
         let cache = |player| (0..self.cache(player).len()).map(move |i| Place::Cache(player, i));
         self.size().squares().map(Place::Board).chain(Player::BOTH.into_iter().flat_map(cache))

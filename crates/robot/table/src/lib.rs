@@ -17,11 +17,14 @@ mod camera_info;
 pub mod card;
 mod check;
 mod config;
+mod emblem;
 mod file;
 mod guard;
 mod head;
+mod kinds;
 mod layout;
 mod lens;
+mod making;
 mod settings;
 mod survey;
 mod tray;
@@ -32,10 +35,12 @@ pub use config::{
     Arm, BoardSpec, Caches, Camera, Design, Faults, Guard, Hand, Handling, Marks, PalmCamera,
     Pattern, Pendulum, Pieces, Recognition, Simulation, Squares, Table, Viewpoints, Vision,
 };
+pub use emblem::Emblem;
 pub use file::Error;
 pub use head::{Eye, Stance};
 pub use layout::{BoardPose, Place, bounds};
 pub use lens::Lens;
+pub use making::{ArmModel, Misfit};
 pub use settings::from_toml;
 pub use survey::{Sighting, Survey};
 pub use tray::{Tray, Trays};

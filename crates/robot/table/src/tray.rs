@@ -34,11 +34,14 @@ impl Trays {
     /// Those of `table`, with its board at `board`.
     pub fn new(table: &Table, board: &BoardPose) -> Self {
         let squares = table.size().squares().map(|square| table.on_board(square)).collect();
+        let mut board = Tray::around(squares, board, table.squares.floor, table);
+        let mut places = table.places();
+        board.holes.retain(|_| places.next().is_some_and(|place| !table.is_hole(place)));
         let [x, o] = Player::BOTH.map(|player| {
             let squares = table.cache(player).iter().map(|&square| square.into()).collect();
             Tray::around(squares, &Isometry2::identity(), table.cache_floor(), table)
         });
-        Self([Tray::around(squares, board, table.squares.floor, table), x, o])
+        Self([board, x, o])
     }
 
     /// The height at which a piece over `point` comes to rest.

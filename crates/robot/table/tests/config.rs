@@ -86,6 +86,31 @@ fn a_table_can_be_based_on_another_and_leave_hardware_out() {
     }
 }
 
+#[test]
+fn a_stored_table_with_kinds_and_holes_opens() {
+    let table = parse(include_str!("../../../../test/stored/fox-and-geese-table.toml")).unwrap();
+    let counts = table.kinds().into_iter().map(|own| (own.letter(), table.cache_for(own).count()));
+    assert_eq!(Vec::from_iter(counts), [('F', 1), ('g', 13)]);
+    assert_eq!(table.empty_board().cells().count(), 33);
+}
+
+#[test]
+fn wrong_kinds_and_holes_are_named() {
+    let kinds = |x: &str, rest: &str| format!("caches.kinds = {{ x = '{x}', o = 'aaabbb'{rest} }}");
+    for (text, message) in [
+        (kinds("AAB", ""), "caches.kinds must be a letter for each square"),
+        (kinds("AAABBb", ""), "line 2: 'b' is in both caches"),
+        (kinds("AAA BB", ""), "line 2: ' ' cannot stand for a piece"),
+        (kinds("AAABBB", ", neither = '*'"), "line 2: the neutral '*' is in neither cache"),
+        (kinds("AAABBB", "") + "\nvision.method = 'ellipses'", "a table with board.cells or"),
+        ("board.cells = '#../...'".into(), "board.cells must be"),
+        ("board.cells = '#../.x./...'".into(), "board.cells must be"),
+    ] {
+        let error = parse(&format!("based_on = 'so101'\n{text}")).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
+    }
+}
+
 fn stored_calibration(edit: impl Fn(String) -> String) -> Result<Calibration, String> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../test/stored/calibration");
     let read = |name: &str| std::fs::read_to_string(format!("{folder}/{name}")).map(&edit);
@@ -146,7 +171,7 @@ fn a_wrong_setting_is_named() {
         ("pitch =", "pich =", "line 9: unknown field `pich`"),
         ("pitch = 0.045", "pitch = 45", "board.pitch must be a length in metres"),
         ("pitch = 0.045", "pitch = nan", "board.pitch must be a length in metres"),
-        ("rows = 3", "rows = 21", "board.rows must be from 2 to 20"),
+        ("rows = 3", "rows = 21", "board.rows must be from 1 to 20"),
         ("wannabe = 0.0", "wannabe = 90", "pendulum.viewpoints must be within"),
         ("so101.urdf", "mine.urdf", "arm.urdf: mine.urdf"),
     ];

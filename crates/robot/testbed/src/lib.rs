@@ -12,6 +12,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod boards;
 mod simulated;
 
+pub use boards::random_board;
 pub use simulated::Simulated;

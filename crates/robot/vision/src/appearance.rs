@@ -7,6 +7,7 @@ use kibitz_reader::pixels::{Rgb, quantile};
 use kibitz_table::{BoardPose, Place, Pose, Table, Trays, Vision};
 use serde::{Deserialize, Serialize};
 
+use crate::faces::Faces;
 use crate::labels::{self, Labels, Shares};
 use crate::landmarks::{Edges, Landmarks};
 use crate::plan::Plan;
@@ -43,6 +44,8 @@ pub struct Appearance {
     /// Whether a shadow could pass for a piece.
     #[serde(default)]
     pub(crate) is_faint: bool,
+    #[serde(default, skip_serializing_if = "Faces::is_empty")]
+    pub(crate) faces: Faces,
 }
 
 /// A picture, and places in it that hold one side's pieces.
@@ -67,7 +70,15 @@ impl Appearance {
             sight,
             places: (0..table.cache(player).len()).map(|i| Place::Cache(player, i)).collect(),
         });
-        Self::learn(table, &sight, &grid::find(table, &sight)?, &caches, GATE)
+        let board = grid::find(table, &sight)?;
+        let mut appearance = Self::learn(table, &sight, &board, &caches, GATE)?;
+        if table.has_kinds() {
+            let plan = Plan::of_table(table, &sight);
+            let mut labels = Labels::new(table, &appearance, &plan, &board, sight.ceiling());
+            let pieces = appearance.pieces(table, &plan, &mut labels, &board);
+            appearance.faces = Faces::learn(table, &sight, &pieces).ok_or(Error::Indistinct)?;
+        }
+        Ok(appearance)
     }
 
     /// The one that `kibitz setup` made for `table`, if it made one; or what is wrong with it.
@@ -108,8 +119,9 @@ impl Appearance {
         let is_free = |place: &Place| {
             matches!(place, Place::Board(_)) || examples.iter().all(|e| !e.places.contains(place))
         };
-        let of_kind =
-            |wanted| Vec::from_iter(table.places().filter(|&place| kind(place) == wanted));
+        let of_kind = |wanted| {
+            Vec::from_iter(table.places().filter(|&own| kind(own) == wanted && !table.is_hole(own)))
+        };
         let empty = |wanted| {
             Template::of_most(&clearest(
                 table,
@@ -118,8 +130,9 @@ impl Appearance {
                 &Vec::from_iter(of_kind(wanted).into_iter().filter(is_free)),
             ))
         };
-        let [even, odd] = [empty(0), empty(1)].map(|found| found.ok_or(Error::NoGrid));
-        let (even, odd) = (even?, odd?);
+        // Holes may leave a board with squares of only one of the two colours.
+        let (even, odd) = (empty(0), empty(1));
+        let (even, odd) = even.or(odd).zip(odd.or(even)).ok_or(Error::NoGrid)?;
         let empties = [even, odd, empty(2).unwrap_or(even)];
         let darks = [0, 1, 2].map(|wanted| {
             let darks =
@@ -156,11 +169,12 @@ impl Appearance {
             landmarks: Landmarks::new(table, &Edges::new(&plan)?, board),
             typical: [Shares::zeros(); 3],
             is_faint: contrast < GATE,
+            faces: Faces::default(),
             empties,
             darks,
             pieces,
         };
-        let squares = Vec::from_iter(table.size().squares().map(Place::Board));
+        let squares = Vec::from_iter(table.empty_board().cells().map(Place::Board));
         let [x, o] =
             [0, 1].map(|side| (&plans[side], &examples[side].sight, &examples[side].places));
         let seen = [(&plan, bare, &squares), x, o].map(|(plan, sight, places)| {

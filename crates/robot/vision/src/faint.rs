@@ -98,6 +98,6 @@ pub(crate) fn is_shadow(
     table.size().squares().zip(beliefs).any(|(square, belief)| {
         let apart = (piece.spot - table.locate(Place::Board(square), board)).xy().norm();
         apart < table.board.pitch / 2.0
-            && belief.sure().is_some_and(|there| there != Some(piece.owner))
+            && belief.sure().is_some_and(|there| there != piece.piece.owner())
     })
 }

@@ -3,7 +3,7 @@
 
 use kibitz_board::Size;
 use kibitz_table::{BoardPose, Table};
-use nalgebra::{Isometry2, Point2, Point3, Vector2};
+use nalgebra::{Isometry2, Point2, Point3, Translation2, Vector2};
 use opencv::core::{Point2f, Vector};
 use opencv::imgproc;
 
@@ -15,6 +15,10 @@ const TOLERANCE: f64 = 0.08;
 /// How far the board may be from where the table's config puts it, in pitches.
 const SEARCH_MARGIN: f64 = 0.5;
 
+/// A board with more cells than this may lack one insert for so many more.
+const ALL_NEEDED: usize = 16;
+const CELLS_PER_SPOILT: usize = 6;
+
 /// The board's pose.
 pub(crate) fn find(table: &Table, sight: &Sight) -> Result<BoardPose, Error> {
     let (size, pitch, [x, y]) = (table.size(), table.board.pitch, table.board.centre);
@@ -25,14 +29,30 @@ pub(crate) fn find(table: &Table, sight: &Sight) -> Result<BoardPose, Error> {
     let centroids = blobs::find(sight, window, table.squares.radius, height)?.into_iter();
     let centroids = centroids.filter(|c| (c.x - x).abs() < reach[0] && (c.y - y).abs() < reach[1]);
 
-    let found = peel_rows(centroids.collect(), size, pitch)?;
-    let ideal: Vec<_> = size.squares().map(|square| table.on_board(square)).collect();
-    let pose = best_fit(&ideal, &found);
-    let fits = ideal
-        .iter()
-        .zip(&found)
-        .all(|(ideal, found)| (pose * ideal - found).norm() < TOLERANCE * pitch);
-    if fits { Ok(pose) } else { Err(Error::NoGrid) }
+    let centroids = Vec::from_iter(centroids);
+    let ideal = Vec::from_iter(table.empty_board().cells().map(|square| table.on_board(square)));
+    let fits = |pose: &BoardPose, ideal: &Point2<f64>, found: &Point2<f64>| {
+        (pose * ideal - found).norm() < TOLERANCE * pitch
+    };
+    if let Ok(found) = peel_rows(centroids.clone(), size, pitch) {
+        let pose = best_fit(&ideal, &found);
+        if ideal.len() == found.len() && ideal.iter().zip(&found).all(|(a, b)| fits(&pose, a, b)) {
+            return Ok(pose);
+        }
+    }
+    // A board with holes has no whole rows, and on a large one a shadow's edge spoils some insert.
+    let (mut pose, mut pairs) = (table.nominal_board_pose(), Vec::new());
+    for reach in [SEARCH_MARGIN, TOLERANCE] {
+        let partner = |own: Point2<f64>| {
+            centroids.iter().find(|other| (pose * own - *other).norm() < reach * pitch)
+        };
+        pairs = Vec::from_iter(ideal.iter().filter_map(|&own| Some((own, *partner(own)?))));
+        let (ideal, found): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
+        pose = best_fit(&ideal, &found);
+    }
+    let found = pairs.iter().filter(|(ideal, found)| fits(&pose, ideal, found)).count();
+    let may_lack = ideal.len().saturating_sub(ALL_NEEDED).div_ceil(CELLS_PER_SPOILT);
+    if found + may_lack >= ideal.len() { Ok(pose) } else { Err(Error::NoGrid) }
 }
 
 /// The grid's points in the order of [`Size::squares`].
@@ -82,14 +102,17 @@ fn row_through(start: Point2<f64>, points: &[Point2<f64>], pitch: f64) -> Vec<Po
     row
 }
 
-/// The rigid motion that takes `ideal`, which is centred on the origin, nearest to `found`.
+/// The rigid motion that takes `ideal` nearest to `found`.
 pub(crate) fn best_fit(ideal: &[Point2<f64>], found: &[Point2<f64>]) -> BoardPose {
-    let centre = found.iter().map(|point| point.coords).sum::<Vector2<f64>>() / found.len() as f64;
-    let pairs =
-        || ideal.iter().zip(found).map(|(ideal, found)| (ideal.coords, found.coords - centre));
+    let [from, to] = [ideal, found].map(centroid);
+    let pairs = || ideal.iter().zip(found).map(|(ideal, found)| (ideal - from, found - to));
     let (sine, cosine): (f64, f64) =
         (pairs().map(|(a, b)| a.perp(&b)).sum(), pairs().map(|(a, b)| a.dot(&b)).sum());
-    Isometry2::new(centre, sine.atan2(cosine))
+    Isometry2::new(to.coords, sine.atan2(cosine)) * Translation2::from(-from.coords)
+}
+
+pub(crate) fn centroid(points: &[Point2<f64>]) -> Point2<f64> {
+    (points.iter().map(|point| point.coords).sum::<Vector2<f64>>() / points.len() as f64).into()
 }
 
 #[cfg(test)]

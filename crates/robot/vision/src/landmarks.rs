@@ -1,6 +1,6 @@
 //! Finds the board again in every picture, by the edges that it had when it was empty.
 
-use kibitz_table::{BoardPose, Table};
+use kibitz_table::{BoardPose, Place, Table};
 use nalgebra::{Isometry2, Point2, Translation2, Vector2, Vector3};
 use opencv::core::{Mat, Size};
 use opencv::imgproc;
@@ -106,6 +106,9 @@ impl Landmarks {
     pub fn new(table: &Table, edges: &Edges, pose: &BoardPose) -> Self {
         let (plan, pitch) = (edges.plan, table.board.pitch);
         let of_square = |square| {
+            if table.is_hole(Place::Board(square)) {
+                return Vec::new();
+            }
             let centre = table.on_board(square);
             let landmarks = plan.disc(pose * centre, pitch).filter_map(|index| {
                 let point = pose.inverse_transform_point(&plan.point(index));

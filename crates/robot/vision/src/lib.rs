@@ -24,6 +24,7 @@ mod blobs;
 mod changes;
 mod dots;
 mod ellipses;
+mod faces;
 mod faint;
 mod glare;
 mod grid;

@@ -30,7 +30,8 @@ pub fn overlay(table: &Table, shot: &Shot, scan: &Scan) -> RgbImage {
     {
         let (centre, radius) = (table.locate(place, &scan.survey.board_pose), table.squares.radius);
         let top = centre + Vector3::z() * table.pieces.height;
-        match content {
+        match content.map(|seen| seen.map(|piece| table.colour_of(piece))) {
+            _ if table.is_hole(place) => {}
             None => draw(IN_DOUBT, &ring(centre, radius)),
             Some(None) => draw(EMPTY, &ring(centre, radius)),
             Some(Some(Player::O)) => draw(SIDES[1], &ring(top, radius / 2.0)),

@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_4;
 
-use kibitz_board::Player;
+use kibitz_board::{Piece, Player};
 use kibitz_table::{BoardPose, Sighting, Table, Trays};
 use nalgebra::{Point2, Vector2, Vector3};
 
@@ -21,7 +21,8 @@ const REACH: f64 = 0.72;
 const LEAST_AREA: f64 = 0.55;
 const REFINEMENTS: usize = 4;
 
-/// The pieces of `owner`, whose colour covers the share `fill` of a circle as wide as they are.
+/// The pieces with the colour of `owner`, which covers the share `fill` of a circle as wide as they
+/// are. They are given as plain pieces.
 pub(crate) fn find(
     table: &Table,
     plan: &Plan,
@@ -56,7 +57,7 @@ pub(crate) fn find(
     let sighting = |middle: Point2<f64>| {
         let at = |floor: f64| plan.real(middle, floor + table.pieces.height / 2.0);
         let floor = trays.support(at(table.squares.floor));
-        Sighting { owner, spot: at(floor).coords.push(floor).into() }
+        Sighting { piece: Piece::plain(owner), spot: at(floor).coords.push(floor).into() }
     };
     middles.into_iter().map(sighting).collect()
 }

@@ -1,12 +1,12 @@
 //! Reading a picture of a table whose appearance is known.
 
-use kibitz_board::Player;
+use kibitz_board::{Board, Content, Piece, Player, Square};
 use kibitz_reader::pixels::Rgb;
 use kibitz_reader::{Belief, Reading};
-use kibitz_table::{BoardPose, Place, Recognition, Sighting, Survey, Table};
-use nalgebra::{Isometry3, Point2};
+use kibitz_table::{BoardPose, Emblem, Place, Recognition, Sighting, Survey, Table};
+use nalgebra::{Isometry3, Point2, Vector3};
 
-use crate::labels::{self, Labels};
+use crate::labels::{self, Labels, label_of};
 use crate::landmarks::Edges;
 use crate::plan::Plan;
 use crate::sight::Sight;
@@ -20,13 +20,22 @@ const PALM_REACH: f64 = 1.5;
 /// What one picture from above says.
 #[derive(Debug, Clone)]
 pub struct Scan {
-    /// The board, for the players.
+    /// The colour on each square of the board. A square is in doubt too if the kind of its piece is.
     pub reading: Reading,
+    /// The most probable board, with its kinds and holes.
+    pub likeliest: Board,
     /// The whole table, for the arm.
     pub survey: Survey,
     /// From the optical frame to the table's.
     pub camera_pose: Isometry3<f64>,
     pub(crate) white: Rgb,
+}
+
+impl Scan {
+    /// The board, or else every square that is in doubt.
+    pub fn board(&self) -> Result<Board, Vec<Square>> {
+        self.reading.board().map(|_| self.likeliest)
+    }
 }
 
 impl Appearance {
@@ -40,20 +49,34 @@ impl Appearance {
         let edges = Edges::new(&plan)?;
         let board_pose = self.landmarks.track(table, &edges);
         let in_sight = self.landmarks.in_sight(table, &edges, &board_pose);
-        if 2 * in_sight.iter().filter(|&&is_in_sight| is_in_sight).count() <= in_sight.len() {
+        let cells = table.empty_board().cells().count();
+        if 2 * in_sight.iter().filter(|&&is_in_sight| is_in_sight).count() <= cells {
             return Err(Error::NoBoard);
         }
-        let labels = Labels::new(table, self, &plan, &board_pose, sight.ceiling());
-        let mut pieces = self.pieces(table, &plan, &labels, &board_pose);
+        let mut labels = Labels::new(table, self, &plan, &board_pose, sight.ceiling());
+        let mut pieces = self.pieces(table, &plan, &mut labels, &board_pose);
+        let unknown = self.tell_kinds(table, &sight, &mut pieces);
+        let piece_on = |pieces: &[Sighting], place| {
+            let (centre, reach) =
+                (table.locate(place, &board_pose), ASTRIDE[0] * table.squares.radius);
+            pieces
+                .iter()
+                .find(|seen| (seen.spot - centre).xy().norm() < reach)
+                .map(|seen| seen.piece)
+        };
 
         let belief = |(index, place): (usize, Place)| {
+            if table.is_hole(place) {
+                return Ok(Belief::certain(None));
+            }
             let centre = table.locate(place, &board_pose);
             let radii =
                 |piece: &&Sighting| (piece.spot - centre).xy().norm() / table.squares.radius;
             let is_astride =
                 pieces.iter().any(|piece| (ASTRIDE[0]..ASTRIDE[1]).contains(&radii(&piece)));
             let is_hidden = in_sight.get(index) == Some(&false);
-            if is_astride || is_hidden || labels.washed_out[index] {
+            let is_unknown = piece_on(&unknown, place).is_some();
+            if is_astride || is_hidden || is_unknown || labels.washed_out[index] {
                 return Ok(Belief::UNKNOWN);
             }
             if table.vision.method == Recognition::Ellipses && matches!(place, Place::Board(_)) {
@@ -62,8 +85,7 @@ impl Appearance {
             // The colours in the square and the piece that was found there must tell one story.
             let belief =
                 self.believe(&labels.shares(labels::core(table, &plan, place, &board_pose)));
-            let found =
-                pieces.iter().find(|piece| radii(piece) < ASTRIDE[0]).map(|piece| piece.owner);
+            let found = piece_on(&pieces, place).map(|piece| table.colour_of(piece));
             Ok(if belief.sure().is_some_and(|piece| piece != found) {
                 Belief::UNKNOWN
             } else {
@@ -76,18 +98,41 @@ impl Appearance {
             beliefs[..by_shape.len()].copy_from_slice(&by_shape);
             pieces.retain(|piece| !faint::is_shadow(table, &board_pose, &by_shape, piece));
         }
-        let contents = beliefs.iter().map(Belief::sure).collect();
+        let with_kind = |place, colour: Player| match table.has_kinds() {
+            true => piece_on(&pieces, place).unwrap_or_else(|| table.kinds_of(colour)[0]),
+            false => Piece::plain(colour),
+        };
+        let (mut contents, mut likeliest) = (Vec::new(), table.empty_board());
+        for (place, belief) in table.places().zip(&beliefs) {
+            let piece = belief.most_probable().map(|colour| with_kind(place, colour));
+            contents.push(belief.sure().map(|_| piece));
+            if let (Place::Board(square), Some(piece)) = (place, piece) {
+                likeliest.set(square, Content::Piece(piece));
+            }
+        }
         beliefs.truncate(table.size().area());
         Ok(Scan {
             reading: Reading { size: table.size(), beliefs },
+            likeliest,
             survey: Survey { board_pose, contents, pieces },
             camera_pose: sight.pose,
             white: sight.white,
         })
     }
 
-    /// The pieces near `aim` in a picture from the palm camera, where they would be if the hand
-    /// were where it is thought to be. The light and the board's pose are taken from `latest`.
+    /// Gives each of `pieces` its likeliest kind, and returns those whose kind is in doubt.
+    fn tell_kinds(&self, table: &Table, sight: &Sight, pieces: &mut [Sighting]) -> Vec<Sighting> {
+        let mut unknown = Vec::new();
+        for seen in pieces.iter_mut().filter(|_| table.has_kinds()) {
+            let read = self.faces.read(table, sight, seen);
+            seen.piece = read.kind;
+            unknown.extend((!read.is_sure).then_some(*seen));
+        }
+        unknown
+    }
+
+    /// The pieces near `aim` in a picture from the palm camera, as plain ones of their colours, where
+    /// they would be if the hand were where it is thought to be. The light and the board's pose are taken from `latest`.
     pub fn read_palm(
         &self,
         table: &Table,
@@ -98,18 +143,38 @@ impl Appearance {
         let (sight, board) =
             (Sight { white: latest.white, ..marks::bare(shot) }, &latest.survey.board_pose);
         let plan = Plan::close_up(table, &sight, aim, PALM_REACH * table.pieces.width);
-        self.pieces(table, &plan, &Labels::new(table, self, &plan, board, sight.ceiling()), board)
+        self.pieces(
+            table,
+            &plan,
+            &mut Labels::new(table, self, &plan, board, sight.ceiling()),
+            board,
+        )
     }
 
-    fn pieces(
+    /// The pieces, as plain ones of their colours. It labels each one's emblem as a part of it.
+    pub(crate) fn pieces(
         &self,
         table: &Table,
         plan: &Plan,
-        labels: &Labels,
+        labels: &mut Labels,
         board: &BoardPose,
     ) -> Vec<Sighting> {
-        Player::BOTH
-            .map(|owner| pieces::find(table, plan, labels, board, owner, self.fill(owner)))
-            .concat()
+        let find = |labels: &Labels| {
+            Player::BOTH
+                .map(|side| pieces::find(table, plan, labels, board, side, self.fill(side)))
+                .concat()
+        };
+        let rough = find(labels);
+        if !table.has_kinds() {
+            return rough;
+        }
+        // Seen from the side, an emblem is a gap in the far part of a piece, and so draws its centroid nearer.
+        for seen in rough {
+            let top = plan.apparent(seen.spot + Vector3::z() * table.pieces.height);
+            let label = label_of(table.colour_of(seen.piece));
+            let emblem = plan.disc(top, Emblem::REACH * table.pieces.width / 2.0);
+            emblem.for_each(|index| labels.labels[index] = label);
+        }
+        find(labels)
     }
 }

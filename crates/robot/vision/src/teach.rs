@@ -9,6 +9,7 @@ use nalgebra::{Point2, Point3, Vector2};
 
 use crate::appearance::Example;
 use crate::changes::changes;
+use crate::grid::centroid;
 use crate::sight::Sight;
 use crate::templates::CONTRASTS;
 use crate::{Appearance, Error, Pattern, Shot, grid, marks};
@@ -53,6 +54,11 @@ pub struct Taught {
 
 /// Measures the board and the pieces of `table`, whose size and heights are right.
 pub fn teach(table: &Table, lesson: &SetupPictures) -> Result<Taught, Error> {
+    if table.size().rows().min(table.size().cols()) < 2 {
+        return Err(Error::Setup(
+            "a board to teach needs four corners, and so from 2 to 20 rows and columns".into(),
+        ));
+    }
     let pictures = match lesson.pieces {
         Pieces::Corners(pictures) => pictures,
         Pieces::Start(picture) => [picture; 2],
@@ -191,10 +197,6 @@ fn as_on_table(
 fn corners(size: Size) -> [Square; 4] {
     let (row, col) = (size.rows() - 1, size.cols() - 1);
     [(0, 0), (0, col), (row, 0), (row, col)].map(|(row, col)| Square { row, col })
-}
-
-fn centroid(points: &[Point2<f64>]) -> Point2<f64> {
-    (points.iter().map(|point| point.coords).sum::<Vector2<f64>>() / points.len() as f64).into()
 }
 
 /// Four points in the order of [`corners`], given which way the rows and the columns count.

@@ -14,7 +14,7 @@ use kibitz_languages::{english, prolog};
 use kibitz_learn::{
     Doubt, Inquiry, Learned, Learner, Progress, Question, Tell, list, open_questions,
 };
-use kibitz_options::TableOptions;
+use kibitz_options::{TableOptions, USUAL_TABLE};
 use kibitz_records::log::Log;
 use serde_json::{Value, json};
 use tracing::warn;
@@ -64,6 +64,7 @@ pub struct Learn {
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("games", |games| games.value_name("BAG").help("A bag's folder, or an .mcap or .db3 file")))]
+#[command(mut_arg("table", |table| table.hide_default_value(true).help("A built-in table, or a table's file [default: the table.toml beside the bag, or else so101]")))]
 #[command(after_help = "Example:
   kibitz replay run/bag -o rules.pl")]
 pub struct Replay {
@@ -74,7 +75,12 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn run(self, robot: FindRobot) -> Result<()> {
+    pub fn run(mut self, robot: FindRobot) -> Result<()> {
+        // A run on a built-in table leaves no file of that name.
+        let made = self.learn.input.games[0].with_file_name(kibitz_run::TABLE_FILE);
+        if self.table.table == Path::new(USUAL_TABLE) && made.is_file() {
+            self.table.table = made;
+        }
         self.learn.run(Some(&self.table), robot)
     }
 }

@@ -66,7 +66,7 @@ impl Play {
             (Started::Board(named, start), None) => session(start.to_move)
                 .run(BoardContest::new(*named, self.method, self.time)?, start),
             (Started::Board(named, start), Some((robot, table))) => {
-                if let Some(cause) = invisible(&named.game) {
+                if let Some(cause) = invisible(&named.game).filter(|_| !self.seating.has_arm()) {
                     bail!(cause);
                 }
                 let (size, own) = (robot.board_size(&table)?, start.board.size());

@@ -1,6 +1,6 @@
 //! What a person types for the simulated hand to do.
 
-use kibitz_board::{Board, Player};
+use kibitz_board::{Board, Content, Player};
 use kibitz_play::square_name;
 
 pub const HANDS: &str = "In simulation, type what your hand does: x:b2 puts an x on b2, b2-c3 moves \
@@ -16,7 +16,9 @@ pub fn by_hand(line: &str, board: &Board, side: Option<Player>) -> Option<Board>
             }
             (_, Some(("", from))) => board.with(square(from)?, None),
             (_, Some((from, to))) => {
-                board.with(square(from)?, None).with(square(to)?, Some(board.at(square(from)?)?))
+                let mut next = board.with(square(from)?, None);
+                next.set(square(to)?, Content::Piece(board.content(square(from)?).piece()?));
+                next
             }
             _ if word.contains('/') => {
                 word.parse().ok().filter(|b: &Board| b.size() == board.size() && b.is_plain())?

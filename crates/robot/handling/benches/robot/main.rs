@@ -1,5 +1,6 @@
 //! The robot under a table's realistic faults, on one core:
 //! `cargo bench --bench robot -- [calibration|reading|handling|planning] [TABLE] [FIRST_SEED] [SEEDS]`.
+//! A table is a built-in one, or the whole path of a file.
 
 mod calibration;
 mod handling;
@@ -7,17 +8,15 @@ mod planning;
 mod reading;
 
 use std::error::Error;
+use std::fs;
 use std::ops::Range;
 use std::time::Duration;
 
 use futures::executor::block_on;
-use kibitz_board::{Board, Player};
 use kibitz_handling::calibrate;
 use kibitz_sim::World;
 use kibitz_table::Table;
-use kibitz_testbed::Simulated;
-use rand::Rng;
-use rand::seq::SliceRandom;
+use kibitz_testbed::{Simulated, random_board};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 type Part = fn(&Table, Range<u64>) -> Result<()>;
@@ -29,7 +28,11 @@ const SEEDS: u64 = 50;
 fn main() -> Result<()> {
     let words = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
     let word = |i: usize| words.get(i).map(String::as_str);
-    let table = Table::built_in(word(1).unwrap_or("so101")).ok_or("no such table")?;
+    let name = word(1).unwrap_or("so101");
+    let table = match Table::built_in(name) {
+        Some(table) => table,
+        None => Table::parse(&fs::read_to_string(name)?, |file| fs::read_to_string(file))?,
+    };
     let first = word(2).map_or(Ok(FIRST_SEED), str::parse)?;
     let seeds = first..first + word(3).map_or(Ok(SEEDS), str::parse)?;
     let parts: [(_, Part); 4] = [
@@ -61,20 +64,6 @@ fn calibrated_robots(table: &Table, seeds: Range<u64>) -> impl Iterator<Item = (
     seeds.filter_map(|seed| {
         Some((seed, calibrated_robot(table, seed).inspect_err(|error| println!("{error}")).ok()?))
     })
-}
-
-/// Any number of each side's pieces, anywhere.
-fn random_board(table: &Table, rng: &mut impl Rng) -> Board {
-    let mut squares = Vec::from_iter(table.size().squares());
-    squares.shuffle(rng);
-    let mut sides = Player::BOTH;
-    sides.shuffle(rng);
-    let pieces = sides
-        .into_iter()
-        .flat_map(|side| vec![side; rng.random_range(0..=table.cache(side).len())]);
-    pieces
-        .zip(squares)
-        .fold(Board::empty(table.size()), |board, (side, square)| board.with(square, Some(side)))
 }
 
 /// The median, the 99th percentile and the worst, times `scale`.

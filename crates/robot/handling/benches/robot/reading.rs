@@ -80,7 +80,8 @@ pub fn run(table: &Table, seeds: Range<u64>) -> Result<()> {
             let (viewer, appearance, angles) = &mut viewers[viewer];
             let mut pictures =
                 Pictures { world: &mut world, viewer: *viewer, taken: HashMap::new() };
-            let methods = if reading % ELLIPSES_EVERY == 0 { 2 } else { 1 };
+            let has_crosses = !table.has_kinds() && table.arm.fingertips.is_some();
+            let methods = if has_crosses && reading % ELLIPSES_EVERY == 0 { 2 } else { 1 };
             for ((method, tally), angle) in tallies.iter_mut().zip(angles).take(methods) {
                 table.vision.method = *method;
                 let (mut looks, mut board) = (0, None);
@@ -97,7 +98,7 @@ pub fn run(table: &Table, seeds: Range<u64>) -> Result<()> {
                     tally
                         .place_errors
                         .extend(scan.iter().flat_map(|scan| &scan.survey.pieces).map(error));
-                    (looks, board) = (looks + 1, scan.and_then(|scan| scan.reading.board().ok()));
+                    (looks, board) = (looks + 1, scan.and_then(|scan| scan.board().ok()));
                 }
                 tally.readings += 1;
                 tally.second_looks += usize::from(looks > 1);
@@ -110,7 +111,8 @@ pub fn run(table: &Table, seeds: Range<u64>) -> Result<()> {
             "to seed {seed}: {readings} readings, {misread} misread, {second_looks} second looks"
         );
     }
-    for (method, Tally { readings, misread, second_looks, unread, times, place_errors }) in tallies
+    for (method, Tally { readings, misread, second_looks, unread, times, place_errors }) in
+        tallies.into_iter().filter(|(_, tally)| tally.readings > 0)
     {
         println!(
             "{method:?}: {readings} readings, {misread} misread, {second_looks} with a second look, {unread} left in doubt"

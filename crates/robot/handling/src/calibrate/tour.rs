@@ -38,7 +38,7 @@ impl<'a> Tour<'a> {
     pub fn new(table: &Table, arm: &'a Arm) -> Self {
         let pose = table.nominal_board_pose();
         let spots = Vec::from_iter(table.places().map(|place| table.locate(place, &pose)));
-        let pieces = spots.iter().map(|&spot| Sighting { owner: kibitz_board::Player::X, spot });
+        let pieces = spots.iter().map(|&spot| Sighting { piece: table.kinds()[0], spot });
         Self {
             has_card: false,
             arm,

@@ -88,7 +88,7 @@ impl<B: Body> Hand<'_, B> {
                     .await?;
                 let apart = |other: &&Sighting| (other.spot - aim).xy().norm();
                 let own = seen.iter().filter(|other| {
-                    other.owner == piece.owner
+                    self.table.colour_of(other.piece) == self.table.colour_of(piece.piece)
                         && apart(other) < SAME_PIECE * self.table.pieces.width
                 });
                 if let Some(found) = own.min_by(|a, b| apart(a).total_cmp(&apart(b))) {

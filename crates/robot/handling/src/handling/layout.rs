@@ -1,6 +1,6 @@
 //! Where the arm takes every piece to be, and so which it must move next.
 
-use kibitz_board::{Board, Player, Square};
+use kibitz_board::{Board, Piece, Square};
 use kibitz_motion::{Scene, Transfer, next_transfer};
 use kibitz_table::{BoardPose, Place, Sighting, Survey, Table};
 use nalgebra::Point3;
@@ -27,10 +27,19 @@ enum Content {
     Unknown,
 }
 
+impl Content {
+    fn piece(&self) -> Option<Sighting> {
+        match *self {
+            Self::Piece(piece) | Self::Likely(piece) => Some(piece),
+            _ => None,
+        }
+    }
+}
+
 /// One piece to move.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Errand {
-    pub piece: Sighting,
+    pub seen: Sighting,
     /// Its place, unless it is astray.
     pub from: Option<Place>,
     pub to: Place,
@@ -54,13 +63,14 @@ impl<'a> Layout<'a> {
     /// `touched` are the places that the arm has filled during this move.
     pub fn new(table: &'a Table, survey: &Survey, touched: &[Place]) -> Self {
         let mut strays = survey.pieces.clone();
-        let content = |(place, seen): (Place, &Option<Option<Player>>)| {
+        let content = |(place, seen): (Place, &Option<Option<Piece>>)| {
             let centre = table.locate(place, &survey.board_pose);
             let neat = if touched.contains(&place) { NEAT * room(table) } else { f64::MAX };
             let is_seated = |piece: &Sighting| {
-                seen.is_none_or(|seen| seen == Some(piece.owner))
+                seen.is_none_or(|seen| seen == Some(piece.piece))
+                    && !table.is_hole(place)
                     && (piece.spot - centre).xy().norm() <= neat.min(SEATED * table.squares.radius)
-                    && !matches!(place, Place::Cache(owner, _) if owner != piece.owner)
+                    && !matches!(place, Place::Cache(colour, index) if table.kept_at(colour, index) != piece.piece)
             };
             match strays.iter().position(is_seated) {
                 Some(index) if seen.is_none() => {
@@ -73,22 +83,20 @@ impl<'a> Layout<'a> {
         };
         let places = table.places().zip(&survey.contents).map(content).collect();
         let mut layout = Self { table, board_pose: survey.board_pose, places, strays: Vec::new() };
-        // A side has only so many pieces, so any more that seem to lie about are something else.
+        // A kind has only so many pieces, so any more that seem to lie about are something else.
         strays.sort_by(|a, b| layout.nearest(a.spot).1.total_cmp(&layout.nearest(b.spot).1));
         for stray in strays {
-            if layout.missing(stray.owner) > 0 {
+            if layout.missing(stray.piece) > 0 {
                 layout.strays.push(stray);
             }
         }
         layout
     }
 
-    /// How many of `owner`'s pieces are not in sight.
-    pub fn missing(&self, owner: Player) -> usize {
-        self.table
-            .cache(owner)
-            .len()
-            .saturating_sub(self.pieces().filter(|p| p.owner == owner).count())
+    /// How many pieces like `kind` are not in sight.
+    pub fn missing(&self, kind: Piece) -> usize {
+        let in_sight = self.pieces().filter(|seen| seen.piece == kind).count();
+        self.table.cache_for(kind).count().saturating_sub(in_sight)
     }
 
     /// The squares that are in doubt, though no stray piece is in the way there.
@@ -110,7 +118,7 @@ impl<'a> Layout<'a> {
             |a: Sighting, b: Sighting| (a.spot - b.spot).norm() < self.table.pieces.width / 4.0;
         self.unexplained() == other.unexplained()
             && self.pieces().count() == other.pieces().count()
-            && self.pieces().all(|a| other.pieces().any(|b| a.owner == b.owner && near(a, b)))
+            && self.pieces().all(|a| other.pieces().any(|b| a.piece == b.piece && near(a, b)))
     }
 
     /// Everything that the arm must not hit.
@@ -132,8 +140,8 @@ impl<'a> Layout<'a> {
     /// Whether `stray` is in no square's way, so that the game can go on without it.
     pub fn is_harmless(&self, stray: &Sighting) -> bool {
         self.table
-            .size()
-            .squares()
+            .empty_board()
+            .cells()
             .all(|square| self.in_the_way(Place::Board(square)).all(|other| other != stray))
     }
 
@@ -152,10 +160,14 @@ impl<'a> Layout<'a> {
         let crowder = |errand: &Errand| {
             let (centre, need) = (self.locate(errand.to), ELBOW_ROOM * room(self.table));
             self.places.iter().find_map(|&(place, content)| {
-                let (Content::Piece(piece) | Content::Likely(piece)) = content else { return None };
+                let piece = content.piece()?;
                 let gap = (piece.spot - centre).xy().norm() - self.table.pieces.width;
-                let is_other = piece != errand.piece && matches!(place, Place::Board(_));
-                (is_other && gap < need).then_some(Errand { piece, from: Some(place), to: place })
+                let is_other = piece != errand.seen && matches!(place, Place::Board(_));
+                (is_other && gap < need).then_some(Errand {
+                    seen: piece,
+                    from: Some(place),
+                    to: place,
+                })
             })
         };
         let chain = std::iter::successors(Some(errand), crowder).take(self.places.len());
@@ -170,30 +182,34 @@ impl<'a> Layout<'a> {
         for &piece in &self.strays {
             match self.home(&piece, target) {
                 home if self.is_harmless(&piece) && (may_lie(&piece) || home.is_err()) => {}
-                home => return Ok(Some(Errand { piece, from: None, to: home? })),
+                home => return Ok(Some(Errand { seen: piece, from: None, to: home? })),
             }
         }
-        let board = Board::from_fn(self.table.size(), |square| {
-            self.piece(Place::Board(square)).map(|p| p.owner)
-        });
-        let Some(Transfer { owner, from, to }) = next_transfer(&board, target) else {
+        let mut board = self.table.empty_board();
+        for (place, content) in &self.places {
+            if let (&Place::Board(square), Some(seen)) = (place, content.piece()) {
+                board.set(square, kibitz_board::Content::Piece(seen.piece));
+            }
+        }
+        let Some(Transfer { piece: kind, from, to }) = next_transfer(&board, target) else {
             return Ok(None);
         };
-        let spares = self.cache(owner).rev().filter_map(|place| Some((place, self.piece(place)?)));
+        let cache = self.table.cache_for(kind);
+        let spares = cache.clone().rev().filter_map(|place| Some((place, self.piece(place)?)));
         let from = from
             .map(Place::Board)
             .or_else(|| spares.min_by_key(|(_, spare)| may_lie(spare)).map(|(place, _)| place));
-        let piece = from.and_then(|place| self.piece(place)).ok_or(Trouble::NoPiece(owner))?;
+        let piece = from.and_then(|place| self.piece(place)).ok_or(Trouble::NoPiece(kind))?;
         let to = to
             .map(Place::Board)
-            .or_else(|| self.cache(owner).find(|&place| self.is_free(place, &piece)));
-        Ok(Some(Errand { piece, from, to: to.ok_or(Trouble::NoRoom(owner))? }))
+            .or_else(|| cache.clone().find(|&place| self.is_free(place, &piece)));
+        Ok(Some(Errand { seen: piece, from, to: to.ok_or(Trouble::NoRoom(kind))? }))
     }
 
     /// Takes `errand` as done.
     pub fn settle(&mut self, errand: &Errand) {
-        let moved = Sighting { spot: self.locate(errand.to), ..errand.piece };
-        self.strays.retain(|stray| *stray != errand.piece);
+        let moved = Sighting { spot: self.locate(errand.to), ..errand.seen };
+        self.strays.retain(|stray| *stray != errand.seen);
         for (place, content) in &mut self.places {
             if *place == errand.to {
                 *content = Content::Piece(moved);
@@ -206,7 +222,7 @@ impl<'a> Layout<'a> {
     /// The nearest free place where `stray` is wanted: on the board if it can be.
     fn home(&self, stray: &Sighting, target: &Board) -> Result<Place, Trouble> {
         let wanted =
-            target.size().squares().filter(|&square| target.at(square) == Some(stray.owner));
+            target.cells().filter(|&square| target.content(square).piece() == Some(stray.piece));
         let apart = |place: &Place| (self.locate(*place) - stray.spot).norm();
         let best = |places: Vec<Place>| {
             places
@@ -215,8 +231,8 @@ impl<'a> Layout<'a> {
                 .min_by(|a, b| apart(a).total_cmp(&apart(b)))
         };
         let place = best(wanted.map(Place::Board).collect())
-            .or_else(|| best(self.cache(stray.owner).collect()));
-        place.ok_or(Trouble::NoRoom(stray.owner))
+            .or_else(|| best(self.table.cache_for(stray.piece).collect()));
+        place.ok_or(Trouble::NoRoom(stray.piece))
     }
 
     /// Whether `place` is empty, or will be once `piece` has been picked up.
@@ -234,21 +250,12 @@ impl<'a> Layout<'a> {
         self.strays.iter().filter(move |stray| (stray.spot - centre).xy().norm() <= reach)
     }
 
-    fn cache(&self, owner: Player) -> impl DoubleEndedIterator<Item = Place> + use<> {
-        (0..self.table.cache(owner).len()).map(move |index| Place::Cache(owner, index))
-    }
-
     fn piece(&self, wanted: Place) -> Option<Sighting> {
-        self.places.iter().find_map(|&(place, content)| match content {
-            Content::Piece(piece) | Content::Likely(piece) if place == wanted => Some(piece),
-            _ => None,
-        })
+        self.places.iter().find(|(place, _)| *place == wanted)?.1.piece()
     }
 
     fn pieces(&self) -> impl Iterator<Item = Sighting> {
-        self.places
-            .iter()
-            .filter_map(|&(place, _)| self.piece(place))
-            .chain(self.strays.iter().copied())
+        let seated = self.places.iter().filter_map(|(_, content)| content.piece());
+        seated.chain(self.strays.iter().copied())
     }
 }

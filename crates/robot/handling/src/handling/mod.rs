@@ -7,7 +7,7 @@ mod trouble;
 
 use std::mem;
 
-use kibitz_board::{Board, Player};
+use kibitz_board::Board;
 use kibitz_motion::{Error, Grasper, Scene, Sensor, Switch, check_fit};
 use kibitz_table::{Handling, Place, Sighting, Table};
 use nalgebra::{Point3, Rotation3, Vector3};
@@ -48,11 +48,13 @@ pub struct Counts {
 /// Fails, naming a place, unless the arm can pick a piece up from every place of a full table.
 pub fn check_reach(table: &Table, grasper: &Grasper) -> Result<(), (Place, Error)> {
     let pose = table.nominal_board_pose();
-    let piece = |place| Sighting { owner: Player::X, spot: table.locate(place, &pose) };
+    let kind = table.kinds()[0];
+    let piece = |place| Sighting { piece: kind, spot: table.locate(place, &pose) };
     // No neighbour is in a cup's way.
-    let pieces = table.places().filter(|_| !grasper.arm.has_cup()).map(piece);
+    let places = || table.places().filter(|&place| !table.is_hole(place));
+    let pieces = places().filter(|_| !grasper.arm.has_cup()).map(piece);
     let full = Scene::new(table, &pose, &Vec::from_iter(pieces));
-    table.places().try_for_each(|place| {
+    places().try_for_each(|place| {
         grasper
             .pick_up(grasper.arm.park(), piece(place).spot, &full)
             // As it must if it is stopped down there.
@@ -125,20 +127,20 @@ impl<'a> Mover<'a> {
                             continue;
                         }
                         let may_leave = match errand.from {
-                            None => layout.is_harmless(&errand.piece),
+                            None => layout.is_harmless(&errand.seen),
                             // Something unseen may hem it in. If a second resists, it is the hand.
                             Some(Place::Cache(..)) => !mem::replace(&mut has_left_a_spare, true),
                             Some(Place::Board(_)) => false,
                         };
                         if may_leave {
-                            self.left_lying.push(errand.piece.spot);
+                            self.left_lying.push(errand.seen.spot);
                             setbacks = 0;
                             continue;
                         }
-                        let (Sighting { owner, spot }, (near, apart)) =
-                            (errand.piece, layout.nearest(errand.piece.spot));
+                        let (Sighting { piece, spot }, (near, apart)) =
+                            (errand.seen, layout.nearest(errand.seen.spot));
                         Trouble::Stuck {
-                            owner,
+                            piece,
                             spot,
                             near,
                             apart: errand.from.is_none().then_some(apart),
@@ -176,9 +178,9 @@ impl<'a> Mover<'a> {
     /// Parks, and looks from one angle after another until nothing is left unexplained.
     async fn look(&mut self, body: &mut impl Body) -> Result<Result<Layout<'a>, Trouble>, Error> {
         body.follow(&self.grasper.park(&body.state()?, &self.scene)?.trajectory).await?;
-        let missing = |layout: &Layout| {
-            Player::BOTH.iter().map(|&owner| layout.missing(owner)).sum::<usize>()
-        };
+        let kinds = self.table.kinds();
+        let missing =
+            |layout: &Layout| kinds.iter().map(|&kind| layout.missing(kind)).sum::<usize>();
         let mut best: Result<(Layout, u8), Trouble> = Err(Trouble::Blind(String::new()));
         for angle in (0..Table::ANGLES).map(|n| (self.angle + n) % Table::ANGLES) {
             let seen = body
@@ -217,7 +219,7 @@ impl<'a> Mover<'a> {
     ) -> Result<(), Error> {
         let is_numb = self.grasper.arm.has_cup();
         while let Ok(Some(errand)) = self.next(&layout, target) {
-            let mut piece = errand.piece;
+            let mut piece = errand.seen;
             if setbacks > 0 {
                 // A cup would put the piece down as far off as it had aimed.
                 let dither = if is_numb { 0.0 } else { DITHER };
@@ -231,7 +233,7 @@ impl<'a> Mover<'a> {
                 piece.spot = layout.locate(place);
             }
             let (mut others, spot) = (layout.scene(), layout.locate(errand.to));
-            others.remove(errand.piece.spot);
+            others.remove(errand.seen.spot);
             // The put is planned now too, so that no piece is picked up that cannot be put down.
             let plan = self.grasper.pick_up(&body.state()?, piece.spot, &others);
             let plan = plan.and_then(|pick| {

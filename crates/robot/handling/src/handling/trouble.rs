@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kibitz_board::{Player, Square};
+use kibitz_board::{Piece, Square};
 use kibitz_table::Place;
 use nalgebra::Point3;
 
@@ -12,11 +12,11 @@ pub(super) enum Trouble {
     Blind(String),
     /// These squares are in doubt from every angle.
     Unclear(Vec<Square>),
-    NoPiece(Player),
-    NoRoom(Player),
+    NoPiece(Piece),
+    NoRoom(Piece),
     /// A piece on `spot`, which is `apart` metres from the middle of `near`, will not be moved.
     Stuck {
-        owner: Player,
+        piece: Piece,
         spot: Point3<f64>,
         near: Place,
         apart: Option<f64>,
@@ -37,23 +37,27 @@ impl fmt::Display for Trouble {
                     "Clear or shade the view of {squares}, and set any piece there in the middle of its square."
                 )
             }
-            Self::NoPiece(owner) => {
+            Self::NoPiece(piece) => {
+                let letter = piece.letter();
                 write!(
                     f,
-                    "Find a lost or a spare {owner} piece, and put it in the cache for {owner}."
+                    "Find a lost or a spare {letter} piece, and put it in the cache for {letter}."
                 )
             }
-            Self::NoRoom(owner) => write!(
+            Self::NoRoom(piece) => write!(
                 f,
-                "Clear the cache for {owner} of all but its own pieces, and set those in their squares."
+                "Clear the cache for {} of all but its own pieces, and set those in their squares.",
+                piece.letter()
             ),
-            Self::Stuck { owner, near, apart: None, to, .. } => {
-                write!(f, "Move the {owner} piece from {near} to {to}.")
+            Self::Stuck { piece, near, apart: None, to, .. } => {
+                let letter = piece.letter();
+                write!(f, "Move the {letter} piece from {near} to {to}.")
             }
-            Self::Stuck { owner, near, apart: Some(apart), to, .. } => {
+            Self::Stuck { piece, near, apart: Some(apart), to, .. } => {
+                let letter = piece.letter();
                 write!(
                     f,
-                    "Move the {owner} piece that lies {:.0} mm from the middle of {near} to {to}.",
+                    "Move the {letter} piece that lies {:.0} mm from the middle of {near} to {to}.",
                     apart * 1e3
                 )
             }

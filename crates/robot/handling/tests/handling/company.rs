@@ -72,7 +72,7 @@ fn a_white_stone_s_own_shadow_does_not_shift_its_place() {
     for _ in 0..8 {
         robot.world.wait(77.0);
         let seen = robot.scan(Viewer::Arm, 0).unwrap().unwrap().survey.pieces.clone();
-        for piece in robot.world.pieces().filter(|piece| piece.owner == Player::O) {
+        for piece in robot.world.pieces().filter(|piece| piece.piece.owner() == Some(Player::O)) {
             let apart = seen.iter().map(|other| (other.spot - piece.spot).xy().norm());
             let error = apart.fold(f64::MAX, f64::min);
             assert!(error < 0.0005, "{error} m at {}", piece.spot);

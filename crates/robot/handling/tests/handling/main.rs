@@ -2,4 +2,5 @@
 
 mod calibrating;
 mod company;
+mod kinds;
 mod moving;

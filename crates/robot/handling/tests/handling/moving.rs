@@ -22,7 +22,7 @@ fn realistic() -> Faults {
 }
 
 /// A robot that knows its own flaws.
-fn robot(mut table: Table, faults: Faults, seed: u64) -> Simulated {
+pub fn robot(mut table: Table, faults: Faults, seed: u64) -> Simulated {
     let world = World::new(table.clone(), faults, seed).unwrap();
     let camera = world.camera_pose(Eye::Main).unwrap().into();
     table.calibration = Some(Calibration { camera, ..world.flaws().clone() });

@@ -1,11 +1,12 @@
-//! The mat and the card, drawn to be printed at full size.
+//! The mat, the card and the pieces' tops, drawn to be printed at full size.
 
 use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
+use kibitz_board::Player;
 use kibitz_files::Origin;
-use kibitz_table::{Table, Trays, card};
+use kibitz_table::{Table, Trays, bounds, card};
 use nalgebra::{Point2, Vector2};
 
 /// Metres of paper around a drawing, and the length of the bar by which to check the printer.
@@ -60,6 +61,14 @@ impl Drawing {
         );
     }
 
+    /// A line with round ends, which is a dot if they are one.
+    fn stroke(&mut self, ends: [Point2<f64>; 2], width: f64, colour: &str) {
+        let ([[x1, y1], [x2, y2]], width) = (ends.map(|end| self.on_page(end)), millimetres(width));
+        self.shapes += &format!(
+            "<path d=\"M{x1} {y1}L{x2} {y2}\" stroke=\"{colour}\" stroke-width=\"{width}\" stroke-linecap=\"round\"/>\n"
+        );
+    }
+
     fn label(&mut self, middle: Point2<f64>, text: &str) {
         let [x, y] = self.on_page(middle);
         self.shapes += &format!(
@@ -88,14 +97,17 @@ fn mat(table: &Table) -> Drawing {
     let [board, caches @ ..] = Trays::new(table, &table.nominal_board_pose()).0;
     sheet.rectangle(board.pose.translation.vector.into(), board.half_size, "none");
     sheet.label(board.pose.translation.vector.into(), "The board");
-    for (cache, side) in caches.iter().zip(["x", "o"]) {
+    for (cache, side) in caches.iter().zip(Player::BOTH) {
         let centre = Point2::from(cache.pose.translation.vector);
         sheet.rectangle(centre, cache.half_size, TRAY);
-        sheet.label(centre + Vector2::x() * (cache.half_size.x + 0.002), side);
-        cache
-            .holes
-            .iter()
-            .for_each(|hole| sheet.disc(cache.pose * hole, table.squares.radius, "white"));
+        sheet.label(centre + Vector2::x() * (cache.half_size.x + 0.002), &side.to_string());
+        for (index, hole) in cache.holes.iter().enumerate() {
+            sheet.disc(cache.pose * hole, table.squares.radius, "white");
+            if table.has_kinds() {
+                let letter = table.kept_at(side, index).letter();
+                sheet.label(cache.pose * hole, &format!("&#{};", u32::from(letter)));
+            }
+        }
     }
     table
         .marks
@@ -131,9 +143,37 @@ fn card() -> Drawing {
     sheet
 }
 
+/// A top for each piece, in the order of the caches, to cut out and stick on.
+fn tops(table: &Table) -> Drawing {
+    const IN_A_ROW: usize = 6;
+    const COLOURS: [&str; 2] = ["#d93326", "#2666e6"];
+    let (radius, pitch) = (table.pieces.width / 2.0, 1.15 * table.pieces.width);
+    let pieces =
+        table.kinds().into_iter().flat_map(|kind| table.cache_for(kind).map(move |_| kind));
+    let middle = |nth: usize| Point2::new(nth / IN_A_ROW, nth % IN_A_ROW).cast() * -pitch;
+    let pieces = Vec::from_iter((0..).map(middle).zip(pieces));
+    let [low, high] = bounds(pieces.iter().map(|&(middle, _)| middle));
+    let mut sheet =
+        Drawing::new([low - Vector2::repeat(radius), high + Vector2::repeat(radius)], "The tops");
+    for (middle, piece) in pieces {
+        sheet.disc(middle, radius, COLOURS[table.colour_of(piece).index()]);
+        let emblem = table.emblem(piece);
+        for ends in emblem.strokes {
+            let ends = ends.map(|end| middle + Vector2::from(end).cast() * radius);
+            sheet.stroke(ends, 2.0 * f64::from(emblem.weight) * radius, "white");
+        }
+        sheet.label(
+            middle + Vector2::new(-0.5, -0.5) * pitch,
+            &format!("&#{};", u32::from(piece.letter())),
+        );
+    }
+    sheet
+}
+
 pub(super) fn write(table: &Table, folder: &Path) -> Result<()> {
     kibitz_files::create_folder(folder)?;
-    for (name, sheet) in [("mat.svg", mat(table)), ("card.svg", card())] {
+    let tops = table.has_kinds().then(|| ("tops.svg", tops(table)));
+    for (name, sheet) in [("mat.svg", mat(table)), ("card.svg", card())].into_iter().chain(tops) {
         let path = folder.join(name);
         kibitz_files::write(&path, sheet.to_svg(), Origin::Derived("calibrate"))?;
         writeln!(

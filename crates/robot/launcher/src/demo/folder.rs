@@ -36,9 +36,10 @@ impl Folder {
     /// Puts the new files in place, and says where that is.
     pub fn finish(self) -> Result<PathBuf> {
         if let Some(staging) = &self.staging {
-            // A calibration that this run was given stays where it is.
-            let is_superseded =
-                |name: &&str| *name != output::CALIBRATION || staging.join(name).exists();
+            // A calibration or a table that this run was given stays where it is.
+            let is_superseded = |name: &&str| {
+                ![output::CALIBRATION, output::TABLE].contains(name) || staging.join(name).exists()
+            };
             let superseded = Vec::from_iter(output::ALL.into_iter().filter(is_superseded));
             kibitz_files::move_set_aside(&self.results, &superseded)?;
             move_into(staging, &self.results)

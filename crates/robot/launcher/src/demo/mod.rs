@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use kibitz_bus::{Bus, Enforcement, Policy, Router};
+use kibitz_nodes::output;
 use kibitz_options::{Demo, TableOptions};
 use kibitz_run::{GUARD, NODES};
 use kibitz_terminal::Interrupted;
@@ -14,8 +15,8 @@ use kibitz_terminal::signals::{self, Input};
 use self::folder::Folder;
 use crate::launch::{Launch, Plan};
 use crate::operator::progress::{self, Progress};
-use crate::operator::{fit, summary};
-use crate::{calibrate, hardware, job, tables};
+use crate::operator::summary;
+use crate::{Choice, calibrate, fit, hardware, job, tables};
 
 /// No turn takes this long, even in real time: some node hangs.
 const STALL: Duration = Duration::from_secs(120);
@@ -25,11 +26,16 @@ pub async fn run(options: Demo) -> Result<()> {
     let input = if options.lifeline { Input::Lifeline } else { Input::Person };
     let game = kibitz_games::open(&options.rules)?.with_warnings().game;
     let hardware = &options.job.hardware;
-    let name = fit::choose_table(&game, options.table.or_else(|| hardware.usual_table()))
+    let choice = fit::choose_table(&game, options.table.or_else(|| hardware.usual_table()))
         .with_context(|| options.rules.display().to_string())?;
-    let mut table = TableOptions { table: name, calibration: options.calibration, person: false };
-    hardware::check(hardware, &table, input)?;
+    let named =
+        |table| TableOptions { table, calibration: options.calibration.clone(), person: false };
+    // A run that is refused leaves no folder behind. A table that was made here cannot be at fault.
+    if let Choice::Named(name) = &choice {
+        hardware::check(hardware, &named(name.clone()), input)?;
+    }
     let folder = Folder::new(options.out)?;
+    let mut table = named(choice.stored_at(&folder.working().join(output::TABLE))?);
     calibrate::if_needed(&mut table, hardware, options.job.seed, folder.working()).await?;
     let interruption = signals::end(input)?;
     let plan = job::plan(&options.job, options.rules, table, folder.working().to_owned())?;

@@ -1,7 +1,6 @@
 //! What stands for the person during a run: it checks the job, and shows the progress and the result.
 
 mod commentary;
-pub mod fit;
 mod pleas;
 pub mod progress;
 pub mod summary;
@@ -15,7 +14,7 @@ use self::progress::Progress;
 pub async fn run(options: &Operator, bus: &Bus) -> Result<()> {
     let game = kibitz_games::open(&options.rules)?.with_warnings().game;
     let name = || options.rules.display().to_string();
-    fit::choose_table(&game, Some(options.table.table.clone())).with_context(name)?;
+    crate::check_fit(&game, &options.table.table).with_context(name)?;
     let mut progress = Progress::new(bus, &options.out)?;
     progress.follow(None).await?;
     progress.wait_for_report().await;

@@ -11,7 +11,7 @@ use kibitz_bus::{Bus, Inbox, Roster, topics};
 use kibitz_learn::About;
 use kibitz_nodes::conductor::WANNABES_GAMES;
 use kibitz_nodes::convert::game::{is_sound, outcome, reply, seen_board};
-use kibitz_nodes::{name_nodes, output};
+use kibitz_nodes::{Student, name_nodes, output};
 use kibitz_records::Reply;
 use kibitz_table::Viewer;
 use kibitz_terminal::logging::WARNING;
@@ -23,6 +23,8 @@ use super::summary;
 
 /// The observer closes its files at once, unless it has to be started again first.
 const REPORT_PATIENCE: Duration = Duration::from_secs(30);
+/// Learning a large game may take this many times as long as any other turn.
+const LEARNING: u32 = 15;
 const POLL: Duration = Duration::from_millis(50);
 
 enum Event {
@@ -47,6 +49,7 @@ pub struct Progress<'a> {
     /// Whether it is asking, and how many answers it has had.
     is_asking: bool,
     answers: usize,
+    student: Student,
     pleas: Pleas<'a>,
 }
 
@@ -73,6 +76,7 @@ impl<'a> Progress<'a> {
             before_play: 0,
             is_asking: false,
             answers: 0,
+            student: Student::default(),
             pleas: Pleas::new(bus)?,
         })
     }
@@ -88,6 +92,7 @@ impl<'a> Progress<'a> {
                     () = self.pleas.word() => Event::AllClear,
                 }
             };
+            let patience = patience.map(|own| if self.is_asking { own * LEARNING } else { own });
             let event = match held.or(patience.map(|patience| since + patience)) {
                 Some(deadline) => timeout_at(deadline.into(), next).await.ok(),
                 None => Some(next.await),
@@ -146,7 +151,8 @@ impl<'a> Progress<'a> {
             Turn::CALIBRATING => say("Calibrating vision from each viewpoint."),
             Turn::TRAINING => say("The wannabe watches."),
             Turn::PLAYING => {
-                self.before_play = turn.id.game.saturating_sub(1);
+                (self.before_play, self.student) =
+                    (turn.id.game.saturating_sub(1), Student::default());
                 if let Ok(rules) = kibitz_files::text(&self.out.join(output::ENGLISH)) {
                     say("It has learned these rules:\n");
                     io::stdout().write_all(rules.as_bytes())?;
@@ -164,7 +170,7 @@ impl<'a> Progress<'a> {
         if self.answers == 0 {
             say("It asks, by setting a position up and trying a move.");
         }
-        let question = summary::question(self.out, self.answers).ok().flatten();
+        let question = summary::question(&mut self.student, self.out, self.answers).ok().flatten();
         self.answers += 1;
         let (about, words) = question.map(|own| (own.about, format!("  {own}"))).unzip();
         let answer = match (label.as_ref().and_then(reply), about) {
@@ -175,7 +181,9 @@ impl<'a> Progress<'a> {
             (Some(Reply::Ends(Outcome::Draw)), _) => "  Yes, and it is a draw.".into(),
             _ => "  Yes.".into(),
         };
-        say(&format!("  question {:>2}{}{answer}", self.answers, words.unwrap_or_default()));
+        let after = label.filter(|own| own.id.turn > 1 && own.outcome != Label::PLAY_ON);
+        let after = after.map_or(String::new(), |own| format!(" That was turn {}.", own.id.turn));
+        say(&format!("  question {:>2}{}{answer}{after}", self.answers, words.unwrap_or_default()));
     }
 
     fn show_board(&self, when: Moment, board: Board) {

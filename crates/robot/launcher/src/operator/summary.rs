@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use kibitz_learn::{Learner, Question, open_questions};
 use kibitz_nodes::observer::Report;
-use kibitz_nodes::{Journals, output, wannabe};
+use kibitz_nodes::{Journals, Student, output};
 use kibitz_play::{Comparison, compare};
 use kibitz_records::log_file;
 use kibitz_rules::BoardGame;
@@ -24,12 +24,12 @@ fn questions(out: &Path) -> Result<Vec<Question>> {
     Ok(Learner::default().learn(&log_file::read(&out.join(output::GAMES))?)?.questions)
 }
 
-/// What the wannabe asked after so many `answers`. The bus carries no words from it, so this is worked out
-/// again from its log.
-pub fn question(out: &Path, answers: usize) -> Result<Option<Question>> {
+/// What the wannabe asked after so many `answers`. The bus carries no words from it, so `student` works
+/// this out again from its log.
+pub fn question(student: &mut Student, out: &Path, answers: usize) -> Result<Option<Question>> {
     let mut log = log_file::read(&out.join(output::GAMES))?;
     log.answers.truncate(answers);
-    wannabe::question(&mut Learner::default().inquire(&log, &|_| ())?, &log)
+    student.question(&log)
 }
 
 /// Removes the journals of a run that is over.
@@ -83,10 +83,13 @@ pub fn print(out: &Path, truth: &BoardGame) -> Result<()> {
         (output::ENGLISH, "the rules in English"),
         (output::GAMES, "the games and the answers, as the wannabe saw them"),
         (output::PICTURE, "its last picture of the table"),
+        (output::TABLE, "the table that was made for the game"),
         (output::BAG, "the whole run, as a ROS 2 bag"),
         (output::REPORT, "the counts above"),
     ] {
-        writeln!(stdout, "  {name:<12} {what}")?;
+        if out.join(name).exists() {
+            writeln!(stdout, "  {name:<12} {what}")?;
+        }
     }
     Ok(())
 }

@@ -186,7 +186,10 @@ fn a_urdf_that_is_no_arm_is_refused_with_the_cause() {
 #[test]
 fn a_plan_names_what_it_would_hit() {
     let (table, arm) = (Table::built_in("so101").unwrap(), so101());
-    let piece = Sighting { owner: Player::X, spot: Point3::new(0.205, 0.0, 0.008) };
+    let piece = Sighting {
+        piece: kibitz_board::Piece::plain(Player::X),
+        spot: Point3::new(0.205, 0.0, 0.008),
+    };
     let scene = Scene::new(&table, &table.nominal_board_pose(), &[piece]);
     let down = |x, y, z| {
         let pose = Isometry3::new(Vector3::new(x, y, z), Vector3::y() * std::f64::consts::PI);
@@ -220,7 +223,7 @@ fn the_fingers_turn_to_where_they_have_room_beside_a_touching_piece() {
     let table = Table::built_in("so101").unwrap();
     let (grasper, spot) = (Grasper::new(so101(), &table).unwrap(), Point3::new(0.205, 0.0, 0.008));
     let beside = |bearing: f64| Sighting {
-        owner: Player::O,
+        piece: kibitz_board::Piece::plain(Player::O),
         spot: spot + Vector3::new(bearing.cos(), bearing.sin(), 0.0) * table.pieces.width,
     };
     let pick = |others: &[Sighting]| {

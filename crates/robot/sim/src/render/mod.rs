@@ -18,7 +18,7 @@ pub(crate) use self::shape::{Shape, Solid};
 /// Red, green and blue from 0 to 1. A surface's colour is as a screen shows it in full light.
 pub(crate) type Colour = Vector3<f32>;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Light {
     /// The direction toward the lamp, which is far away.
     pub toward: Vector3<f32>,
@@ -29,6 +29,7 @@ pub(crate) struct Light {
     pub glare: Colour,
 }
 
+#[derive(Debug, PartialEq)]
 pub(crate) struct Scene {
     pub solids: Vec<Solid>,
     /// The colour of the wooden table top, at z = 0.
@@ -38,6 +39,7 @@ pub(crate) struct Scene {
 }
 
 /// Matt checks on the ground, all round a bare rectangle.
+#[derive(Debug, PartialEq)]
 pub(crate) struct Cloth {
     pub middle: Vector2<f32>,
     /// Half the rectangle's sides.

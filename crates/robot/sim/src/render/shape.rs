@@ -1,13 +1,13 @@
 //! Solids, and where a ray meets one.
 
-use kibitz_table::Pattern;
+use kibitz_table::{Emblem, Pattern};
 use nalgebra::{Isometry3, Point3, Vector2, Vector3};
 
 use super::Colour;
 use super::rays::Ray;
 
 /// A shape about the origin of its frame.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Shape {
     Cuboid {
         half: Vector3<f32>,
@@ -20,6 +20,13 @@ pub(crate) enum Shape {
         radius: f32,
         bore: f32,
         half_length: f32,
+    },
+    /// A solid cylinder along z, with an emblem in `ink` on its top.
+    Disc {
+        radius: f32,
+        half_length: f32,
+        emblem: Emblem,
+        ink: Colour,
     },
     /// A cuboid with round depressions in its top, whose floors have the colour `insert`.
     Tray {
@@ -39,7 +46,7 @@ pub(crate) enum Shape {
     },
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Solid {
     pub pose: Isometry3<f32>,
     pub shape: Shape,
@@ -60,7 +67,9 @@ impl Solid {
             | Shape::Ellipsoid { half }
             | Shape::Tray { half, .. }
             | Shape::Printed { half, .. } => half,
-            Shape::Tube { radius, half_length, .. } => Vector3::new(radius, radius, half_length),
+            Shape::Tube { radius, half_length, .. } | Shape::Disc { radius, half_length, .. } => {
+                Vector3::new(radius, radius, half_length)
+            }
         };
         let signs =
             |bits: usize| Vector3::from_fn(|i, _| if bits >> i & 1 == 1 { 1.0 } else { -1.0 });
@@ -76,6 +85,12 @@ impl Solid {
             Shape::Ellipsoid { half } => plain(enter_ellipsoid(ray, &half)?),
             Shape::Tube { radius, bore, half_length } => {
                 plain(enter_tube(ray, radius, bore, half_length)?)
+            }
+            Shape::Disc { radius, half_length, emblem, ink } => {
+                let hit = plain(enter_tube(ray, radius, 0.0, half_length)?);
+                let is_inked =
+                    hit.normal.z > 0.0 && emblem.covers(ray.at(hit.distance).xy() / radius);
+                if is_inked { Hit { colour: ink, ..hit } } else { hit }
             }
             Shape::Printed { half, corner, pitch, pattern, ink } => {
                 let hit = plain(enter_box(ray, &half)?);

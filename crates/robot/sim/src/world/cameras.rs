@@ -1,8 +1,10 @@
 //! The head, and the pictures that the cameras take.
 
+use std::sync::Arc;
+
 use image::RgbImage;
 use kibitz_motion::Sensor;
-use kibitz_table::{Eye, Stance};
+use kibitz_table::{Eye, Lens, Stance};
 use nalgebra::Isometry3;
 
 use super::World;
@@ -25,6 +27,14 @@ pub enum Fate {
     Late,
     /// It never comes.
     Lost,
+}
+
+/// A sharp picture, and all that it depends on. Several viewers look in turn at a table on which
+/// nothing has moved, so the last is kept.
+#[derive(Debug)]
+pub(super) struct Rendering {
+    subject: (render::Scene, Lens, Isometry3<f64>),
+    picture: RgbImage,
 }
 
 impl World {
@@ -79,7 +89,12 @@ impl World {
     }
 
     fn expose(&mut self, optics: &Optics, pose: &Isometry3<f64>, blur_scale: f64) -> RgbImage {
-        let sharp = render::picture(&self.scene(), optics, pose);
+        let subject = (self.scene(), optics.lens, *pose);
+        let rendering =
+            self.rendering.take().filter(|last| last.subject == subject).unwrap_or_else(|| {
+                Arc::new(Rendering { picture: render::picture(&subject.0, optics, pose), subject })
+            });
+        let sharp = self.rendering.insert(rendering).picture.clone();
         let is_shaken = self.noise.chance(self.faults.shake_rate);
         let most = if is_shaken { self.faults.shake } else { self.faults.blur };
         let blur = [0; 2].map(|_| self.noise.between(0.0, most) * blur_scale);
@@ -92,8 +107,7 @@ impl World {
         let mut solids = Vec::from_iter(arm.iter().map(scene::arm_part));
         solids.extend(self.card.into_iter().flat_map(|card| scene::card(self.tool_pose() * card)));
         solids.extend(self.laser_dot().map(scene::laser_dot));
-        solids
-            .extend(self.pieces.iter().flat_map(|p| scene::piece(p.owner, &p.pose, table, looks)));
+        solids.extend(self.pieces.iter().flat_map(|p| scene::piece(p.kind, &p.pose, table, looks)));
         solids.push(scene::board(board, table, looks));
         let caches = caches.iter().filter(|_| !scene::is_goban(table));
         solids.extend(caches.map(|cache| scene::tray(cache, table, looks)));

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::f64::consts::PI;
 use std::sync::Arc;
 
-use kibitz_board::{Board, Player};
+use kibitz_board::{Board, Content};
 use kibitz_motion::{Arm, ModelError};
 use kibitz_table::{
     BoardPose, Calibration, Eye, Faults, Place, Sighting, Stance, Table, Trays, card,
@@ -23,6 +23,7 @@ use crate::flaws;
 pub use self::cameras::Fate;
 use kibitz_dice::Dice;
 
+use self::cameras::Rendering;
 use self::hand::Held;
 use self::pieces::Piece;
 use self::visits::Deed;
@@ -63,6 +64,7 @@ pub struct World {
     /// The same for the guard's, but with its pose.
     guard_camera: Option<(Arc<Optics>, Isometry3<f64>)>,
     looks: Looks,
+    rendering: Option<Arc<Rendering>>,
 
     board_pose: BoardPose,
     trays: Trays,
@@ -115,6 +117,7 @@ impl World {
             trays: Trays::new(&table, &board_pose),
             pieces: Vec::new(),
             bumps: 0,
+            rendering: None,
             course: None,
             deeds: VecDeque::new(),
             time: 0.0,
@@ -127,7 +130,7 @@ impl World {
             mishaps,
             noise,
         };
-        world.arrange(&Board::empty(world.table.size()));
+        world.arrange(&world.table.empty_board());
         Ok(world)
     }
 
@@ -154,7 +157,7 @@ impl World {
 
     /// Where each piece really is.
     pub fn pieces(&self) -> impl Iterator<Item = Sighting> {
-        let sighting = |piece: &Piece| Sighting { owner: piece.owner, spot: piece.spot() };
+        let sighting = |piece: &Piece| Sighting { piece: piece.kind, spot: piece.spot() };
         self.pieces.iter().map(sighting)
     }
 
@@ -165,30 +168,32 @@ impl World {
 
     /// What is really on the board: the pieces that stand with their middles over a depression.
     pub fn board(&self) -> Board {
-        Board::from_fn(self.table.size(), |square| {
+        let mut board = self.table.empty_board();
+        for square in self.table.empty_board().cells() {
             let centre = self.table.locate(Place::Board(square), &self.board_pose).xy();
             let apart = |piece: &&Piece| (piece.spot().xy() - centre).norm();
-            let nearest = self.standing().min_by(|a, b| apart(a).total_cmp(&apart(b)));
-            nearest
-                .filter(|piece| apart(piece) < self.table.squares.radius)
-                .map(|piece| piece.owner)
-        })
+            let over = self.standing().filter(|piece| apart(piece) < self.table.squares.radius);
+            if let Some(nearest) = over.min_by(|a, b| apart(a).total_cmp(&apart(b))) {
+                board.set(square, Content::Piece(nearest.kind));
+            }
+        }
+        board
     }
 
     /// Lays out `board` as a person would, with the other pieces in the caches. Pieces that the
     /// table lacks are left out.
     pub fn arrange(&mut self, board: &Board) {
         (self.held, self.pieces, self.deeds) = (None, Vec::new(), VecDeque::new());
-        for owner in Player::BOTH {
-            let squares = board.size().squares().filter(|&s| board.at(s) == Some(owner));
-            let owned = self.table.cache(owner).len();
-            let in_cache =
-                (0..owned.saturating_sub(board.count(owner))).map(|i| Place::Cache(owner, i));
-            for place in in_cache.chain(squares.map(Place::Board)).take(owned) {
+        for kind in self.table.kinds() {
+            let squares = board.cells().filter(|&at| board.content(at) == Content::Piece(kind));
+            let cache = Vec::from_iter(self.table.cache_for(kind));
+            let in_cache = &cache[..cache.len().saturating_sub(board.count_like(kind))];
+            for place in in_cache.iter().copied().chain(squares.map(Place::Board)).take(cache.len())
+            {
                 let off_centre = flaws::stray(&mut self.mishaps, self.faults.off_centre).push(0.0);
                 let spot = self.table.locate(place, &self.board_pose).coords + off_centre;
                 let pose = Isometry3::new(spot, Vector3::z() * self.mishaps.within(PI));
-                self.pieces.push(Piece { owner, pose });
+                self.pieces.push(Piece { kind, pose });
                 if matches!(place, Place::Board(_)) && self.overlaps(self.pieces.len() - 1) {
                     self.land(self.pieces.len() - 1, Vector2::zeros());
                 }

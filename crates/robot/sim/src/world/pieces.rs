@@ -2,7 +2,6 @@
 
 use std::f64::consts::TAU;
 
-use kibitz_board::Player;
 use kibitz_table::Trays;
 use nalgebra::{Isometry2, Isometry3, Point2, Point3, Vector2, Vector3};
 
@@ -15,7 +14,7 @@ const DIRECTIONS: u32 = 24;
 
 #[derive(Debug, Clone)]
 pub(super) struct Piece {
-    pub owner: Player,
+    pub kind: kibitz_board::Piece,
     /// The pose of the middle of its underside.
     pub pose: Isometry3<f64>,
 }

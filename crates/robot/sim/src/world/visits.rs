@@ -43,30 +43,32 @@ impl World {
     pub fn play_by_hand(&mut self, target: &Board) {
         let (mut board, mut moves) = (self.board(), Vec::new());
         let mut spots = Vec::from_iter(self.pieces.iter().map(|piece| piece.spot().xy()));
-        while let Some(Transfer { owner, from, to }) = next_transfer(&board, target) {
+        while let Some(transfer @ Transfer { piece: kind, from, to }) =
+            next_transfer(&board, target)
+        {
             let centre = |place| self.table.locate(place, &self.board_pose).xy();
             let on = |place| {
                 let is_near =
                     |i: &usize| (spots[*i] - centre(place)).norm() < self.table.squares.radius;
                 (0..spots.len()).find(is_near)
             };
-            let cache = || (0..self.table.cache(owner).len()).map(|i| Place::Cache(owner, i));
-            let own = |place| on(place).filter(|&i| self.pieces[i].owner == owner);
+            let cache = || self.table.cache_for(kind);
+            let own = |place| on(place).filter(|&i| self.pieces[i].kind == kind);
             let piece = from.map_or_else(|| cache().rev().find_map(own), |s| on(Place::Board(s)));
             let place = to.map(Place::Board).or_else(|| cache().find(|&place| on(place).is_none()));
             let Some((piece, aim)) = piece.zip(place.map(centre)) else { break };
             spots[piece] = aim + flaws::stray(&mut self.mishaps, self.faults.off_centre);
             moves.push((piece, spots[piece]));
-            board = from.into_iter().fold(board, |board, square| board.with(square, None));
-            board = to.into_iter().fold(board, |board, square| board.with(square, Some(owner)));
+            transfer.apply(&mut board);
         }
         self.move_by_hand(&moves);
     }
 
     /// A hand starts to take a piece of `owner` from beside the board, and to set it on `point`.
     pub fn set_by_hand(&mut self, owner: Player, point: Point2<f64>) {
-        let is_spare =
-            |piece: &Piece| piece.owner == owner && !self.trays.0[0].covers(piece.spot().xy(), 0.0);
+        let is_spare = |piece: &Piece| {
+            piece.kind.owner() == Some(owner) && !self.trays.0[0].covers(piece.spot().xy(), 0.0)
+        };
         let piece = self.pieces.iter().rposition(is_spare);
         self.move_by_hand(piece.map(|piece| (piece, point)).as_slice());
     }

@@ -6,7 +6,7 @@
 mod lines;
 mod rims;
 
-use kibitz_board::{Owner, Square};
+use kibitz_board::{Owner, Piece, Square};
 use kibitz_reader::pixels::Rgb;
 use kibitz_reader::{Belief, Reading};
 use kibitz_table::{BoardPose, Place, Sighting, Survey, Table};
@@ -63,8 +63,11 @@ impl StoneReader {
         }
         let belief = |content: &Option<Owner>| content.map_or(Belief::UNKNOWN, Belief::certain);
         let beliefs = contents[..table.size().area()].iter().map(belief).collect();
+        let reading = Reading { size: table.size(), beliefs };
+        let contents = contents.iter().map(|seen| seen.map(|own| own.map(Piece::plain))).collect();
         Ok(Scan {
-            reading: Reading { size: table.size(), beliefs },
+            likeliest: reading.most_probable(),
+            reading,
             survey: Survey { board_pose, contents, pieces },
             camera_pose: sight.pose,
             white: sight.white,
@@ -78,7 +81,7 @@ fn content(table: &Table, pieces: &[Sighting], place: Place, board: &BoardPose) 
     let apart = |piece: &&Sighting| (piece.spot - centre).xy().norm_squared();
     match Vec::from_iter(pieces.iter().filter(|piece| apart(piece) < clear))[..] {
         [] => Some(None),
-        [piece] => (apart(&piece) < on).then_some(Some(piece.owner)),
+        [piece] => (apart(&piece) < on).then_some(piece.piece.owner()),
         _ => None,
     }
 }

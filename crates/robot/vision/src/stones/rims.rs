@@ -3,7 +3,7 @@
 
 use std::f64::consts::{FRAC_PI_4, TAU};
 
-use kibitz_board::Player;
+use kibitz_board::{Piece, Player};
 use kibitz_reader::pixels::Rgb;
 use kibitz_table::{BoardPose, Sighting, Table, Trays};
 use nalgebra::{Matrix3, Point2, Vector2, Vector3};
@@ -77,7 +77,10 @@ pub(super) fn find(table: &Table, sight: &Sight, board: &BoardPose) -> Vec<Sight
         let is_new = stones.iter().all(|other| (other.spot.xy() - centre).norm() > width / 2.0);
         let covered = plan.disc(plan.apparent(centre.coords.push(floor + rim).into()), width / 2.0);
         covered.for_each(|index| owners[index] = None);
-        stones.extend(is_new.then(|| Sighting { owner, spot: centre.coords.push(floor).into() }));
+        stones.extend(is_new.then(|| Sighting {
+            piece: Piece::plain(owner),
+            spot: centre.coords.push(floor).into(),
+        }));
         Some(())
     };
     for owner in Player::BOTH {

@@ -99,7 +99,7 @@ fn in_changing_light_a_nudged_board_and_its_caches_are_read_and_each_piece_is_pl
                 let truth =
                     studio.world.pieces().find(|piece| (piece.spot - centre).xy().norm() < 0.01);
                 assert!(
-                    content.is_none_or(|piece| piece == truth.map(|truth| truth.owner)),
+                    content.is_none_or(|piece| piece == truth.map(|truth| truth.piece)),
                     "seed {seed}, {place}"
                 );
                 if let Some(truth) = truth.filter(|_| content.is_some()) {

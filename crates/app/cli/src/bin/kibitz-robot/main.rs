@@ -57,7 +57,7 @@ impl Robot for Linked {
     }
 
     fn check_fit(&self, game: &BoardGame, table: &TableOptions) -> Result<()> {
-        kibitz_launcher::choose_table(game, Some(table.table.clone())).map(drop)
+        kibitz_launcher::check_fit(game, &table.table)
     }
 
     fn sit(

@@ -25,7 +25,7 @@ pub fn sit(seating: &Seating, table: TableOptions, seed: u64, activity: Activity
     let camera =
         Camera::open(device, [config.camera.width, config.camera.height], move |picture| {
             let scan = scanner.read(&config, &tables::shot(&config, picture)?);
-            Ok(Look::of(scan.map(|scan| scan.reading.board())))
+            Ok(Look::of(scan.map(|scan| scan.board())))
         })?;
     runtime()?.block_on(activity.at(camera))
 }
