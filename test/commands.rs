@@ -123,7 +123,7 @@ fn query_names_the_place_of_a_bad_question_or_rule() {
 }
 
 #[test]
-fn the_demo_refuses_a_game_that_fits_no_table_and_says_why() {
+fn the_demo_refuses_a_game_that_does_not_fit_its_table_and_says_why() {
     let (scratch, tictactoe) = (Scratch::new(), built_in("tictactoe"));
     let cases = [
         (tictactoe.replace("none]", "none, none]"), "the board is 3×3, and the game needs 3×4"),
@@ -136,7 +136,7 @@ fn the_demo_refuses_a_game_that_fits_no_table_and_says_why() {
     ];
     for (rules, cause) in cases {
         scratch.write("game.pl", rules);
-        let message = scratch.fails(&["demo", "game.pl", "--out", "out"], "");
+        let message = scratch.fails(&["demo", "game.pl", "--table=so101", "--out", "out"], "");
         assert!(message.contains("game.pl: ") && message.contains(cause), "{message}");
         assert!(!scratch.path("out").exists());
     }

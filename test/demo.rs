@@ -181,8 +181,10 @@ fn a_game_with_kinds_and_holes_gets_a_table_of_its_own_which_a_replay_finds() {
         boards.starts_with("PPPPP/..*../#..../ppppp") && boards.contains(['Q', 'q']),
         "{boards}"
     );
+    let learned = scratch.succeeds(&["learn", "out/games.jsonl"]);
+    assert!(learned.starts_with(&scratch.read("out/rules.txt")), "{learned}");
     for command in ["learn", "replay"] {
-        assert_eq!(scratch.succeeds(&[command, "out/bag"]), scratch.read("out/rules.txt"));
+        assert_eq!(scratch.succeeds(&[command, "out/bag"]), learned);
     }
     scratch.succeeds(&["table", "crowns.rules"]);
     assert_eq!(scratch.read("table.toml"), scratch.read("out/table.toml"));

@@ -104,7 +104,7 @@ run_tests() {
     $jazzy cargo test "${all[@]}" --no-run "$@"
     # Many tests wait for real time to pass, so clippy gets the cores that they leave idle.
     $jazzy cargo test "${all[@]}" "$@" &
-    local tests=$!
+    tests=$!
     trap 'kill $tests 2>/dev/null' EXIT
     sleep 10
     nice -n 19 $jazzy cargo clippy --quiet "${all[@]}" --all-targets -- -D warnings

@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 use crate::{PLY_LIMIT, breadth_first};
 
 /// Enough to see all of any game on a 3×3 board.
-const POSITIONS_SEARCHED: usize = 20_000;
+const POSITIONS_SEARCHED: usize = 50_000;
 /// In a larger game the search stays near the start, so this many games are played out as well.
 const GAMES_SAMPLED: u32 = 60;
 /// A kind that is added to the board gets one spare for so many that were seen at once.

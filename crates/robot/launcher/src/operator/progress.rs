@@ -23,7 +23,7 @@ use super::summary;
 
 /// The observer closes its files at once, unless it has to be started again first.
 const REPORT_PATIENCE: Duration = Duration::from_secs(30);
-/// Learning a large game may take this many times as long as any other turn.
+/// Learning a large game, or practising it, may take this many times as long as any other turn.
 const LEARNING: u32 = 15;
 const POLL: Duration = Duration::from_millis(50);
 
@@ -49,6 +49,8 @@ pub struct Progress<'a> {
     /// Whether it is asking, and how many answers it has had.
     is_asking: bool,
     answers: usize,
+    /// Whether it is learning or practising, which lasts until its first game is set up.
+    is_studying: bool,
     student: Student,
     pleas: Pleas<'a>,
 }
@@ -76,6 +78,7 @@ impl<'a> Progress<'a> {
             before_play: 0,
             is_asking: false,
             answers: 0,
+            is_studying: false,
             student: Student::default(),
             pleas: Pleas::new(bus)?,
         })
@@ -92,7 +95,7 @@ impl<'a> Progress<'a> {
                     () = self.pleas.word() => Event::AllClear,
                 }
             };
-            let patience = patience.map(|own| if self.is_asking { own * LEARNING } else { own });
+            let patience = patience.map(|own| if self.is_studying { own * LEARNING } else { own });
             let event = match held.or(patience.map(|patience| since + patience)) {
                 Some(deadline) => timeout_at(deadline.into(), next).await.ok(),
                 None => Some(next.await),
@@ -116,7 +119,10 @@ impl<'a> Progress<'a> {
                     Remark::Phase(turn) => self.show_phase(&turn)?,
                     Remark::Board(..) if self.is_asking => {}
                     Remark::Closed(_, _, label) if self.is_asking => self.show_answer(label),
-                    Remark::Board(when, board) => self.show_board(when, board),
+                    Remark::Board(when, board) => {
+                        self.is_studying = false;
+                        self.show_board(when, board);
+                    }
                     Remark::Closed(turn, board, label) => self.show_result(&turn, board, label),
                 }
             }
@@ -146,6 +152,7 @@ impl<'a> Progress<'a> {
 
     fn show_phase(&mut self, turn: &Turn) -> Result<()> {
         self.is_asking = turn.phase == Turn::LEARNING;
+        self.is_studying = turn.phase >= Turn::LEARNING;
         match turn.phase {
             Turn::TRAINING if turn.id.game > 1 => {}
             Turn::CALIBRATING => say("Calibrating vision from each viewpoint."),
