@@ -42,11 +42,12 @@ impl Student {
             })
         };
         let inquiry = self.study(log)?;
-        let trial = inquiry.trial();
-        if trial.is_some() && log.answers.len() >= ANSWERS_BEFORE_TRIALS {
-            return Ok(trial);
+        if log.answers.len() >= ANSWERS_BEFORE_TRIALS
+            && let Some(trial) = inquiry.trial()
+        {
+            return Ok(Some(trial));
         }
         let mut questions = inquiry.questions(Curiosity::Likely)?.into_iter();
-        Ok(questions.find(|own| own.turn().iter().all(fits)).or(trial))
+        Ok(questions.find(|own| own.turn().iter().all(fits)).or_else(|| inquiry.trial()))
     }
 }

@@ -151,10 +151,9 @@ impl Inquiry {
 fn is_about(setting: &Setting, asked: &Asked) -> bool {
     let start = &setting.initial.board;
     asked.boards.iter().all(|board| {
-        let mut pieces = board.cells().filter_map(|at| board.content(at).piece());
         board.size() == start.size()
             && board.hole_difference(start).is_none()
-            && pieces.all(|piece| setting.kind_of(piece).is_some())
+            && board.pieces().all(|piece| setting.kind_of(piece).is_some())
     })
 }
 

@@ -49,9 +49,7 @@ fn deed(
     let mut rest = board.differences(next);
     // Of two pieces that move, as in castling, the rarer one leads.
     let commonness = |core: &Core| match *core {
-        Core::Travel { piece, .. } => {
-            board.cells().filter(|&at| board.content(at).piece() == Some(piece)).count()
-        }
+        Core::Travel { piece, .. } => board.count_like(piece),
         _ => 0,
     };
     let mut becoming = String::new();
