@@ -6,15 +6,7 @@
 venv=$target/venv
 export XDG_STATE_HOME=$target/tmp/state KIBITZ_PYTHON=$venv/bin/python
 
-set_up_python() {
-    local wanted=$root/test/requirements.txt
-    install_packages python3-dev python3-venv
-    cmp -s "$wanted" "$venv/requirements.txt" && return
-    say "installing with pip, in $venv: $(xargs <"$wanted")"
-    python3 -m venv --clear "$venv"
-    "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$wanted"
-    cp "$wanted" "$venv/requirements.txt"
-}
+set_up_python() { make_venv "$venv" "$root/test/requirements.txt"; }
 
 # Ubuntu has Chromium only as a snap, which cannot read the tests' files in /tmp. So there Playwright
 # fetches its own.
@@ -36,8 +28,8 @@ set_up_browser() {
 set_up_for_all_tests() {
     set_up_for_robot
     install_packages cmake cppcheck cyclonedds-dev cyclonedds-tools ffmpeg fonts-dejavu-core gnugo \
-        guile-3.0 iproute2 libheif-examples liburdfdom-tools nftables ninja-build openssl shellcheck \
-        swi-prolog-nox
+        guile-3.0 iproute2 libheif-examples libosmesa6 librsvg2-bin liburdfdom-tools nftables \
+        ninja-build openssl shellcheck swi-prolog-nox
     # After Debian 12, libheif's codecs are packages of their own.
     if apt-cache show libheif-plugin-x265 >/dev/null 2>&1; then
         install_packages libheif-plugin-libde265 libheif-plugin-x265
@@ -76,12 +68,12 @@ lint_all_but_rust() {
     shellcheck run test/run.sh .ci/run deb/build test/ros/with-jazzy
     npm --prefix page run --silent check
     cppcheck --quiet --error-exitcode=1 --enable=warning,style test/sros2/client.c \
-        test/ros/timed_wait.c test/stand-ins/src/v4l2.c
+        test/ros/timed_wait.c test/stand-ins/src/v4l2.c rig/v4l2.c
     "$venv/bin/ruff" format --no-cache --check .
     "$venv/bin/ruff" check --no-cache .
     "$venv/bin/mypy" --strict --ignore-missing-imports --cache-dir "$target/mypy" \
         examples crates/{game/engine,game/heaps,robot/ros}/benches crates/sight/reader/train \
-        crates/game/games/tests/open_spiel
+        crates/game/games/tests/open_spiel rig
 }
 
 run_tests() {
