@@ -22,7 +22,7 @@ add_custom_target(rust ALL
 
 install(PROGRAMS ${target}/release/kibitz ${target}/release/kibitz-robot DESTINATION bin)
 install(PROGRAMS ${target}/release/kibitz-ros ${root}/examples/antagonist.py DESTINATION lib/kibitz)
-foreach(node antagonist arm calibrate conductor guard observer operator pendulum_camera protagonist referee
+foreach(node antagonist arm calibrate conductor guard keystore observer operator pendulum_camera protagonist referee
     table vision wannabe)
   set(link "\$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/kibitz/${node}")
   install(CODE "file(CREATE_LINK kibitz-ros \"${link}\" SYMBOLIC)")

@@ -13,9 +13,20 @@
   <arg name="watch_on" default="true" description="Then it asks its open questions"/>
   <arg name="pace" default="0" description="Simulated seconds a second; 0 is as fast as can be"/>
   <arg name="namespace" default="/" description="For all nodes and topics"/>
+  <arg name="secure" default="true" description="Enforce the policy with SROS2, where that can be done"/>
   <arg name="use_sim_time" default="$(var simulate)" description="For rviz and the bag's times"/>
   <arg name="out" default="$(eval '__import__(&quot;time&quot;).strftime(&quot;kibitz-%Y%m%d-%H%M%S&quot;)')"
        description="The folder for the results; by default a new one, named after the time"/>
+
+  <!-- It prints a new keystore's folder, or warns why there is none. -->
+  <set_env name="KIBITZ_LAUNCH_ROBOT" value="$(var robot)"/>
+  <let name="keystore"
+       value="$(command '&quot;$(exec-in-pkg keystore kibitz)&quot; --namespace=$(var namespace) --secure=$(var secure) --simulate=$(var simulate) --antagonist=$(var antagonist)' warn)"/>
+  <group scoped="false" unless="$(equals 'is $(var keystore)' 'is ')">
+    <set_env name="ROS_SECURITY_KEYSTORE" value="$(var keystore)"/>
+    <set_env name="ROS_SECURITY_ENABLE" value="true"/>
+    <set_env name="ROS_SECURITY_STRATEGY" value="Enforce"/>
+  </group>
 
   <group>
     <push_ros_namespace namespace="$(var namespace)"/>
@@ -87,6 +98,9 @@
     </node>
 
     <node pkg="rviz2" exec="rviz2" ros_args="-e /operator" if="$(var rviz)"
-          args="-d $(find-pkg-share kibitz)/config/rviz/kibitz.rviz"/>
+          args="-d $(find-pkg-share kibitz)/config/rviz/kibitz.rviz">
+      <!-- Its camera display makes this name absolute, which would leave the namespace. -->
+      <remap from="/camera/camera_info" to="camera/camera_info"/>
+    </node>
   </group>
 </launch>

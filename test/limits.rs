@@ -117,3 +117,18 @@ fn a_full_disk_or_a_death_in_mid_write_leaves_the_earlier_file_whole() {
         assert!(scratch.read(file).len() > 1024);
     }
 }
+
+#[test]
+fn a_photo_that_libheif_is_too_old_for_gets_advice() {
+    let scratch = Scratch::new();
+    let complaint = "Could not read HEIF/AVIF file: Invalid input: Unspecified: Too many auxiliary image references";
+    scratch.write("script", format!("#!/bin/sh\necho '{complaint}' >&2; exit 1"));
+    scratch.write("photo.heic", b"\0\0\0\x18ftypheic\0\0\0\0mif1heic");
+    let mut look = scratch.shell("install script heif-convert && PATH=$PWD \"$0\" look photo.heic");
+    let said =
+        String::from_utf8(look.arg(crate::support::KIBITZ).output().unwrap().stderr).unwrap();
+    assert!(
+        said.contains("needs libheif 1.18") && said.contains("export the photo as JPEG"),
+        "{said}"
+    );
+}

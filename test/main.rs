@@ -27,6 +27,7 @@ mod records;
 mod refereeing;
 mod reference;
 mod research;
+mod rig;
 mod robot;
 mod sros2;
 mod stored;

@@ -49,7 +49,9 @@ fn steps(block: &str) -> Vec<Step> {
         let is_ours = command.starts_with("kibitz ") || command.contains("| kibitz ");
         match (line.strip_prefix("link="), steps.last_mut()) {
             (Some(flags), _) => link = flags.trim_matches('\''),
-            _ if command.starts_with("kibitz test") || command == "kibitz deb" => {}
+            _ if ["test", "deb", "rig"]
+                .iter()
+                .any(|own| command.starts_with(&format!("kibitz {own}"))) => {}
             _ if is_ours => steps.push((command, Vec::new())),
             (_, Some((_, shown))) if block.starts_with("console") => shown.push(line.into()),
             _ => {}

@@ -201,13 +201,13 @@ fn doctor_says_what_is_well_and_how_to_mend_the_rest() {
 }
 
 #[test]
-fn calibrate_drives_a_real_arm_asks_for_the_card_and_parks_when_it_must_refuse() {
+fn calibrate_parks_a_real_arm_and_asks_for_no_card_if_it_sees_no_marks() {
     let (scratch, bench) =
         (Scratch::new(), Bench::new([0.2, -1.4, 0.25, 0.9, 0.0, 0.0], [640, 480]));
     let robot = format!("--robot={}", bench.robot_file("[first_moves]\nspeed = 1.0").display());
     let said = String::from_utf8(scratch.run(&["calibrate", &robot], "\n\n").stderr).unwrap();
     assert!(
-        said.contains("Tape the card") && said.contains("does not see four of the marks"),
+        !said.contains("Tape the card") && said.contains("does not see four of the marks"),
         "{said}"
     );
     let output = scratch.run(&["doctor", &robot], "");

@@ -26,6 +26,10 @@ const STALE: Duration = Duration::from_secs(1);
 const REST: Duration = Duration::from_millis(150);
 const CREEP: f64 = 0.005;
 
+/// A joint is blocked if the arm is due and has stood short of its goal for this long, in wall time.
+/// The drivers have tried again by then.
+const BLOCKED: Duration = Duration::from_secs(2);
+
 /// A controller listens best effort, so a halt is sent this often until the arm is at rest.
 const REPEAT_HALT: Duration = Duration::from_millis(40);
 
@@ -214,6 +218,7 @@ impl<'a> Motor<'a> {
             status.stops != stops
                 || status.latest.as_ref().is_some_and(|now| is_due(now) && arrival(now).is_ok())
         };
+        let (mut place, mut moved) = (start.state.clone(), None);
         loop {
             if self.latest()?.state == start.state {
                 let filter = self.status.borrow().filter;
@@ -223,7 +228,13 @@ impl<'a> Motor<'a> {
                 return if self.stops() == stops { Ok(()) } else { Err(Error::Preempted) };
             }
             let now = self.latest()?;
-            if watchdog.gives_up(now.time, Instant::now()) {
+            if self.arm.least_time(&place, &now.state) >= CREEP {
+                (place, moved) = (now.state.clone(), Some(Instant::now()));
+            }
+            let is_blocked = is_due(&now)
+                && self.status.borrow().fresh().is_some()
+                && moved.is_some_and(|moved| moved.elapsed() > BLOCKED);
+            if is_blocked || watchdog.gives_up(now.time, Instant::now()) {
                 self.halt()?;
                 return if is_due(&now) { arrival(&now) } else { Err(Error::TimedOut) };
             }

@@ -15,7 +15,7 @@ fn split(seconds: f64) -> (i32, u32) {
     (nanoseconds.div_euclid(1_000_000_000) as i32, nanoseconds.rem_euclid(1_000_000_000) as u32)
 }
 
-fn join(sec: i32, nanosec: u32) -> f64 {
+pub(crate) fn join(sec: i32, nanosec: u32) -> f64 {
     f64::from(sec) + f64::from(nanosec) * 1e-9
 }
 

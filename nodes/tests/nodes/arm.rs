@@ -167,8 +167,8 @@ async fn ik_plan_and_execute_take_the_tool_to_a_pose_and_along_a_line() {
         };
         let through_the_table =
             rig.operator.call(topics::compute_cartesian_path(), &line_to(-0.07)).await.unwrap();
-        // The board's top is 60 mm down a way of 140.
-        assert!((0.38..=0.43).contains(&through_the_table.fraction));
+        // The board's top is 60 mm down a way of 140, and the fingers end 8 mm below the tool.
+        assert!((0.33..=0.38).contains(&through_the_table.fraction));
         let line =
             rig.operator.call(topics::compute_cartesian_path(), &line_to(0.04)).await.unwrap();
         assert_eq!(
@@ -299,10 +299,10 @@ async fn the_sensors_in_the_hand_speak_in_standard_messages() {
         for topic in [topics::first_touch(), topics::second_touch()] {
             assert_eq!(Inbox::of(&rig.operator, topic).unwrap().next().await.wrench.force.x, 3.0);
         }
-        // The sensor is 59 mm behind the fingertips, and the piece's top 7.7 mm.
+        // The sensor is 66 mm behind the fingers' ends, and the piece's top 7.7 mm.
         let echo = Inbox::of(&rig.operator, topics::range()).unwrap().next().await;
         assert!(
-            (echo.range - 0.0513).abs() < 1e-3 && echo.header.frame_id == "range_sensor",
+            (echo.range - 0.0583).abs() < 1e-3 && echo.header.frame_id == "range_sensor",
             "{echo:?}"
         );
     })

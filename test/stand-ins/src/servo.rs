@@ -43,6 +43,8 @@ pub struct Servo {
     pub stops: [f64; 2],
     /// How hard it presses on a stop now, in thousandths of its torque.
     pub push: f64,
+    /// Radians by which a load keeps it below its goal.
+    pub sag: f64,
     pub heat: f64,
     pub is_plugged_in: bool,
 }
@@ -58,6 +60,7 @@ impl Servo {
             direction: 1.0,
             stops,
             push: 0.0,
+            sag: 0.0,
             heat: 31.0,
             is_plugged_in: true,
         };
@@ -136,7 +139,8 @@ impl Servo {
             return;
         }
         let [min, max] = [MIN_ANGLE, MAX_ANGLE].map(|address| i32::from(self.word(address)));
-        let error = f64::from(self.signed(GOAL, 15).clamp(min, max)) - self.reading_at(self.angle);
+        let error = f64::from(self.signed(GOAL, 15).clamp(min, max))
+            - self.reading_at(self.angle + self.sag);
         let speed = if self.word(SPEED) == 0 { TOP_SPEED } else { self.word(SPEED).into() };
         let reach = speed.min(TOP_SPEED) * seconds;
         let steps = (error * (1.0 - (-seconds / LAG).exp())).clamp(-reach, reach);

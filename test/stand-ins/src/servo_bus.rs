@@ -17,7 +17,7 @@ const SYNC_READ: u8 = 0x82;
 const SYNC_WRITE: u8 = 0x83;
 
 /// The gripper's position at which the jaws meet, by the makers' URDF.
-pub const SHUT: f64 = -0.175;
+pub const SHUT: f64 = -0.2;
 /// Each joint's stops, and its encoder at zero. The encoder's seam lies inside the travel of all but
 /// the third, and the homing offsets have both signs.
 const SO101: [(&str, [f64; 2], f64); 6] = [

@@ -18,6 +18,7 @@
 enum { BUFFERS = 32, PAGE = 4096, PERIOD = 33333, EXPOSURE = 30000, BACKLOG = 700000 };
 
 static unsigned width, height, queue[BUFFERS], queued, dequeued;
+static unsigned format = V4L2_PIX_FMT_YUYV;
 static char mood[16];
 static int64_t next_stamp;
 
@@ -72,6 +73,17 @@ static int paint(int fd, unsigned buffer, uint32_t milliseconds) {
     return written < 0 ? -1 : 0;
 }
 
+/* MJPEG: the test has put up two pictures of one length, which come in turn. */
+static int paint_compressed(int fd, struct v4l2_buffer *buffer) {
+    FILE *view = fopen(getenv("FAKE_VIEW"), "r");
+    if (!view) return fail(EIO);
+    unsigned char both[8 * PAGE];
+    buffer->bytesused = fread(both, 1, sizeof both, view) / 2;
+    fclose(view);
+    const unsigned char *picture = both + dequeued % 2 * buffer->bytesused;
+    return pwrite(fd, picture, buffer->bytesused, (off_t)buffer->index * buffer_bytes()) < 0 ? -1 : 0;
+}
+
 /* Gives the oldest frame that has not been taken, as a driver does, however old it is. */
 static int dequeue(int fd, struct v4l2_buffer *buffer) {
     while (is("hung") && read_scene()) usleep(PERIOD);
@@ -85,7 +97,7 @@ static int dequeue(int fd, struct v4l2_buffer *buffer) {
     buffer->timestamp = (struct timeval){stamp / 1000000, stamp % 1000000};
     static uint32_t shown;
     if (!is("frozen")) shown = (stamp - EXPOSURE + now(CLOCK_REALTIME) - now(CLOCK_MONOTONIC)) / 1000;
-    return paint(fd, buffer->index, shown);
+    return format == V4L2_PIX_FMT_MJPEG ? paint_compressed(fd, buffer) : paint(fd, buffer->index, shown);
 }
 
 int ioctl(int fd, unsigned long request, void *argument) {
@@ -93,6 +105,11 @@ int ioctl(int fd, unsigned long request, void *argument) {
         return syscall(SYS_ioctl, fd, request, argument);
     }
     if (!read_scene() || is("unplugged")) return fail(ENODEV);
+    if ((unsigned)request == VIDIOC_S_FMT && is("compressed")) {
+        int is_asked = ((struct v4l2_format *)argument)->fmt.pix.pixelformat == V4L2_PIX_FMT_MJPEG;
+        format = is_asked ? V4L2_PIX_FMT_MJPEG : V4L2_PIX_FMT_YUYV;
+    }
+    if (is("compressed") && format != V4L2_PIX_FMT_MJPEG) width /= 2, height /= 2;
     struct v4l2_buffer *buffer = argument;
     switch ((unsigned)request) {
     case VIDIOC_QUERYCAP:
@@ -105,7 +122,7 @@ int ioctl(int fd, unsigned long request, void *argument) {
     case VIDIOC_S_FMT:
         /* A driver does not refuse a format: it answers with the nearest that it has. */
         ((struct v4l2_format *)argument)->fmt.pix = (struct v4l2_pix_format){
-            .width = width, .height = height, .pixelformat = V4L2_PIX_FMT_YUYV,
+            .width = width, .height = height, .pixelformat = format,
             .field = V4L2_FIELD_NONE, .bytesperline = 2 * width, .sizeimage = picture_bytes()};
         return is("busy") ? fail(EBUSY) : 0;
     case VIDIOC_G_PARM:

@@ -26,6 +26,8 @@ pub enum Mood {
     Unplugged,
     /// It is a camera's second device, which has no pictures.
     Metadata,
+    /// It has its size only as MJPEG, and raw pictures at half of that.
+    Compressed,
 }
 
 pub struct FakeWebcam {
@@ -76,7 +78,23 @@ impl FakeWebcam {
         fs::rename(next, self.folder.join("view")).unwrap();
     }
 
+    /// Two greys, which take turns so that no frame is like the last.
+    fn show_compressed(&self) {
+        let jpegs = [100, 150].map(|level| {
+            let mut bytes = std::io::Cursor::new(Vec::new());
+            let picture =
+                image::RgbImage::from_pixel(self.size[0], self.size[1], [level; 3].into());
+            picture.write_to(&mut bytes, image::ImageFormat::Jpeg).unwrap();
+            bytes.get_mut().resize(4096, 0);
+            bytes.into_inner()
+        });
+        fs::write(self.folder.join("view"), jpegs.concat()).unwrap();
+    }
+
     pub fn set(&self, mood: Mood) {
+        if let Mood::Compressed = mood {
+            self.show_compressed();
+        }
         let ([width, height], next) = (self.size, self.folder.join("next"));
         fs::write(&next, format!("{width} {height} {mood:?}").to_lowercase()).unwrap();
         fs::rename(next, self.folder.join("scene")).unwrap();

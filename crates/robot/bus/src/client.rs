@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::time::Duration;
 
+use crate::action::{GripperClient, TrajectoryClient};
 use crate::transport::{Endpoint, Sink, Transport};
 use crate::zenoh_link::Link;
 use crate::{Address, Channel, Error, Message, Service, ServiceName, Topic, decode, encode};
@@ -46,6 +47,16 @@ impl Bus {
     ) -> Result<Endpoint, Error> {
         self.transport
             .subscribe(&topic.0, Box::new(move |bytes| decode(bytes).into_iter().for_each(&note)))
+    }
+
+    /// A client of the trajectory action called `name`.
+    pub fn trajectory_client(&self, name: &str) -> Result<TrajectoryClient, Error> {
+        self.transport.trajectory_client(name)
+    }
+
+    /// A client of the gripper action called `name`.
+    pub fn gripper_client(&self, name: &str) -> Result<GripperClient, Error> {
+        self.transport.gripper_client(name)
     }
 
     /// Calls a service.

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::pin::Pin;
 use std::time::Duration;
 
+use crate::action::{GripperClient, TrajectoryClient, unavailable};
 use crate::{Channel, Error};
 
 /// A subscriber or a server, which lasts as long as it is kept.
@@ -32,6 +33,16 @@ pub trait Transport: Send + Sync {
 
     /// Calls a service.
     fn call<'a>(&'a self, service: &'a Channel, request: Vec<u8>) -> Response<'a>;
+
+    /// A client of the trajectory action called `name`, as ROS resolves that.
+    fn trajectory_client(&self, name: &str) -> Result<TrajectoryClient, Error> {
+        Err(unavailable(name))
+    }
+
+    /// The same for a gripper's action.
+    fn gripper_client(&self, name: &str) -> Result<GripperClient, Error> {
+        Err(unavailable(name))
+    }
 
     /// How long after an endpoint is made the other nodes can be taken to know of it.
     fn discovery_time(&self) -> Duration;

@@ -96,7 +96,10 @@ pub fn camera(camera: &Camera, size: [u32; 2]) -> Finding {
             return Err(webcam.darkness());
         }
         let ([width, height], light) = (size, frame.brightness());
-        let found = format!("{width}×{height}, live, with a brightness of {light:.0} of 255");
+        let exposure = if webcam.is_locked() { "a locked" } else { "its own" };
+        let found = format!(
+            "{width}×{height}, live, with {exposure} exposure and a brightness of {light:.0} of 255"
+        );
         Ok(Finding::ok(camera.subject(), found))
     };
     look().unwrap_or_else(|fault| Fault::from(fault).into())

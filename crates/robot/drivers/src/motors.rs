@@ -19,6 +19,11 @@ pub trait Motors {
     /// Begins `trajectory` now, in place of any other. It has a waypoint at time 0.
     fn follow(&mut self, trajectory: &Trajectory) -> Result<(), Fault>;
 
+    /// Gives up the trajectory that is under way, just before one that halts the arm is begun.
+    fn cancel(&mut self) -> Result<(), Fault> {
+        Ok(())
+    }
+
     /// Says that trajectory again, if the motors may not have heard it.
     fn repeat(&mut self) -> Result<(), Fault> {
         Ok(())

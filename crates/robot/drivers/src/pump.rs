@@ -129,6 +129,14 @@ impl<M: Motors> Motors for WithPump<M> {
         self.pump.set(self.arm.sucks(trajectory.end()).into())
     }
 
+    fn cancel(&mut self) -> Result<(), Fault> {
+        self.motors.cancel()
+    }
+
+    fn ailment(&self) -> Option<Fault> {
+        self.motors.ailment()
+    }
+
     fn repeat(&mut self) -> Result<(), Fault> {
         self.motors.repeat()
     }

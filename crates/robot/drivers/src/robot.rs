@@ -23,6 +23,10 @@ pub enum FileError {
     Content(PathBuf, kibitz_table::Error),
     #[error("{0}: it must have either [feetech] or [ros2_control]")]
     NotOneArm(PathBuf),
+    #[error(
+        "{0}: [ros2_control] must have either `action` or `trajectory`, and at most one of `gripper_action` and `gripper_trajectory`"
+    )]
+    NotOneController(PathBuf),
 }
 
 /// The hardware that takes the simulator's place.
@@ -87,10 +91,16 @@ pub struct Feetech {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Ros2Control {
-    #[serde(deserialize_with = "topic")]
-    pub trajectory: String,
+    #[serde(default, deserialize_with = "action")]
+    pub action: Option<String>,
+    #[serde(default, deserialize_with = "some_topic")]
+    pub trajectory: Option<String>,
+    #[serde(default, deserialize_with = "action")]
+    pub gripper_action: Option<String>,
     #[serde(default, deserialize_with = "some_topic")]
     pub gripper_trajectory: Option<String>,
+    #[serde(default = "light_effort", deserialize_with = "gripper_effort")]
+    pub gripper_effort: f64,
     #[serde(deserialize_with = "topic")]
     pub joint_states: String,
 }
@@ -151,7 +161,14 @@ impl Robot {
                 resolve(&mut feetech.calibration);
                 Drive::Feetech(feetech)
             }
-            (None, Some(controller)) => Drive::Ros2Control(controller),
+            (None, Some(names)) => {
+                if names.action.is_some() == names.trajectory.is_some()
+                    || names.gripper_action.is_some() && names.gripper_trajectory.is_some()
+                {
+                    return Err(FileError::NotOneController(file.into()));
+                }
+                Drive::Ros2Control(names)
+            }
             _ => return Err(FileError::NotOneArm(file.into())),
         };
         Ok(Self { drive, first_moves, camera, palm_camera, guard_camera, firmata, joints })
@@ -177,6 +194,17 @@ impl Robot {
         let mend = "give the robot's file a [guard_camera]";
         let camera = self.guard_camera.as_ref();
         let camera = camera.ok_or_else(|| Fault::new("the table", "a person is at it", mend))?;
+        /// In MuJoCo, with the makers' softer gain, an SO-101 swings on for nearly this many seconds.
+        const HOBBY_BRAKING: f64 = 0.5;
+        let is_hobby_arm =
+            matches!(self.drive, Drive::Feetech(_)) || table.arm.urdf == "so101.urdf";
+        if is_hobby_arm && guard.braking < HOBBY_BRAKING {
+            let problem = format!("this arm takes up to {HOBBY_BRAKING} s to stand still");
+            let mend = format!(
+                "set guard.braking to {HOBBY_BRAKING} or more, and widen the guard's view to match"
+            );
+            return Err(Fault::new("the guard", problem, mend));
+        }
         const USUAL_RATE: f64 = 30.0;
         // A picture must serve until the next but one, so that a lost frame is no stop.
         const FRAMES_OF_AGE: f64 = 2.0;
@@ -231,6 +259,11 @@ fn light_grip() -> f64 {
     0.2
 }
 
+/// Newtons: enough for a piece, and harmless to a finger.
+fn light_effort() -> f64 {
+    10.0
+}
+
 /// Refusing a value while it is read gives the error its line.
 macro_rules! bounded {
     ($($name:ident: $type:ty = $range:expr, $unit:literal;)*) => {$(
@@ -248,26 +281,35 @@ macro_rules! bounded {
 bounded! {
     baud: u32 = 38_400..=1_000_000, "in bits a second";
     gripper_torque: f64 = 0.05..=0.5, "a share of the servo's torque";
+    gripper_effort: f64 = 0.0..=100.0, "in the gripper's own units";
     pin: u8 = 2..=127, "a digital pin's number";
     offset: f64 = -3.2..=3.2, "in radians";
     speed: f64 = 0.1..=1.0, "a share of the usual speed";
 }
 
-/// A name that ROS accepts, with a slash before it as the bus has them.
-fn topic<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+/// A name that ROS accepts, as it is written.
+fn ros_name<'de, D: Deserializer<'de>>(from: D, what: &str) -> Result<String, D::Error> {
     let written = String::deserialize(from)?;
-    let name = written.strip_prefix('/').unwrap_or(&written);
     let is_word = |part: &str| {
         part.starts_with(|first: char| !first.is_ascii_digit())
             && part.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
     };
-    if name.split('/').all(is_word) {
-        Ok(format!("/{name}"))
+    if written.strip_prefix('/').unwrap_or(&written).split('/').all(is_word) {
+        Ok(written)
     } else {
-        Err(D::Error::custom(format!("{written:?} is not the name of a ROS topic")))
+        Err(D::Error::custom(format!("{written:?} is not the name of a ROS {what}")))
     }
+}
+
+/// With a slash before it, as the bus has them.
+fn topic<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    Ok(format!("/{}", ros_name(from, "topic")?.trim_start_matches('/')))
 }
 
 fn some_topic<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
     topic(from).map(Some)
+}
+
+fn action<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    ros_name(from, "action").map(Some)
 }

@@ -2,7 +2,7 @@ use kibitz_table::{Calibration, Table};
 use nalgebra::{Isometry3, Point3};
 
 use crate::tree::{self, Link};
-use crate::{Error, Joint, ModelError, Visual};
+use crate::{Error, Joint, ModelError};
 
 /// Something in the hand that has a frame of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,17 +18,19 @@ pub enum Sensor {
 /// A serial arm with a gripper: two fingers, or a suction cup whose vacuum is a joint.
 #[derive(Debug, Clone)]
 pub struct Arm {
-    links: Vec<Link>,
+    pub(crate) links: Vec<Link>,
     joints: Vec<Joint>,
     /// For each link, the index in a state of the joint that moves it.
     moved_by: Vec<Option<usize>>,
     /// The links from the base to the tool.
     chain: Vec<usize>,
     /// With a suction cup, both are the tool.
-    fingertips: [usize; 2],
+    pub(crate) fingertips: [usize; 2],
     /// The link of each [`Sensor`] that the hand has.
     sensors: [Option<usize>; 3],
     park: Vec<f64>,
+    /// The pairs of links that must not touch.
+    pub(crate) apart: Vec<[usize; 2]>,
 }
 
 impl Arm {
@@ -79,9 +81,10 @@ impl Arm {
         joints.push(gripper);
 
         let moved_by = (0..links.len()).map(|i| joints.iter().position(|j| j.link == i)).collect();
-        let arm = Self { links, joints, moved_by, chain, fingertips, sensors, park };
+        let arm =
+            Self { links, joints, moved_by, chain, fingertips, sensors, park, apart: Vec::new() };
         arm.check_range(&arm.park).map_err(ModelError::Park)?;
-        Ok(arm)
+        Ok(Self { apart: arm.links_to_keep_apart(), ..arm })
     }
 
     /// The arm that is where this one would be, were its readings and mounts corrected.
@@ -176,6 +179,11 @@ impl Arm {
         self.walk(state, |_, _| {})
     }
 
+    /// The pose of the link called `name`, if there is one.
+    pub fn link_pose(&self, name: &str, state: &[f64]) -> Option<Isometry3<f64>> {
+        Some(self.poses(state)[self.links.iter().position(|link| link.name == name)?])
+    }
+
     /// Shows `visit` each joint that moves the tool, with its pose, and gives the tool's pose.
     pub(crate) fn walk(
         &self,
@@ -236,6 +244,13 @@ impl Arm {
         [&state[..self.gripper()], &[position]].concat()
     }
 
+    /// The gripper's limit at which the fingers are shut, and the sign of the way in which they part.
+    pub fn shut(&self) -> (f64, f64) {
+        let Joint { lower, upper, .. } = self.joints[self.gripper()];
+        let gap = |position| self.gap(&self.with_gripper(&self.park, position));
+        if gap(lower) < gap(upper) { (lower, 1.0) } else { (upper, -1.0) }
+    }
+
     /// The gripper's position at which the fingertips are `gap` apart.
     pub fn gripper_for(&self, gap: f64) -> Result<f64, Error> {
         const HALVINGS: usize = 40;
@@ -253,32 +268,10 @@ impl Arm {
 
     /// A link whose frame is below the table top, if there is one.
     pub(crate) fn link_below_table(&self, state: &[f64]) -> Option<String> {
-        let below = self.poses(state).iter().position(|pose| pose.translation.z < -1e-9);
+        // A calibration may find the base a little lower than the mat.
+        let poses = self.poses(state);
+        let top = poses[0].translation.z.min(0.0) - 1e-9;
+        let below = poses.iter().position(|pose| pose.translation.z < top);
         below.map(|link| self.links[link].name.clone())
-    }
-
-    /// The solids that a joint moves, where they are in `state`, each with its link's name.
-    pub fn moving_parts(&self, state: &[f64]) -> impl Iterator<Item = (&str, Visual)> {
-        let moves = |link: usize| {
-            let mut to_base =
-                std::iter::successors(Some(link), |&i| (i > 0).then(|| self.links[i].parent));
-            to_base.any(|i| self.moved_by[i].is_some())
-        };
-        let links = self.links.iter().zip(self.poses(state)).enumerate();
-        links.filter(move |&(i, _)| moves(i)).flat_map(|(_, (link, at))| {
-            link.solids
-                .iter()
-                .map(move |v| (link.name.as_str(), Visual { pose: at * v.pose, ..*v }))
-        })
-    }
-
-    /// The arm's parts, where they are in `state`.
-    pub fn visuals(&self, state: &[f64]) -> Vec<Visual> {
-        let links = self.links.iter().zip(self.poses(state));
-        links
-            .flat_map(|(link, at)| {
-                link.visuals.iter().map(move |v| Visual { pose: at * v.pose, ..*v })
-            })
-            .collect()
     }
 }

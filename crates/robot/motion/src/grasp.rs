@@ -9,14 +9,20 @@ use crate::{Arm, Error, Goal, Roll, Scene, Trajectory};
 
 /// Metres between each open finger and the piece: room for error that still clears its neighbours.
 const CLEARANCE: f64 = 0.004;
-/// How much narrower than a piece the fingers try to close. Getting there means they are empty.
-const SQUEEZE: f64 = 0.004;
-/// The fingertips hold a piece this far up its height: low, but clear of the depression's rim; or
-/// else high, to clear a tray that it has fallen beside.
+/// The fingers try to close by this share of a piece's width, and must be able to by so many metres.
+/// That is far enough to press on a piece though their zero is some degrees off.
+const SQUEEZE: f64 = 0.4;
+const LEAST_SQUEEZE: f64 = 0.004;
+/// The fingers end this far up a piece's height: low, but clear of the depression's rim; or else
+/// high, to clear a tray that it has fallen beside.
 const GRIP_HEIGHTS: [f64; 2] = [0.45, 0.85];
+/// Fingers let a piece go from this high, so that an error does not press it into the board.
+const DROP: f64 = 0.0015;
 /// The hand sinks this far to where it hovers, so that the joints' play is taken up as it will be
 /// at the piece.
 const SINK: f64 = 0.008;
+/// Radians kept from the limits of the last joint. Its zero is set by eye, and so are its stops.
+const WRIST_ROOM: f64 = 0.25;
 /// Eighths of a half turn from the handiest diagonal, in the order in which they are tried. On a
 /// diagonal the fingers have most room between neighbours, and an X stays an X.
 const ROLLS: [i32; 16] = [0, -4, 4, -2, 2, -1, 1, -3, 3, -6, 6, -5, 5, -7, 7, 8];
@@ -82,11 +88,12 @@ impl Grasper {
         let vacuum = &arm.joints()[arm.gripper()];
         let [open, touching, closed] = match arm.has_cup() {
             true => [vacuum.lower, vacuum.upper, vacuum.upper],
-            false => [
-                arm.gripper_for(piece_width + 2.0 * CLEARANCE)?,
-                arm.gripper_for(piece_width)?,
-                arm.gripper_for(piece_width - SQUEEZE)?,
-            ],
+            false => {
+                [arm.gripper_for(piece_width + 2.0 * CLEARANCE)?, arm.gripper_for(piece_width)?, {
+                    arm.gripper_for(piece_width - LEAST_SQUEEZE)?;
+                    arm.gripper_for(piece_width * (1.0 - SQUEEZE)).unwrap_or(arm.shut().0)
+                }]
+            }
         };
         let heights: &[f64] = if arm.has_cup() { &[1.0] } else { &GRIP_HEIGHTS };
         Ok(Self {
@@ -118,7 +125,14 @@ impl Grasper {
 
     /// Puts the piece in the hand down on `spot`.
     pub fn put_down(&self, from: &[f64], spot: Point3<f64>, scene: &Scene) -> Result<Visit, Error> {
-        self.visit_somehow(from, spot, Errand::Put, scene)
+        let drop = if self.arm.has_cup() { 0.0 } else { DROP };
+        self.visit_somehow(from, spot + Vector3::z() * drop, Errand::Put, scene)
+    }
+
+    /// Lets the piece in the hand go, wherever that is.
+    pub fn let_go(&self, from: &[f64]) -> Result<Stage, Error> {
+        let trajectory = self.arm.plan(from, &self.arm.with_gripper(from, self.open))?;
+        Ok(Stage { step: Step::Open, trajectory })
     }
 
     /// Gets out of the camera's way.
@@ -146,7 +160,7 @@ impl Grasper {
     pub fn rise(&self, from: &[f64]) -> Result<Stage, Error> {
         let gripper = if self.grips(from) { self.closed } else { from[self.arm.gripper()] };
         let (start, pose) = (self.arm.with_gripper(from, gripper), self.arm.tool_pose(from));
-        let trajectory = match self.travel_height - pose.translation.z {
+        let trajectory = match self.travel_height - (pose * self.middle(self.open)).z {
             way if way < CLEARANCE => Trajectory::hold(&start),
             way => self.line(&start, Translation3::new(0.0, 0.0, way) * pose)?,
         };
@@ -157,13 +171,14 @@ impl Grasper {
     pub fn grips(&self, state: &[f64]) -> bool {
         match self.arm.has_cup() {
             true => self.arm.sucks(state),
-            false => (self.arm.gap(state) - self.piece_width).abs() < SQUEEZE / 2.0,
+            false => self.is_holding(state) && self.arm.gap(state) < self.piece_width + CLEARANCE,
         }
     }
 
     /// Whether fingers that were told to close were stopped by a piece. A cup cannot tell.
     pub fn is_holding(&self, state: &[f64]) -> bool {
-        self.arm.has_cup() || self.arm.gap(state) > self.piece_width - SQUEEZE / 2.0
+        let empty = self.arm.gap(&self.arm.with_gripper(state, self.closed));
+        self.arm.has_cup() || self.arm.gap(state) > empty + LEAST_SQUEEZE / 2.0
     }
 
     /// The middle of each joint's range, so that a square is always reached one way.
@@ -172,10 +187,10 @@ impl Grasper {
         self.arm.with_gripper(&Vec::from_iter(middle), gripper)
     }
 
-    /// The middle between the fingers, in the tool's frame. One may be fixed, so this moves.
+    /// The middle between the fingers' ends, in the tool's frame. One may be fixed, so this moves.
     fn middle(&self, gripper: f64) -> Point3<f64> {
         let state = self.arm.with_gripper(self.arm.park(), gripper);
-        let [one, other] = self.arm.fingertips(&state);
+        let [one, other] = self.arm.finger_ends(&state);
         self.arm.tool_pose(&state).inverse() * nalgebra::center(&one, &other)
     }
 
@@ -214,7 +229,10 @@ impl Grasper {
         let goals = heights.iter().flat_map(|&height| {
             ROLLS.map(|roll| goal(height, diagonal + f64::from(roll) * FRAC_PI_8))
         });
+        let (wrist, joint) = (self.arm.gripper() - 1, &self.arm.joints()[self.arm.gripper() - 1]);
+        let roomy = joint.lower + WRIST_ROOM..=joint.upper - WRIST_ROOM;
         let turned = goals.filter_map(|goal| self.arm.descend(&goal, any_roll.clone()));
+        let turned = turned.filter(|grasp| joint.slides || roomy.contains(&grasp[wrist]));
         let mut first_failure = None;
         for grasp in turned.chain([any_roll.clone()]) {
             match self.visit(from, &grasp, errand, scene) {
@@ -247,7 +265,7 @@ impl Grasper {
         let raised = |height| Translation3::new(0.0, 0.0, height) * low;
         let over = self.line(&self.arm.with_gripper(grasp, before), raised(self.lift + SINK))?;
         let sink = self.line(over.end(), raised(self.lift))?;
-        let descend = self.line(sink.end(), low)?;
+        let descend = self.line(sink.end(), low)?.landing();
         scene.check(&self.arm, &descend, carried)?;
         let approach = self.travel(from, over.end(), scene, carried)?.then(&sink);
         let grip = self.arm.plan(descend.end(), &self.arm.with_gripper(descend.end(), after))?;

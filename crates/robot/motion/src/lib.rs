@@ -14,6 +14,8 @@
 //! ```
 
 mod arm;
+mod body;
+mod bulk;
 mod error;
 mod grasp;
 mod ik;
@@ -24,6 +26,7 @@ mod stop;
 mod switch;
 mod trajectory;
 mod tree;
+mod trim;
 
 pub use arm::{Arm, Sensor};
 pub use error::{Error, ModelError};
@@ -35,3 +38,4 @@ pub use stop::StopFilter;
 pub use switch::Switch;
 pub use trajectory::{Trajectory, Waypoint};
 pub use tree::{Frame, Joint, Shape, Visual};
+pub use trim::Trim;

@@ -1,16 +1,15 @@
-//! What the arm must not hit: the table top, the trays, the pieces and the head.
-
-use std::f64::consts::FRAC_PI_2;
+//! What the arm must not hit: the table top, the trays, the pieces, the head and itself.
 
 use kibitz_table::{BoardPose, Eye, Sighting, Stance, Table, Trays};
-use nalgebra::{Isometry3, Point3, Vector3};
-use parry3d_f64::math::{Pose, Rotation, Vector};
-use parry3d_f64::query::details::intersection_test_support_map_support_map as overlap;
-use parry3d_f64::shape::{Cuboid, Cylinder, SupportMap};
+use nalgebra::{Isometry3, Point3, Vector2, Vector3};
 
+use crate::body::Body;
 use crate::{Arm, Error, Shape, Trajectory};
 
 pub(crate) const TABLE_TOP: &str = "the table top";
+const BOARD: &str = "the board";
+/// A board from a shop may go on this many metres beyond its squares. Vision measures only those.
+const BORDER: f64 = 0.01;
 /// Metres kept from a piece's side, for vision's error and the joints' play; but no more than
 /// this share of the room between neighbours.
 const PIECE_MARGIN: f64 = 0.002;
@@ -19,46 +18,6 @@ const SHARE_OF_ROOM: f64 = 0.15;
 const HEAD_MARGIN: f64 = 0.04;
 /// Half the side of the table top, and half its thickness.
 const SLAB: [f64; 2] = [3.0, 0.1];
-
-/// A convex solid, somewhere.
-#[derive(Debug, Clone, Copy)]
-struct Body {
-    shape: Shape,
-    pose: Isometry3<f64>,
-    /// Half the sides of the upright box around it.
-    reach: Vector3<f64>,
-}
-
-impl Body {
-    fn new(shape: Shape, pose: Isometry3<f64>) -> Self {
-        let half = shape.half_size();
-        Self { shape, pose, reach: pose.rotation.to_rotation_matrix().matrix().abs() * half }
-    }
-
-    fn hits(&self, other: &Self) -> bool {
-        let apart = (self.pose.translation.vector - other.pose.translation.vector).abs();
-        apart <= self.reach + other.reach && {
-            let ((one, at), (two, there)) = (self.for_parry(), other.for_parry());
-            overlap(&at.inv_mul(&there), &*one, &*two)
-        }
-    }
-
-    fn for_parry(&self) -> (Box<dyn SupportMap>, Pose) {
-        let (shape, pose): (Box<dyn SupportMap>, _) = match self.shape {
-            Shape::Box(size) => (Box::new(Cuboid::new(Vector::from(size) / 2.0)), self.pose),
-            // parry's cylinders lie along y.
-            Shape::Cylinder(radius, length) => (
-                Box::new(Cylinder::new(length / 2.0, radius)),
-                self.pose * Isometry3::rotation(Vector3::x() * FRAC_PI_2),
-            ),
-        };
-        let position: [f64; 3] = pose.translation.vector.into();
-        (
-            shape,
-            Pose::from_parts(position.into(), Rotation::from_array(pose.rotation.coords.into())),
-        )
-    }
-}
 
 /// The things on and above a table.
 #[derive(Debug, Clone)]
@@ -78,9 +37,10 @@ impl Scene {
             head(table),
         ];
         let trays = Trays::new(table, board).0;
-        for (name, tray) in ["the board", "a cache", "a cache"].into_iter().zip(trays) {
+        for (name, tray) in [BOARD, "a cache", "a cache"].into_iter().zip(trays) {
             let (centre, turn) = (tray.pose.translation.vector, tray.pose.rotation.angle());
-            let shape = Shape::Box((2.0 * tray.half_size).push(tray.top).into());
+            let border = if table.vision.taught.is_some() && name == BOARD { BORDER } else { 0.0 };
+            let shape = Shape::Box((2.0 * tray.half_size.add_scalar(border)).push(tray.top).into());
             let pose = Isometry3::new(centre.push(tray.top / 2.0), Vector3::z() * turn);
             fixtures.push((name, Body::new(shape, pose)));
         }
@@ -113,6 +73,13 @@ impl Scene {
         self.pieces.retain(|piece| apart(piece) > radius);
     }
 
+    /// The same, with every piece moved `by` so much.
+    pub fn shifted(&self, by: Vector2<f64>) -> Self {
+        let mut scene = self.clone();
+        scene.pieces.iter_mut().for_each(|piece| piece.pose.translation.vector += by.push(0.0));
+        scene
+    }
+
     /// Fails if `arm` would hit something on `trajectory`. `carried` is the middle of a piece in
     /// the hand, in the tool's frame.
     pub fn check(
@@ -135,6 +102,15 @@ impl Scene {
         }
     }
 
+    /// What a box with these sides would be in at `pose`, other than a piece.
+    pub fn fixture_in(&self, sides: [f64; 3], pose: Isometry3<f64>) -> Option<&'static str> {
+        self.fixture_hit(&Body::new(Shape::Box(sides), pose))
+    }
+
+    fn fixture_hit(&self, body: &Body) -> Option<&'static str> {
+        self.fixtures.iter().find(|(_, fixture)| fixture.hits(body)).map(|&(name, _)| name)
+    }
+
     /// A part of `arm` in `state`, and what it is in.
     pub fn collision(
         &self,
@@ -143,14 +119,12 @@ impl Scene {
         carried: Option<Point3<f64>>,
     ) -> Option<(String, &'static str)> {
         let piece_hit = |body: &Body| self.pieces.iter().any(|p| p.hits(body)).then_some("a piece");
-        let hit = |body: &Body| {
-            let fixture = self.fixtures.iter().find(|(_, fixture)| fixture.hits(body));
-            fixture.map(|&(name, _)| name).or_else(|| piece_hit(body))
-        };
+        let hit = |body: &Body| self.fixture_hit(body).or_else(|| piece_hit(body));
         let of_arm = (arm.moving_parts(state)).find_map(|(link, part)| {
             Some((link.to_owned(), hit(&Body::new(part.shape, part.pose))?))
         });
-        of_arm.or_else(|| {
+        let in_itself = || Some((arm.link_in_another(state)?.to_owned(), "the arm itself"));
+        of_arm.or_else(in_itself).or_else(|| {
             let [width, height] = self.piece_size;
             let middle = arm.tool_pose(state) * carried?;
             let piece = Body::new(Shape::Cylinder(width / 2.0, height), middle.coords.into());

@@ -19,7 +19,7 @@ pub struct Waypoint {
 
 /// One or more waypoints at rising times. Between two of them each joint moves evenly.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Trajectory(Vec<Waypoint>);
+pub struct Trajectory(pub(crate) Vec<Waypoint>);
 
 impl Waypoint {
     /// The state at `time`, on the straight way to `next`.
@@ -62,6 +62,16 @@ impl Trajectory {
     /// The same way, at this share of the speed.
     pub fn slowed(mut self, share: f64) -> Self {
         self.0.iter_mut().for_each(|point| point.time /= share);
+        self
+    }
+
+    /// The same way, slowing down over its last steps. A springy arm overshoots a sudden end.
+    pub(crate) fn landing(mut self) -> Self {
+        const STRETCHES: [f64; 2] = [3.0, 1.7];
+        for (last, stretch) in (1..self.0.len()).rev().zip(STRETCHES) {
+            let delay = (self.0[last].time - self.0[last - 1].time) * (stretch - 1.0);
+            self.0[last..].iter_mut().for_each(|point| point.time += delay);
+        }
         self
     }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use nalgebra::{Isometry3, Unit, UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, Point3, Unit, UnitQuaternion, Vector3};
 use quick_xml::events::Event;
 use urdf_rs::{Geometry, JointType, Robot};
 
@@ -69,6 +69,8 @@ pub(crate) struct Link {
     pub visuals: Vec<Visual>,
     /// Its collision shapes; or its visual ones, if it has none.
     pub solids: Vec<Visual>,
+    /// In kilograms, with where its middle is.
+    pub mass: (f64, Point3<f64>),
 }
 
 impl Joint {
@@ -130,8 +132,11 @@ pub(crate) fn links(urdf: &str) -> Result<Vec<Link>, ModelError> {
     let is_child = |name: &String| robot.joints.iter().any(|joint| joint.child.link == *name);
     let root = robot.links.iter().find(|link| !is_child(&link.name)).ok_or(ModelError::NotATree)?;
     let link = |name: &str, parent, origin, joint| -> Result<Link, ModelError> {
-        let (visuals, solids) = parts(&robot, name)?;
-        Ok(Link { name: name.to_owned(), parent, origin, joint, visuals, solids })
+        let link = robot.links.iter().find(|link| link.name == name);
+        let link = link.ok_or_else(|| ModelError::Missing("link", name.to_owned()))?;
+        let (visuals, solids) = parts(&robot, link);
+        let mass = (link.inertial.mass.value, link.inertial.origin.xyz.0.into());
+        Ok(Link { name: name.to_owned(), parent, origin, joint, visuals, solids, mass })
     };
     let mut links = vec![link(&root.name, 0, Isometry3::identity(), None)?];
     let mut parent = 0;
@@ -164,10 +169,8 @@ fn moving(joint: &urdf_rs::Joint, link: usize) -> Result<Option<Joint>, ModelErr
 }
 
 /// A link's parts to draw, and those to keep clear of things.
-fn parts(robot: &Robot, name: &str) -> Result<(Vec<Visual>, Vec<Visual>), ModelError> {
+fn parts(robot: &Robot, link: &urdf_rs::Link) -> (Vec<Visual>, Vec<Visual>) {
     const GREY: [f64; 3] = [0.3; 3];
-    let link = robot.links.iter().find(|link| link.name == name);
-    let link = link.ok_or_else(|| ModelError::Missing("link", name.to_owned()))?;
     let colour = |material: &urdf_rs::Material| {
         let shared = robot.materials.iter().filter(|shared| shared.name == material.name);
         let rgba = std::iter::once(material).chain(shared).find_map(|m| m.color.as_ref())?.rgba;
@@ -187,7 +190,7 @@ fn parts(robot: &Robot, name: &str) -> Result<(Vec<Visual>, Vec<Visual>), ModelE
     );
     let solids =
         Vec::from_iter(link.collision.iter().filter_map(|c| part(&c.geometry, &c.origin, None)));
-    Ok((visuals.clone(), if solids.is_empty() { visuals } else { solids }))
+    (visuals.clone(), if solids.is_empty() { visuals } else { solids })
 }
 
 fn isometry(pose: &urdf_rs::Pose) -> Isometry3<f64> {

@@ -18,8 +18,13 @@
 //! ```
 #![cfg(feature = "ros")]
 
+#[cfg(control_msgs)]
+mod actions;
 mod link;
+#[cfg(moveit_msgs)]
+pub mod moveit;
 mod parameters;
+pub mod security;
 mod services;
 mod spinner;
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::panic;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
 use kibitz_bus::transport::{Endpoint, Listener, Response, Server, Sink, Transport};
@@ -17,9 +17,11 @@ use crate::spinner::Spinner;
 /// One ROS node.
 pub struct Link {
     callers: Mutex<HashMap<String, Arc<Caller>>>,
+    /// The services that this node has itself. Its calls to those do not leave it.
+    servers: Mutex<HashMap<String, Weak<Server>>>,
     parameters: Values,
     _parameter_services: Endpoint,
-    spinner: Spinner,
+    pub(crate) spinner: Spinner,
 }
 
 impl Link {
@@ -28,7 +30,13 @@ impl Link {
         let node = r2r::Node::create(context()?, name, namespace).map_err(failure)?;
         let (parameters, spinner) = (node.params.clone(), Spinner::new(node));
         let _parameter_services = spinner.with(parameters::serve)?;
-        Ok(Self { callers: Mutex::default(), parameters, _parameter_services, spinner })
+        Ok(Self {
+            callers: Mutex::default(),
+            servers: Mutex::default(),
+            parameters,
+            _parameter_services,
+            spinner,
+        })
     }
 
     /// The value that `--ros-args` gave a parameter.
@@ -92,10 +100,19 @@ impl Transport for Link {
 
     fn serve(&self, service: &Channel, server: Server) -> Result<Endpoint, Error> {
         let (name, kind) = (ros_name(service), services::kind(service)?);
+        let server = Arc::new(server);
+        self.servers.lock().map_err(failure)?.insert(service.name.clone(), Arc::downgrade(&server));
+        let server: Server = Box::new(move |request, respond| server(request, respond));
         self.spinner.with(move |owned| (kind.serve)(owned, &name, server))
     }
 
     fn call<'a>(&'a self, service: &'a Channel, request: Vec<u8>) -> Response<'a> {
+        let own = self.servers.lock().ok().and_then(|all| all.get(&service.name)?.upgrade());
+        if let Some(server) = own {
+            let (sender, response) = futures::channel::oneshot::channel();
+            server(&request, Box::new(|bytes| sender.send(bytes).or(Ok(()))));
+            return Box::pin(async { Ok(response.await.ok()) });
+        }
         let caller = || {
             let mut callers = self.callers.lock().map_err(failure)?;
             if !callers.contains_key(&service.name) {
@@ -107,6 +124,18 @@ impl Transport for Link {
         };
         let response = caller().map(|call| call(request));
         Box::pin(async move { response?.await.map(Some).map_err(failure) })
+    }
+
+    #[cfg(control_msgs)]
+    fn trajectory_client(&self, name: &str) -> Result<kibitz_bus::action::TrajectoryClient, Error> {
+        use r2r::control_msgs::action::FollowJointTrajectory::Action;
+        Ok(Box::new(crate::actions::Client::<Action>::new(&self.spinner, name)?))
+    }
+
+    #[cfg(control_msgs)]
+    fn gripper_client(&self, name: &str) -> Result<kibitz_bus::action::GripperClient, Error> {
+        use r2r::control_msgs::action::GripperCommand::Action;
+        Ok(Box::new(crate::actions::Client::<Action>::new(&self.spinner, name)?))
     }
 
     fn discovery_time(&self) -> Duration {

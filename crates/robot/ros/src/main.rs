@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use kibitz_bus::Bus;
 use kibitz_options::Part;
-use kibitz_ros::{Link, as_flags, without_ros_arguments};
+use kibitz_ros::{Link, as_flags, security, without_ros_arguments};
 use kibitz_terminal::runtime;
 use kibitz_terminal::signals::interruption;
 
@@ -32,6 +32,10 @@ async fn run() -> Result<()> {
     command.build();
     let mut words = without_ros_arguments(std::env::args_os());
     let program = words.first().and_then(|path| Path::new(path).file_name()).unwrap_or_default();
+    if program == security::PROGRAM || words.get(1).is_some_and(|word| word == security::PROGRAM) {
+        let skipped = usize::from(program != security::PROGRAM);
+        return security::run(&security::Arguments::parse_from(&words[skipped..]));
+    }
     if command.find_subcommand(program).is_some() {
         words.splice(..1, ["kibitz-ros".into(), program.to_owned()]);
     }
@@ -53,11 +57,27 @@ async fn run() -> Result<()> {
     })?;
     link.show_parameters(&flags, given.subcommand().context("no node is named")?.1);
     let Arguments { part } = Arguments::from_arg_matches(&given)?;
+    #[cfg(moveit_msgs)]
+    let moveit = match &part.role {
+        kibitz_options::Role::Arm(table) => {
+            Some((kibitz_ros::moveit::Services::new(&link)?, table))
+        }
+        _ => None,
+    };
     let (name, bus) = (part.name(), Bus::new(part.name(), link));
     // Two launches on one network would otherwise answer each other's turns.
     ensure!(
         !bus.has_namesake().await?,
         "another {name} node is running: end it, or choose another namespace or ROS_DOMAIN_ID"
     );
-    kibitz_launcher::node::run_on(&part, &bus, end).await
+    let node = kibitz_launcher::node::run_on(&part, &bus, end);
+    #[cfg(moveit_msgs)]
+    if let Some((services, table)) = moveit {
+        let table = kibitz_launcher::tables::read(table)?;
+        return tokio::select! {
+            result = node => result,
+            result = services.serve(&bus, &table) => result,
+        };
+    }
+    node.await
 }

@@ -33,6 +33,20 @@ pub(crate) fn draw(table: &Table, arm: &Arm, faults: &Faults, dice: &mut Dice) -
     }
 }
 
+/// The base may stand on pads, and whoever swept the gripper may have squeezed it past where it shuts.
+pub(crate) fn draw_heights_and_grip(
+    flaws: &mut Calibration,
+    arm: &Arm,
+    faults: &Faults,
+    dice: &mut Dice,
+) {
+    flaws.base.xyz[2] = dice.between(0.0, faults.mount_shift);
+    if !arm.has_cup() {
+        let squeezed = -arm.shut().1 * dice.between(0.0, faults.zero_offset / 2.0);
+        flaws.offsets.insert(arm.joints()[arm.gripper()].name.clone(), squeezed);
+    }
+}
+
 pub(crate) fn lens(nominal: Lens, faults: &Faults, dice: &mut Dice) -> Lens {
     let k1 = dice.within(faults.distortion);
     let [p1, p2] = [0; 2].map(|_| dice.within(faults.distortion * TANGENTIAL));

@@ -100,9 +100,9 @@ fn a_piece_stays_where_it_is_let_go_or_slides_off_what_is_there() {
 fn the_hand_feels_a_grip_and_a_landing_and_hears_and_lights_the_top_of_a_piece() {
     let mut bench = Bench::new(Faults::default(), 1);
     bench.pick(Vector3::zeros(), 1);
-    // It hovers 32 mm above a grasp 7.7 mm below the top, and the sensor is 59 mm behind the tips.
+    // It hovers 32 mm above a grasp 7.7 mm below the top, and the sensor is 66 mm behind the fingers' ends.
     assert!(
-        (bench.world.range().unwrap() - 0.0833).abs() < 1.5e-3 && bench.world.touch() == [0.0; 2]
+        (bench.world.range().unwrap() - 0.0903).abs() < 1.5e-3 && bench.world.touch() == [0.0; 2]
     );
     assert_eq!(bench.world.laser_dot(), None);
     bench.world.set_laser(Switch::On);
@@ -268,4 +268,27 @@ fn a_hand_makes_room_for_a_stone_that_is_hemmed_in() {
             assert_eq!(world.board(), board, "seed {seed}");
         }
     }
+}
+
+#[test]
+fn a_move_with_a_piece_in_the_hand_takes_as_long_as_it_was_planned_to() {
+    let mut bench = Bench::new(Faults::default(), 1);
+    assert!(bench.pick(Vector3::zeros(), 3));
+    let (start, rise) = (bench.world.time(), bench.grasper.rise(bench.world.state()).unwrap());
+    let first = bench.world.follow(&rise.trajectory.split(bench.world.state(), 0.01).0);
+    assert!(first.last().unwrap().time - start < 0.0101 && bench.world.touch() == [3.0; 2]);
+}
+
+#[test]
+fn the_arm_sags_on_its_way_and_is_made_to_arrive() {
+    let Faults { sag, dead_band, .. } = realistic();
+    let mut world = World::new(so101(), Faults { sag, dead_band, ..Faults::default() }, 1).unwrap();
+    let plan = world.model().plan(world.state(), &[0.0; 6]).unwrap();
+    let (planned, real) = (plan.waypoints(), world.follow(&plan));
+    let drop = |back: usize| {
+        let [planned, real] =
+            [planned, &real].map(|way| world.model().tool_pose(&way[way.len() - back].state));
+        planned.translation.z - real.translation.z
+    };
+    assert!((0.008..0.02).contains(&drop(2)) && drop(1).abs() < 0.002, "{} {}", drop(2), drop(1));
 }

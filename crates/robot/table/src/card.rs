@@ -23,8 +23,8 @@ pub fn dots() -> Vec<Point3<f64>> {
         .collect()
 }
 
-/// Its pose in the tool's frame, if it sticks straight out of the fingers with its printed
+/// Its turn in the tool's frame, if it sticks straight out of the fingers with its printed
 /// side toward the finger that moves.
-pub fn in_tool() -> Isometry3<f64> {
+pub fn at_fingertip() -> Isometry3<f64> {
     Isometry3::rotation(Vector3::y() * -FRAC_PI_2)
 }

@@ -205,7 +205,7 @@ fn fault_rules(f: &Faults) -> [Rule; 6] {
     let rates = [f.nudge_rate, f.shake_rate, f.late_rate, f.loss_rate, f.miss_rate, f.drop_rate];
     let lengths =
         [f.mount_shift, f.nudge_shift, f.nudge_range, f.off_centre, f.bounce, f.range_error];
-    let small = [f.backlash, f.flex, f.zero_offset, f.mount_turn, f.nudge_turn];
+    let small = [f.backlash, f.flex, f.sag, f.dead_band, f.zero_offset, f.mount_turn, f.nudge_turn];
     let lens = [f.distortion, f.centre_error, f.focal_error];
     [
         ("each rate in faults", within(&rates, 1.0), "from 0 to 1"),

@@ -245,6 +245,8 @@ pub enum Pattern {
 pub struct Faults {
     pub backlash: f64,
     pub flex: f64,
+    pub sag: f64,
+    pub dead_band: f64,
     pub zero_offset: f64,
     pub mount_shift: f64,
     pub mount_turn: f64,

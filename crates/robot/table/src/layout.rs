@@ -75,6 +75,11 @@ impl Table {
         Point3::new(point.x, point.y, floor)
     }
 
+    /// Whether its squares are drawn on a flat board, and have no inserts.
+    pub fn is_flat(&self) -> bool {
+        self.squares.depth == 0.0
+    }
+
     /// The height at which a piece stands in a cache.
     pub fn cache_floor(&self) -> f64 {
         self.caches.floor.unwrap_or(self.squares.floor)

@@ -5,6 +5,7 @@ use kibitz_files::Version;
 use kibitz_reader::Belief;
 use kibitz_reader::pixels::{Rgb, quantile};
 use kibitz_table::{BoardPose, Place, Pose, Table, Trays, Vision};
+use nalgebra::Point2;
 use serde::{Deserialize, Serialize};
 
 use crate::faces::Faces;
@@ -46,6 +47,9 @@ pub struct Appearance {
     pub(crate) is_faint: bool,
     #[serde(default, skip_serializing_if = "Faces::is_empty")]
     pub(crate) faces: Faces,
+    /// Where things stand that look like pieces, such as the arm's own base.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) scenery: Vec<Point2<f64>>,
 }
 
 /// A picture, and places in it that hold one side's pieces.
@@ -170,6 +174,7 @@ impl Appearance {
             typical: [Shares::zeros(); 3],
             is_faint: contrast < GATE,
             faces: Faces::default(),
+            scenery: Vec::new(),
             empties,
             darks,
             pieces,
@@ -202,6 +207,20 @@ impl Appearance {
         }
     }
 
+    /// Notes what passes for a piece in `bare`, which shows none, away from the places.
+    pub(crate) fn note_scenery(&mut self, table: &Table, bare: &Sight, board: &BoardPose) {
+        let plan = Plan::of_table(table, bare);
+        let mut labels = Labels::new(table, self, &plan, board, bare.ceiling());
+        let spots =
+            self.pieces(table, &plan, &mut labels, board).into_iter().map(|seen| seen.spot.xy());
+        let is_apart = |spot: &Point2<f64>| {
+            table
+                .places()
+                .all(|place| (table.locate(place, board).xy() - spot).norm() > table.board.pitch)
+        };
+        self.scenery = spots.filter(is_apart).collect();
+    }
+
     /// Whether a piece of `owner` can be told from an empty square of a cache.
     pub fn shows_in_cache(&self, owner: Player) -> bool {
         self.empty(Place::Cache(owner, 0)).distance(&self.pieces[owner.index()].mean) > GATE
@@ -230,11 +249,20 @@ impl Appearance {
     }
 }
 
-/// The colours in the middles of that half of `places` which has least glare.
+/// The colours in the middles of that half of `places` which has least glare. On a flat board glare
+/// cannot be told from the lack of a shadow, and the brighter half is taken.
 fn clearest(table: &Table, plan: &Plan, board: &BoardPose, places: &[Place]) -> Vec<Rgb> {
-    let dark = |&place: &Place| glare::darkness(table, plan, place, board).unwrap_or(f32::MAX);
-    let most = quantile(places.iter().map(dark), 0.5).unwrap_or(0.0);
-    let samples = places.iter().filter(|place| dark(place) <= most);
+    let murk = |&place: &Place| {
+        let murk = if table.is_flat() {
+            let core = labels::core(table, plan, place, board).filter_map(|i| plan.colours[i]);
+            quantile(core.map(|colour| -colour.max()), 0.5)
+        } else {
+            glare::darkness(table, plan, place, board)
+        };
+        murk.unwrap_or(f32::MAX)
+    };
+    let most = quantile(places.iter().map(murk), 0.5).unwrap_or(0.0);
+    let samples = places.iter().filter(|place| murk(place) <= most);
     samples
         .flat_map(|&place| labels::core(table, plan, place, board))
         .filter_map(|i| plan.colours[i])

@@ -8,7 +8,8 @@ use opencv::core::{BORDER_CONSTANT, CV_32S, Mat, Point};
 use opencv::imgproc;
 use opencv::prelude::*;
 
-use crate::templates::{CONTRASTS, difference};
+use crate::labels::nearest;
+use crate::templates::{CONTRASTS, DEEP_SHADE, Template, difference, to_hsv};
 
 /// The smallest piece, in pixels.
 const LEAST_PIXELS: usize = 60;
@@ -60,8 +61,35 @@ pub(crate) fn changes(
         outlines[label as usize].push(Point2::new(index % width, index / width).cast());
     }
     outlines.retain(|outline| outline.len() >= LEAST_PIXELS);
+    if contrast >= CONTRASTS[0] {
+        let pair = |pixel: &Point2<f64>| {
+            let index = pixel.y as usize * width + pixel.x as usize;
+            [before[index], after[index].component_mul(&gain)]
+        };
+        outlines.iter_mut().for_each(|outline| drop_shadow(outline, pair));
+    }
     outlines.sort_by_key(|outline| std::cmp::Reverse(outline.len()));
     Ok(outlines)
+}
+
+/// Keeps the pixels that are more like the thing than like what was there, in light or in shadow.
+/// `pair` gives a pixel's colour before and after.
+fn drop_shadow(outline: &mut Vec<Point2<f64>>, pair: impl Fn(&Point2<f64>) -> [Rgb; 2]) {
+    let from_ground = |[before, after]: [Rgb; 2]| {
+        let shaded = [1.0, 0.65, DEEP_SHADE].map(|share| difference(before * share, after));
+        shaded.into_iter().fold(f32::MAX, f32::min)
+    };
+    let pairs = Vec::from_iter(outline.iter().map(&pair));
+    let high = quantile(pairs.iter().map(|&pair| from_ground(pair)), 0.7).unwrap_or(0.0);
+    let plainest = pairs.iter().filter(|&&pair| from_ground(pair) >= high);
+    let Some(thing) = Template::of_most(&Vec::from_iter(plainest.map(|[_, after]| *after))) else {
+        return;
+    };
+    outline.retain(|pixel| {
+        let [before, after] = pair(pixel);
+        let sides = [thing, thing.shaded(Rgb::repeat(0.65))];
+        nearest(&sides, &to_hsv(after)).1 < from_ground([before, after])
+    });
 }
 
 /// `picture`, hatched in yellow wherever it differs from `empty`, however faintly.

@@ -6,14 +6,14 @@
 
 use kibitz_board::{Player, Square};
 use kibitz_reader::pixels::quantile;
-use kibitz_reader::{Belief, Kind};
+use kibitz_reader::{Belief, Kind, Reading};
 use kibitz_table::{BoardPose, Place, Sighting, Table};
 
+use crate::Appearance;
 use crate::labels::{self, Labels};
 use crate::plan::Plan;
 use crate::sight::Sight;
 use crate::templates::to_hsv;
-use crate::{Appearance, Error};
 
 /// The board reader is believed when it is this sure, and a colour when it has this share of a piece's usual area.
 const PLAIN: f64 = 0.8;
@@ -26,19 +26,27 @@ const NEAR: f32 = 0.3;
 /// A piece's own shadow darkens less than this share of the circle around it.
 const SHADED: f32 = 0.6;
 
-/// A belief for each square of the board.
+/// What the board reader makes of the board, if it finds it.
+pub(crate) fn shapes(table: &Table, sight: &Sight, board: &BoardPose) -> Option<Reading> {
+    let pixel = |square| sight.pixel_of(&table.locate(Place::Board(square), board));
+    Some(kibitz_reader::read_near(sight.picture, Kind::Cells, table.size(), pixel)?.reading)
+}
+
+/// Whether the board reader sees a piece, unless it is unsure.
+pub(crate) fn is_taken(Belief([empty, ..]): Belief) -> Option<bool> {
+    (!(TAKEN..=PLAIN).contains(&empty)).then_some(empty < TAKEN)
+}
+
+/// A belief for each square of the board, given its [`shapes`].
 pub(crate) fn read(
     appearance: &Appearance,
     table: &Table,
-    sight: &Sight,
+    shapes: &Reading,
     plan: &Plan,
     labels: &Labels,
     board: &BoardPose,
-) -> Result<Vec<Belief>, Error> {
-    let pixel = |square| sight.pixel_of(&table.locate(Place::Board(square), board));
-    let seen = kibitz_reader::read_near(sight.picture, Kind::Cells, table.size(), pixel)
-        .ok_or(Error::NoBoard)?;
-    let belief = |(square, Belief([empty, ..])): (Square, Belief)| {
+) -> Vec<Belief> {
+    let belief = |(square, &shape): (Square, &Belief)| {
         let place = Place::Board(square);
         let (shares, shade) = (
             labels.shares(labels::core(table, plan, place, board)),
@@ -51,14 +59,16 @@ pub(crate) fn read(
                 false => by_colour || shade == Some(side),
             }
         };
-        let piece = match Vec::from_iter(Player::BOTH.into_iter().filter(is_shown))[..] {
-            _ if empty > PLAIN => None,
-            [side] if empty < TAKEN => Some(side),
-            _ => return Belief::UNKNOWN,
-        };
+        let piece =
+            match (is_taken(shape), &Vec::from_iter(Player::BOTH.into_iter().filter(is_shown))[..])
+            {
+                (Some(false), _) => None,
+                (Some(true), &[side]) => Some(side),
+                _ => return Belief::UNKNOWN,
+            };
         Belief::certain(piece)
     };
-    Ok(table.size().squares().zip(seen.reading.beliefs).map(belief).collect())
+    table.size().squares().zip(&shapes.beliefs).map(belief).collect()
 }
 
 /// The side whose pieces are as much lighter or darker than their square as the middle of `place` is than its rim.

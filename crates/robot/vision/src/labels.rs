@@ -8,7 +8,7 @@ use nalgebra::{Vector3, Vector4};
 use crate::Appearance;
 use crate::glare::Glare;
 use crate::plan::Plan;
-use crate::templates::{GATE, Hsv, Template, to_hsv};
+use crate::templates::{DEEP_SHADE, GATE, Hsv, Template, to_hsv};
 
 /// How much of a square has the colour of each of the three states, and how much has none of them.
 pub(crate) type Shares = Vector4<f64>;
@@ -44,8 +44,17 @@ pub(crate) fn core(
 pub(crate) struct Labels {
     /// For each sample, an index of [`Shares`].
     pub labels: Vec<u8>,
-    /// For each place, whether glare would make a piece there look like nothing.
-    pub washed_out: Vec<bool>,
+    /// For each place, what glare may have done there.
+    pub glares: Vec<Harm>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Harm {
+    None,
+    /// The colours were matched as they would be under glare.
+    Veiled,
+    /// A piece might look like nothing.
+    WashedOut,
 }
 
 impl Labels {
@@ -85,10 +94,22 @@ impl Labels {
             let (distinct, washed): (Vec<_>, Vec<_>) = veiled.partition(is_distinct);
             let templates = [&plain[..], distinct.as_flattened()].concat();
             let shaded = SHADES.map(|shade| plain.map(|template| template.shaded(shade)));
+            // A deep shadow may lie on the square now, or a shadow may have lain where a colour was learned.
+            let deep = plain.map(|template| template.shaded(Rgb::repeat(DEEP_SHADE)));
+            let lit = [Rgb::repeat(DEEP_SHADE)]
+                .iter()
+                .chain(&SHADES)
+                .flat_map(|shade| plain.map(|template| template.shaded(shade.map(f32::recip))))
+                .collect();
+            let (in_light, in_shade) = (&templates[..], shaded.as_flattened());
+            // A white insert in a deep shadow would look like the arm, and a faint piece like its square.
+            let kinds = match (table.is_flat(), appearance.is_faint) {
+                (true, false) => vec![[in_light, in_shade, &deep].concat(), lit],
+                (false, false) => vec![in_light.to_vec(), in_shade.to_vec(), lit],
+                (_, true) => vec![in_light.to_vec(), in_shade.to_vec()],
+            };
             let label = |colour: Hsv| {
-                let mut found = [&templates[..], shaded.as_flattened()]
-                    .into_iter()
-                    .map(|kind| nearest(kind, &colour));
+                let mut found = kinds.iter().map(|kind| nearest(kind, &colour));
                 found.find(|&(_, distance)| distance <= GATE).map(|(i, _)| i as u8 % 3)
             };
             for index in plan.disc(plan.apparent(table.locate(place, board)), table.squares.radius)
@@ -99,11 +120,18 @@ impl Labels {
             let bare = core.iter().filter(|&&index| labels[index] == GROUND);
             let bare = Vec::from_iter(bare.filter_map(|&index| plan.colours[index].map(to_hsv)));
             let looks_empty = bare.len() as f32 > LOOKS_EMPTY * core.len() as f32;
-            !washed.is_empty()
+            if !washed.is_empty()
                 || looks_empty && glare.hides_shaded_piece(&bare, plain[0], &shaded, ceiling)
+            {
+                Harm::WashedOut
+            } else if distinct.is_empty() {
+                Harm::None
+            } else {
+                Harm::Veiled
+            }
         };
-        let washed_out = table.places().map(at_place).collect();
-        Self { labels, washed_out }
+        let glares = table.places().map(at_place).collect();
+        Self { labels, glares }
     }
 
     /// The shares among these samples.

@@ -37,6 +37,7 @@ mod plan;
 mod scan;
 mod scanner;
 mod sight;
+mod start;
 mod stones;
 mod teach;
 mod templates;

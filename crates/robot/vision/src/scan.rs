@@ -1,12 +1,14 @@
 //! Reading a picture of a table whose appearance is known.
 
+use std::cell::LazyCell;
+
 use kibitz_board::{Board, Content, Piece, Player, Square};
 use kibitz_reader::pixels::Rgb;
 use kibitz_reader::{Belief, Reading};
 use kibitz_table::{BoardPose, Emblem, Place, Recognition, Sighting, Survey, Table};
 use nalgebra::{Isometry3, Point2, Vector3};
 
-use crate::labels::{self, Labels, label_of};
+use crate::labels::{self, Harm, Labels, label_of};
 use crate::landmarks::Edges;
 use crate::plan::Plan;
 use crate::sight::Sight;
@@ -65,6 +67,20 @@ impl Appearance {
                 .map(|seen| seen.piece)
         };
 
+        // On a flat board, a square that is out of a shadow looks as if it had glare. Glare can wash out a
+        // piece's colour but not its shape, so there the board reader is asked too.
+        let by_shape = LazyCell::new(|| faint::shapes(table, &sight, &board_pose));
+        let is_spoilt = |index: usize, place: Place| {
+            let is_taken = piece_on(&pieces, place).is_some();
+            let shape = || faint::is_taken(by_shape.as_ref()?.beliefs[index]);
+            match (labels.glares[index], place) {
+                (harm, _) if !table.is_flat() => harm == Harm::WashedOut,
+                // Its caches are printed on paper, which mirrors no lamp.
+                (Harm::None, _) | (_, Place::Cache(..)) => false,
+                (Harm::Veiled, _) => shape() == Some(!is_taken),
+                (Harm::WashedOut, _) => shape() != Some(is_taken),
+            }
+        };
         let belief = |(index, place): (usize, Place)| {
             if table.is_hole(place) {
                 return Ok(Belief::certain(None));
@@ -76,7 +92,7 @@ impl Appearance {
                 pieces.iter().any(|piece| (ASTRIDE[0]..ASTRIDE[1]).contains(&radii(&piece)));
             let is_hidden = in_sight.get(index) == Some(&false);
             let is_unknown = piece_on(&unknown, place).is_some();
-            if is_astride || is_hidden || is_unknown || labels.washed_out[index] {
+            if is_astride || is_hidden || is_unknown || is_spoilt(index, place) {
                 return Ok(Belief::UNKNOWN);
             }
             if table.vision.method == Recognition::Ellipses && matches!(place, Place::Board(_)) {
@@ -94,7 +110,8 @@ impl Appearance {
         };
         let mut beliefs = table.places().enumerate().map(belief).collect::<Result<Vec<_>, _>>()?;
         if self.is_faint {
-            let by_shape = faint::read(self, table, &sight, &plan, &labels, &board_pose)?;
+            let shapes = by_shape.as_ref().ok_or(Error::NoBoard)?;
+            let by_shape = faint::read(self, table, shapes, &plan, &labels, &board_pose);
             beliefs[..by_shape.len()].copy_from_slice(&by_shape);
             pieces.retain(|piece| !faint::is_shadow(table, &board_pose, &by_shape, piece));
         }
@@ -160,9 +177,13 @@ impl Appearance {
         board: &BoardPose,
     ) -> Vec<Sighting> {
         let find = |labels: &Labels| {
-            Player::BOTH
-                .map(|side| pieces::find(table, plan, labels, board, side, self.fill(side)))
-                .concat()
+            let found = Player::BOTH
+                .map(|side| pieces::find(table, plan, labels, board, side, self.fill(side)));
+            let mut found = found.concat();
+            found.retain(|seen| {
+                self.scenery.iter().all(|at| (seen.spot.xy() - at).norm() > table.pieces.width)
+            });
+            found
         };
         let rough = find(labels);
         if !table.has_kinds() {

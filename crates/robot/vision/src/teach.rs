@@ -1,21 +1,25 @@
 //! Learns a board of any design from a picture of it empty, and pictures with pieces in known squares.
 
+use std::f64::consts::PI;
+
 use image::RgbImage;
 use kibitz_board::{Board, Player, Size, Square};
+use kibitz_reader::Sighted;
 use kibitz_reader::pixels::quantile;
-use kibitz_reader::{Hints, Kind, Sighted};
 use kibitz_table::{BoardPose, Lens, Place, Table};
-use nalgebra::{Point2, Point3, Vector2};
+use nalgebra::{Point2, Point3};
 
 use crate::appearance::Example;
 use crate::changes::changes;
 use crate::grid::centroid;
 use crate::sight::Sight;
 use crate::templates::CONTRASTS;
-use crate::{Appearance, Error, Pattern, Shot, grid, marks};
+use crate::{Appearance, Error, Pattern, Shot, grid, marks, start};
 
 /// A change of less than this share of the last piece's is not a piece.
 const CLUTTER: f64 = 0.5;
+/// Parts of one piece are within this share of its size of each other.
+const ONE_PIECE: f64 = 0.8;
 /// A corner piece may be this many pitches off its square's middle.
 const MAX_OFF_CENTRE: f64 = 0.2;
 /// A square's radius, in pitches: its circle stays clear of the lines, and the glare is measured on them.
@@ -68,24 +72,12 @@ pub fn teach(table: &Table, lesson: &SetupPictures) -> Result<Taught, Error> {
     }
     let start = match lesson.pieces {
         Pieces::Corners(_) => None,
-        Pieces::Start(picture) => Some(read_start(picture, table.size())?),
+        Pieces::Start(picture) => Some(start::read(picture, table.size())?),
     };
     let attempt =
         |contrast| teach_at(table.clone(), &lesson.empty, pictures, start.as_ref(), contrast);
     attempt(CONTRASTS[0])
         .or_else(|first| CONTRASTS[1..].iter().find_map(|&faint| attempt(faint).ok()).ok_or(first))
-}
-
-fn read_start(picture: &RgbImage, size: Size) -> Result<Sighted, Error> {
-    let refuse = |cause: String| Error::Setup(format!("in the picture of the start, {cause}"));
-    let hints = Hints { kind: Some(Kind::Cells), size: Some(size), corners: None };
-    match kibitz_reader::look(picture, &hints).map_err(|unseen| refuse(unseen.to_string()))? {
-        start if start.is_in_doubt() => Err(refuse("some squares are hidden or unclear, or there are not pieces of two sides".into())),
-        start if Player::BOTH.iter().any(|&side| start.reading.most_probable().count(side) == 0) => {
-            Err(refuse("there are not pieces of two sides: give three pictures, with each side in the corner squares in turn".into()))
-        }
-        start => Ok(start),
-    }
 }
 
 /// With each side's picture, and pieces that stand out by `contrast`.
@@ -153,11 +145,7 @@ fn teach_at(
         None => Player::BOTH.map(|side| {
             Board::from_fn(size, |square| corners(size).contains(&square).then_some(side))
         }),
-        Some(start) => {
-            [as_on_table(start, |square| {
-                sight.pixel_of(&table.locate(Place::Board(square), &board))
-            }); 2]
-        }
+        Some(start) => [start::on_table(start, &table, &sight, &board); 2],
     };
     let example = |side: Player| {
         let picture = pictures[side.index()];
@@ -170,28 +158,17 @@ fn teach_at(
         Ok::<_, Error>(Example { sight: own.unwrap_or(Sight { picture, ..sight }), places })
     };
     let examples = [example(Player::X)?, example(Player::O)?];
-    let appearance = Appearance::learn(&table, &sight, &board, &examples, contrast)?;
+    let mut appearance = match Appearance::learn(&table, &sight, &board, &examples, contrast) {
+        // The board reader takes pieces of one side for two if some of them are in a shadow.
+        Err(Error::Indistinct) if start.is_some() => Err(Error::Setup(
+            "in the picture of the start, there are not pieces of two sides that differ from each other and from an empty square".into(),
+        )),
+        learned => learned,
+    }?;
+    appearance.note_scenery(&table, &sight, &board);
     let mut boards = vec![Board::empty(size), shown[0], shown[1]];
     boards.dedup();
     Ok(Taught { table, appearance, boards })
-}
-
-/// The start, numbered as the table's squares are, which are at these pixels.
-fn as_on_table(
-    Sighted { grid, reading }: &Sighted,
-    pixel: impl Fn(Square) -> Point2<f64>,
-) -> Board {
-    let (seen, size) = (reading.most_probable(), reading.size);
-    let board = Board::from_fn(size, |square| {
-        let nearest =
-            size.squares().min_by_key(|&own| (grid.pixel_of(own) - pixel(square)).norm() as u32);
-        nearest.and_then(|own| seen.at(own))
-    });
-    let [x, o] = Player::BOTH.map(|side| {
-        board.squares_with(Some(side)).map(|square| f64::from(square.row)).sum::<f64>()
-            / board.count(side) as f64
-    });
-    Board::from_fn(size, |square| board.at(square).map(|side| side.after(usize::from(x > o))))
 }
 
 fn corners(size: Size) -> [Square; 4] {
@@ -214,7 +191,7 @@ fn corner_pieces(
     side: Player,
     contrast: f32,
 ) -> Result<Vec<Vec<Point2<f64>>>, Error> {
-    let mut outlines = changes(empty, picture, contrast)?;
+    let mut outlines = joined(changes(empty, picture, contrast)?);
     let least = outlines.get(3).map_or(0, |fourth| (fourth.len() as f64 * CLUTTER) as usize);
     outlines.retain(|outline| outline.len() >= least);
     match outlines.len() {
@@ -224,6 +201,23 @@ fn corner_pieces(
              corner square, and move nothing else"
         ))),
     }
+}
+
+/// The edge of a shadow can cut a faint piece in two, so this joins what is within one piece's reach.
+fn joined(parts: Vec<Vec<Point2<f64>>>) -> Vec<Vec<Point2<f64>>> {
+    let reach = parts.first().map_or(0.0, |largest| ONE_PIECE * (largest.len() as f64).sqrt());
+    let mut outlines: Vec<Vec<_>> = Vec::new();
+    for part in parts {
+        match outlines
+            .iter_mut()
+            .find(|outline| (centroid(outline) - centroid(&part)).norm() < reach)
+        {
+            Some(outline) => outline.extend(part),
+            None => outlines.push(part),
+        }
+    }
+    outlines.sort_by_key(|outline| std::cmp::Reverse(outline.len()));
+    outlines
 }
 
 /// With no marks, the corner pieces say where the camera is, and roughly its focal length. The
@@ -288,10 +282,14 @@ fn measure_board(table: &mut Table, points: &[Point2<f64>]) -> Result<BoardPose,
     Err(Error::Setup(fault))
 }
 
-/// A piece's width across the line of sight, where its side adds nothing.
+/// A piece's least width in any direction: its side, and what is left of its shadow, add to the others.
 fn width(sight: &Sight, outline: &[Point2<f64>], height: f64) -> f64 {
+    const DIRECTIONS: u8 = 18;
     let points = Vec::from_iter(outline.iter().map(|pixel| sight.point_at(pixel, height)));
-    let away = (centroid(&points).coords - sight.pose.translation.vector.xy()).try_normalize(1e-9);
-    let across = points.iter().map(|point| point.coords.perp(&away.unwrap_or(Vector2::x())));
-    across.clone().fold(f64::MIN, f64::max) - across.fold(f64::MAX, f64::min)
+    let across = |n: u8| {
+        let (sine, cosine) = (PI * f64::from(n) / f64::from(DIRECTIONS)).sin_cos();
+        let along = points.iter().map(|point| point.x * cosine + point.y * sine);
+        along.clone().fold(f64::MIN, f64::max) - along.fold(f64::MAX, f64::min)
+    };
+    (0..DIRECTIONS).map(across).fold(f64::MAX, f64::min)
 }

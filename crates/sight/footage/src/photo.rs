@@ -2,7 +2,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, Cursor, Read, Seek};
 use std::path::{self, Path};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use image::metadata::Orientation;
 use image::{
     DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage, Rgba, RgbaImage, imageops,
@@ -79,7 +79,7 @@ fn heic(path: &Path) -> Result<RgbImage> {
     let folder = kibitz_files::private_temp_dir()?;
     let mut command = HEIF_CONVERT.command();
     command.args(["-q", "95"]).arg(path::absolute(path)?).arg(folder.path().join("photo.jpg"));
-    HEIF_CONVERT.output(&mut command)?;
+    HEIF_CONVERT.output(&mut command).map_err(explain_old_libheif)?;
     // A file with several pictures gives numbered names.
     let written = fs::read_dir(&folder)?.flatten().map(|entry| entry.path()).min();
     let (mut picture, orientation) =
@@ -88,6 +88,17 @@ fn heic(path: &Path) -> Result<RgbImage> {
         picture.apply_orientation(orientation);
     }
     Ok(picture.into_rgb8())
+}
+
+/// Before 1.18, libheif takes the gain map in a photo from iOS 18 for a fault.
+fn explain_old_libheif(error: Error) -> Error {
+    if !error.to_string().contains("Too many auxiliary image references") {
+        return error;
+    }
+    anyhow!(
+        "this photo needs libheif 1.18 or later, and the installed one is older: install a newer one, \
+         or export the photo as JPEG. An iPhone saves JPEG with Settings, Camera, Formats, Most Compatible"
+    )
 }
 
 /// Whether a HEIC file's own properties turn or mirror it, as a phone's do. Then heif-convert has done

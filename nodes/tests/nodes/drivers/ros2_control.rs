@@ -59,7 +59,12 @@ async fn the_arm_node_moves_two_controllers_with_other_names_and_zeros_and_unrul
         ("jaw_joint", GRIPPER, 0.0),
     ];
     let controller = FakeController::start(rig.join("referee").await, STATES, &joints);
-    let example = include_str!("../../../../config/robots/ros2_control.toml");
+    // Only ROS has actions.
+    let example = include_str!("../../../../config/robots/ros2_control.toml")
+        .replace("\naction", "\n# action")
+        .replace("\ngripper_action", "\n# gripper_action")
+        .replace("# trajectory", "trajectory")
+        .replace("# gripper_trajectory", "gripper_trajectory");
     let file =
         bench.robot_file_for(&format!("{}{BRISK}", example.split("[camera]").next().unwrap()));
     let mut states = Inbox::of(&rig.operator, topics::joint_states()).unwrap();

@@ -21,6 +21,10 @@ const NODE_SERVICES: [&str; 7] = [
     "set_parameters_atomically",
 ];
 
+/// The arm's services that it also offers outside `/arm`, with MoveIt's own types.
+const MOVEIT_SERVICES: [&str; 4] =
+    ["/compute_fk", "/compute_ik", "/plan_kinematic_path", "/compute_cartesian_path"];
+
 /// Where the nodes run.
 #[derive(Debug, Clone, Default)]
 pub struct Scope {
@@ -109,8 +113,18 @@ fn permissions(role: &str, grants: &Grants, Scope { domain, namespace }: &Scope)
         let name = |c: &Channel| format!("{}{}", if c.is_global() { "" } else { &prefix }, c.name);
         Vec::from_iter(channels.iter().map(name))
     };
-    let own = NODE_SERVICES.map(|service| format!("{prefix}/{role}/{service}"));
-    let (served, called) = ([names(&grants.serve), own.into()].concat(), names(&grants.call));
+    // Those who may see the graph use tools such as rviz, whose nodes have names of their own.
+    let node = if grants.graph { "*" } else { role };
+    let own = NODE_SERVICES.map(|service| format!("{prefix}/{node}/{service}"));
+    let with_moveit = |services: &[Channel]| {
+        let twins = services.iter().filter_map(|service| service.name.strip_prefix("/arm"));
+        let twins = twins.filter(|name| MOVEIT_SERVICES.contains(name));
+        Vec::from_iter(
+            names(services).into_iter().chain(twins.map(|name| format!("{prefix}{name}"))),
+        )
+    };
+    let (served, called) =
+        ([with_moveit(&grants.serve), own.into()].concat(), with_moveit(&grants.call));
     let list = |topics: Vec<String>, requests: &[String], replies: &[String]| {
         let all = (topics.iter().map(|name| format!("rt{name}")))
             .chain(requests.iter().map(|name| format!("rq{name}Request")))
@@ -124,7 +138,9 @@ fn permissions(role: &str, grants: &Grants, Scope { domain, namespace }: &Scope)
     let publish = list([names(&grants.publish), logs].concat(), &called, &served);
     // A node listens for a namesake before it starts.
     let heard = [&grants.subscribe[..], &[topics::heartbeat(role).0]].concat();
-    let subscribe = list(names(&heard), &served, &called);
+    // No rclcpp node starts without hearing this.
+    let events = grants.graph.then(|| "/parameter_events".to_owned());
+    let subscribe = list(names(&heard).into_iter().chain(events).collect(), &served, &called);
     let [first, last] = YEARS;
     format!(
         r#"<?xml version="1.0" encoding="UTF-8"?>

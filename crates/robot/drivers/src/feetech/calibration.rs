@@ -60,7 +60,7 @@ pub(crate) fn read(config: &Feetech, arm: &Arm, maps: &[Mapping]) -> Result<Vec<
         if let Some(flaw) = flaw {
             return Err(Fault::new(&file, format!("{name} {flaw}"), CALIBRATE));
         }
-        let servo = entry.servo(joint, mapping, is_gripper.then(|| closed(arm)));
+        let servo = entry.servo(joint, mapping, is_gripper.then(|| arm.shut()));
         if !is_gripper && !servo.avoids_the_seam() {
             let problem = format!("{name} would cross the encoder's seam from 4095 to 0");
             return Err(Fault::new(
@@ -116,13 +116,6 @@ impl Entry {
             per_step,
         }
     }
-}
-
-/// The gripper's limit at which the fingers are shut, and the sign of the way in which they part.
-fn closed(arm: &Arm) -> (f64, f64) {
-    let Joint { lower, upper, .. } = arm.joints()[arm.gripper()];
-    let gap = |position| arm.gap(&arm.with_gripper(arm.park(), position));
-    if gap(lower) < gap(upper) { (lower, 1.0) } else { (upper, -1.0) }
 }
 
 fn check_rest(config: &Feetech, arm: &Arm) -> Result<(), Fault> {

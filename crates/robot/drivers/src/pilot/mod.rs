@@ -6,7 +6,7 @@ mod parking;
 
 use std::time::{Duration, Instant};
 
-use kibitz_motion::{Arm, Joint, Trajectory, Waypoint};
+use kibitz_motion::{Arm, Joint, Trajectory, Trim, Waypoint};
 use kibitz_table::Table;
 
 use self::motion::{Motion, OFF_COURSE, Phase};
@@ -21,6 +21,11 @@ const LONGEST_QUIET: Duration = Duration::from_millis(600);
 /// Radians of backlash and sag. A joint that is this little past its limit is reported at it,
 /// since no plan can start beyond.
 const PLAY: f64 = 0.05;
+/// A joint goes on at its speed for about this many seconds after a halt. Calling it back to where it
+/// was would take longer than stopping it there.
+const COAST: f64 = 0.08;
+/// Seconds in which a joint that has stopped short is pushed on.
+const PUSH: f64 = 0.04;
 
 /// Takes an arm from wherever it is found, through its commands, to where it is left.
 pub struct Pilot<M> {
@@ -30,9 +35,11 @@ pub struct Pilot<M> {
     /// The height at which the hand clears the pieces.
     clear_height: f64,
     state: Vec<f64>,
+    speeds: Vec<f64>,
     sensed: Instant,
     reported: Instant,
     motion: Motion,
+    trim: Trim,
 }
 
 impl<M: Motors> Pilot<M> {
@@ -46,10 +53,12 @@ impl<M: Motors> Pilot<M> {
         arm.joints().iter().zip(&state).try_for_each(|(joint, &at)| check_position(joint, at))?;
         Ok(Self {
             motors,
+            trim: Trim::new(&arm),
             arm,
             first_moves: first,
             clear_height: table.squares.floor + table.pieces.height + table.arm.lift,
             motion: Motion::none(&state),
+            speeds: vec![0.0; state.len()],
             state,
             sensed: Instant::now(),
             reported: Instant::now(),
@@ -171,8 +180,15 @@ impl<M: Motors> Pilot<M> {
             self.motors.repeat()?;
         }
         let Some(state) = self.motors.sense()? else { return Ok(false) };
+        let seconds = self.sensed.elapsed().as_secs_f64().max(f64::EPSILON);
+        self.speeds =
+            state.iter().zip(&self.state).map(|(now, then)| (now - then) / seconds).collect();
         (self.state, self.sensed) = (state, Instant::now());
+        let was_under_way = self.motion.phase == Phase::UnderWay;
         let Some(stalled) = self.motion.watch(&self.state, self.motors.progress()) else {
+            if was_under_way && self.motion.phase == Phase::Over {
+                self.try_again()?;
+            }
             return Ok(true);
         };
         let (at, sent_to) = (self.state[stalled], self.setpoint()[stalled]);
@@ -181,22 +197,46 @@ impl<M: Motors> Pilot<M> {
         Err(Fault::new(&self.arm.joints()[stalled].name, problem, self.motors.mend_for_a_stall()))
     }
 
-    /// Stops where the arm is now. The place that a halt names is older, and going back to it
+    /// Stops where the arm can. The place that a halt names is older, and going back to it
     /// would be one more move. Only the `gripper` goes where it is told.
     fn halt(&mut self, gripper: Option<f64>) -> Result<(), Fault> {
         let mut here = self.origin();
         if self.motion.phase != Phase::Over && self.sensed.elapsed() < STALE {
-            here = self.arm.with_gripper(&self.state, here[self.arm.gripper()]);
+            let joints = self.state.iter().zip(&self.speeds).zip(self.setpoint());
+            let coasted = joints.map(|((&at, speed), sent_to)| {
+                (at + speed * COAST).clamp(at.min(sent_to), at.max(sent_to))
+            });
+            here = self.arm.with_gripper(&Vec::from_iter(coasted), here[self.arm.gripper()]);
         }
         let gripper = gripper.unwrap_or(here[self.arm.gripper()]);
         let still = Trajectory::hold(&self.arm.with_gripper(&here, gripper));
+        self.motors.cancel()?;
         self.begin(pacing::paced(&self.arm, &here, still.waypoints(), 1.0)?)?;
         self.motion.phase = Phase::Halting;
         Ok(())
     }
 
+    /// Pushes on if a joint has come to rest short of its goal, as sag and dead band make it.
+    fn try_again(&mut self) -> Result<(), Fault> {
+        let goal = self.motion.trajectory.end().to_vec();
+        let before = self.trim.command(&self.arm, &goal);
+        if self.trim.adjust(&self.arm, &goal, &self.state) {
+            let push = Waypoint { time: PUSH, state: self.trim.command(&self.arm, &goal) };
+            self.motors.follow(&pacing::paced(&self.arm, &before, &[push], 1.0)?)?;
+            let stay = pacing::paced(
+                &self.arm,
+                &goal,
+                &[Waypoint { time: PUSH, state: goal.clone() }],
+                1.0,
+            )?;
+            self.motion = Motion::new(stay, &self.state);
+        }
+        Ok(())
+    }
+
     fn begin(&mut self, trajectory: Trajectory) -> Result<(), Fault> {
-        self.motors.follow(&trajectory)?;
+        self.trim.restart(&self.arm, &trajectory.waypoints()[0].state, trajectory.end());
+        self.motors.follow(&self.trim.commands(&self.arm, &trajectory))?;
         self.motion = Motion::new(trajectory, &self.state);
         Ok(())
     }

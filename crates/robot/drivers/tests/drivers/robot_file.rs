@@ -5,7 +5,7 @@ use std::path::Path;
 
 use kibitz_drivers::{Drive, FileError, Robot};
 
-use crate::support::arm;
+use crate::support::{arm, table};
 
 const SO101: &str = include_str!("../../../../../config/robots/so101.toml");
 const ROS2_CONTROL: &str = include_str!("../../../../../config/robots/ros2_control.toml");
@@ -67,6 +67,13 @@ fn a_mistake_is_named_with_its_file_and_line() {
         (SO101, "# latency = 0.1", "latency = 100", "latency must be in seconds"),
         (SO101, "# frame_rate = 30", "frame_rate = 0", "nonzero"),
         (SO101, "device = \"/dev/video0\"", "device = 0", "camera.device must be text in quotes"),
+        (ROS2_CONTROL, "# gripper_effort = 10.0", "gripper_effort = -1", "from 0 to 100"),
+        (
+            ROS2_CONTROL,
+            "gripper_controller/gripper_cmd",
+            "gripper cmd",
+            "not the name of a ROS action",
+        ),
         (ROS2_CONTROL, "offset = -0.3", "offset = 90", "offset must be in radians"),
         (ROS2_CONTROL, "\"/so101/joint_states\"", "'/*/joints'", "not the name of a ROS topic"),
     ];
@@ -82,6 +89,24 @@ fn a_mistake_is_named_with_its_file_and_line() {
     for text in [&both, "[camera]\ndevice = 'video0'"] {
         assert!(matches!(read(folder.path(), text), Err(FileError::NotOneArm(_))));
     }
+    for (right, wrong) in [
+        ("\naction", "\n# action"),
+        ("# trajectory", "trajectory"),
+        ("# gripper_traj", "gripper_traj"),
+    ] {
+        let refusal = read(folder.path(), &ROS2_CONTROL.replace(right, wrong));
+        assert!(matches!(refusal, Err(FileError::NotOneController(_))), "{wrong}");
+    }
     let said = Robot::read(&folder.path().join("none.toml")).unwrap_err().to_string();
     assert!(said.contains("none.toml: No such file"), "{said}");
+}
+
+#[test]
+fn a_guard_must_allow_for_how_long_a_hobby_arm_swings_on() {
+    let text = format!("{SO101}\n[guard_camera]\ndevice = 'wide'\nlatency = 0.04");
+    let (robot, mut table) = (read(tempfile::tempdir().unwrap().path(), &text).unwrap(), table());
+    table.person = true;
+    assert!(robot.guard_camera(&table).unwrap_err().mend.contains("guard.braking to 0.5"));
+    table.guard.as_mut().unwrap().braking = 0.5;
+    assert!(robot.guard_camera(&table).unwrap().is_some());
 }

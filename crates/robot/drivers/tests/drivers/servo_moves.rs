@@ -188,3 +188,14 @@ fn no_state_is_reported_while_the_fingers_are_still_closing() {
     let is_overdue = start.elapsed().as_secs_f64() > 0.55;
     assert!(distance(pilot.state(), &closed) < 2.0 * CLOSE || is_overdue, "{:?}", pilot.state());
 }
+
+#[test]
+fn a_joint_that_sags_by_twice_the_tolerance_of_a_move_still_arrives_and_stays_through_a_halt() {
+    let bench = Bench::new(PARK, SIZE);
+    bench.servos.wire().servos[2].sag = 0.065;
+    let (mut pilot, goal) = (pilot(&bench, BRISK).unwrap(), with(2, -0.2));
+    go(&mut pilot, &PARK, &goal);
+    pilot.command(&Trajectory::hold(&goal)).unwrap();
+    wait(&mut pilot, 25);
+    assert!(distance(&bench.servos.state(), &goal) < CLOSE, "{:?}", bench.servos.state());
+}

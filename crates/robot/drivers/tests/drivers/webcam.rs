@@ -93,3 +93,13 @@ fn each_fault_of_a_camera_is_named_with_its_mend() {
         assert!(said.contains(words), "{said}");
     }
 }
+
+#[test]
+fn a_size_that_only_mjpeg_has_is_asked_for_as_that() {
+    let (_bench, camera) = bench(Mood::Compressed);
+    let frame = Webcam::open(&camera, SIZE).unwrap().wait_for_frame(SystemTime::now()).unwrap();
+    assert_eq!(<[u32; 2]>::from(frame.picture.dimensions()), SIZE);
+    assert!((95.0..155.0).contains(&frame.brightness()));
+    let raw = Camera { format: Some("yuyv422".into()), ..camera };
+    assert!(complaint(&raw, SIZE).contains("it gives 32×24 pixels"));
+}

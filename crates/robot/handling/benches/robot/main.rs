@@ -22,8 +22,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 type Part = fn(&Table, Range<u64>) -> Result<()>;
 
 /// Nothing is tuned on these seeds.
-const FIRST_SEED: u64 = 20_000;
-const SEEDS: u64 = 50;
+const FIRST_SEED: u64 = 21_000;
+const SEEDS: u64 = 25;
 
 fn main() -> Result<()> {
     let words = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));

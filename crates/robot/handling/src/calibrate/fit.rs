@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use kibitz_motion::{Arm, Sensor};
-use kibitz_table::{Calibration, Eye, Lens, Table, card};
+use kibitz_table::{Calibration, Eye, Lens, Table};
 use kibitz_vision::Pair;
-use nalgebra::{Isometry3, Vector2, Vector3};
+use nalgebra::{DMatrix, DVector, Isometry3, Vector2, Vector3};
 
 use super::least_squares::minimise;
 
@@ -19,12 +19,14 @@ const OFFSET: f64 = 0.1;
 const BACKLASH: f64 = 0.03;
 /// In metres and in radians.
 const BASE: [f64; 2] = [0.005, 0.02];
-const CARD: [f64; 2] = [0.01, 0.1];
+const CARD: [f64; 2] = [0.003, 0.04];
 const MOUNT: [f64; 2] = [0.005, 0.05];
 const CAMERA: [f64; 2] = [0.2, 0.5];
-/// A dot is found to within a fraction of a pixel, but the card hangs on joints that flex. So the
-/// errors that its dots share count this much less than those that they do not.
-const SHARED: f64 = 0.06;
+/// A dot is found to within a fraction of a pixel, but it hangs on joints that are each about this
+/// many radians from where the model has them. Errors that this can explain count that much less.
+const WOBBLE: f64 = 0.004;
+/// An arm that turns out to wobble less than this is fitted again, with the wobble that it has.
+const RIGID: f64 = 0.0007;
 /// The pixels to which a dot is found, against which the unknowns' likely sizes are weighed.
 const PRECISION: f64 = 0.25;
 /// Errors of more pixels than this count less and less: they are of something that is no dot.
@@ -35,6 +37,15 @@ const OUTLIER: f64 = 3.0;
 pub(super) struct Posture {
     pub state: Vec<f64>,
     pub ways: Vec<f64>,
+}
+
+impl Posture {
+    /// For each joint, the end of its play at which its link is, from -1 to 1.
+    fn sides(&self, arm: &Arm) -> Vec<f64> {
+        // Without a load, a link trails its motor.
+        let side = |(by_weight, way): (f64, &f64)| by_weight - way * (1.0 - by_weight.abs());
+        arm.loaded_sides(&self.state).into_iter().zip(&self.ways).map(side).collect()
+    }
 }
 
 /// What one picture showed.
@@ -75,26 +86,58 @@ impl Problem<'_> {
             let mut unknowns = unknowns.iter();
             self.model(&mut |size| size * unknowns.next().unwrap_or(&0.0))
         };
-        let residuals = |unknowns: &[f64]| {
-            let model = model(unknowns);
-            let errors = self.observations.iter().flat_map(|seen| model.weighted_errors(seen));
-            let tamed = errors.flat_map(|error| {
-                <[f64; 2]>::from(
-                    error / (1.0 + error.norm_squared() / OUTLIER.powi(2)).powf(0.25) / PRECISION,
-                )
-            });
-            tamed.chain(unknowns.iter().copied()).collect()
-        };
-        let mut model = model(&minimise(count, residuals));
-        for eye in self.table.eyes() {
-            let own = self.observations.iter().filter(|seen| seen.eye == eye);
-            let squares = Vec::from_iter(
-                own.flat_map(|seen| model.errors(seen)).map(|error| error.norm_squared()),
+        let sides =
+            Vec::from_iter(self.observations.iter().map(|seen| seen.posture.sides(self.arm)));
+        let (rough, seen) = (model(&vec![0.0; count]), self.observations.iter().zip(&sides));
+        let fit = |wobble: f64| {
+            let whiteners = Vec::from_iter(
+                seen.clone().map(|(seen, sides)| rough.whitener(seen, sides, wobble)),
             );
-            let mean = squares.iter().sum::<f64>() / squares.len() as f64;
-            model.calibration.residuals.insert(eye.name().to_owned(), mean.sqrt());
+            let residuals = |unknowns: &[f64]| {
+                let (model, mut residuals) = (model(unknowns), unknowns.to_vec());
+                for ((seen, sides), whitener) in seen.clone().zip(&whiteners) {
+                    let errors = whitener * model.errors(seen, &model.links(seen, sides));
+                    let tamed = |error: &f64| error / (1.0 + (error / OUTLIER).powi(2)).powf(0.25);
+                    residuals.extend(errors.iter().map(|error| tamed(error) / PRECISION));
+                }
+                residuals
+            };
+            model(&minimise(count, residuals))
+        };
+        let mut model = fit(WOBBLE);
+        // An industrial arm hardly wobbles, and so has more to tell.
+        let mut wobbles =
+            Vec::from_iter(seen.clone().filter_map(|(seen, sides)| model.wobble(seen, sides)));
+        wobbles.sort_by(f64::total_cmp);
+        if let Some(&usual) = wobbles.get(wobbles.len() / 2).filter(|&&usual| usual < RIGID) {
+            model = fit(usual);
         }
+        for eye in self.table.eyes() {
+            let own = seen.clone().filter(|(seen, _)| seen.eye == eye);
+            let errors = own.map(|(seen, sides)| model.errors(seen, &model.links(seen, sides)));
+            let (squares, dots) = errors.fold((0.0, 0), |(sum, n), errors| {
+                (sum + errors.norm_squared(), n + errors.len() / 2)
+            });
+            model
+                .calibration
+                .residuals
+                .insert(eye.name().to_owned(), (squares / dots as f64).sqrt());
+        }
+        self.settle_play(&mut model);
         model
+    }
+
+    /// Over the board, the arm's weight keeps some joints at one end of their play. That goes into
+    /// their offsets, so that motions make up for it.
+    fn settle_play(&self, model: &mut Model) {
+        let sides = self.arm.loaded_sides_at_work(self.table);
+        for ((joint, side), play) in self.arm.joints().iter().zip(sides).zip(&model.backlash) {
+            model
+                .calibration
+                .offsets
+                .entry(joint.name.clone())
+                .and_modify(|at| *at += side * play / 2.0);
+        }
     }
 
     /// The model in which `next` gives each unknown's way from the config, told its likely size.
@@ -105,10 +148,8 @@ impl Problem<'_> {
         };
         let [offsets, backlash] =
             [OFFSET, BACKLASH].map(|size| Vec::from_iter(joints.iter().map(|_| next(size))));
-        let base = Isometry3::new(
-            Vector3::new(next(BASE[0]), next(BASE[0]), 0.0),
-            Vector3::z() * next(BASE[1]),
-        );
+        let base =
+            Isometry3::new(Vector3::from_fn(|_, _| next(BASE[0])), Vector3::z() * next(BASE[1]));
         let lenses = self.table.eyes().filter_map(|eye| {
             let nominal = self.table.nominal_lens(eye)?;
             let focal = nominal.focal.component_mul(&Vector2::new(1.0, 1.0 + next(ASPECT)))
@@ -139,7 +180,7 @@ impl Problem<'_> {
                 .clone()
                 .calibrated(&calibration)
                 .expect("the offsets are of its own joints"),
-            card: near(card::in_tool(), CARD),
+            card: near(self.arm.card_in_tool(), CARD),
             stations: self.stations.iter().map(|&pose| near(pose, CAMERA)).collect(),
             calibration,
             backlash,
@@ -152,35 +193,59 @@ impl Model {
         &self.arm
     }
 
-    /// The errors, less most of what is shared by the dots that the arm has placed.
-    fn weighted_errors(&self, seen: &Observation) -> Vec<Vector2<f64>> {
-        let mut errors = self.errors(seen);
-        let by_arm = &mut errors[if seen.station.is_some() { seen.marks.len() } else { 0 }..];
-        let mean = by_arm.iter().sum::<Vector2<f64>>() / by_arm.len().max(1) as f64;
-        by_arm.iter_mut().for_each(|error| *error -= mean * (1.0 - SHARED));
-        errors
+    /// How one picture's errors change with each joint, for each radian.
+    fn jacobian(&self, seen: &Observation, sides: &[f64]) -> DMatrix<f64> {
+        let state = self.links(seen, sides);
+        let errors = self.errors(seen, &state);
+        let column = |joint: usize| {
+            let mut wobbled = state.clone();
+            wobbled[joint] += WOBBLE;
+            (self.errors(seen, &wobbled) - &errors) / WOBBLE
+        };
+        DMatrix::from_columns(&Vec::from_iter((0..sides.len()).map(column)))
     }
 
-    /// For each dot, the pixels from where it was seen to where it should be.
-    fn errors(&self, seen: &Observation) -> Vec<Vector2<f64>> {
-        // A link trails its motor by half its play.
-        let trailing =
-            seen.posture.ways.iter().zip(&self.backlash).map(|(way, play)| way * play / 2.0);
-        let state = Vec::from_iter(
-            seen.posture.state.iter().zip(trailing.chain([0.0])).map(|(motor, lag)| motor - lag),
-        );
+    /// The wobble that would give errors as large as this picture's, if the arm has placed any dot in it.
+    fn wobble(&self, seen: &Observation, sides: &[f64]) -> Option<f64> {
+        let errors = self.errors(seen, &self.links(seen, sides));
+        Some(errors.norm() / self.jacobian(seen, sides).norm()).filter(|wobble| wobble.is_finite())
+    }
+
+    /// The matrix that makes one picture's errors independent, with a dot's own error as their unit.
+    fn whitener(&self, seen: &Observation, sides: &[f64], wobble: f64) -> DMatrix<f64> {
+        let changes = self.jacobian(seen, sides) * (wobble / PRECISION);
+        let identity = DMatrix::identity(changes.nrows(), changes.nrows());
+        let covariance = &identity + &changes * changes.transpose();
+        let root = covariance.cholesky();
+        root.and_then(|root| root.l().solve_lower_triangular(&identity)).unwrap_or(identity)
+    }
+
+    /// The joints' readings, with each link at its side of the play.
+    fn links(&self, seen: &Observation, sides: &[f64]) -> Vec<f64> {
+        let leads = sides.iter().zip(&self.backlash).map(|(side, play)| side * play / 2.0);
+        seen.posture
+            .state
+            .iter()
+            .zip(leads.chain([0.0]))
+            .map(|(motor, lead)| motor + lead)
+            .collect()
+    }
+
+    /// For each dot, the pixels across and down from where it was seen to where it should be.
+    fn errors(&self, seen: &Observation, state: &[f64]) -> DVector<f64> {
         let camera = match seen.station {
             Some(station) => self.stations[station],
-            None => self.arm.sensor_pose(Sensor::PalmCamera, &state).unwrap_or_default(),
+            None => self.arm.sensor_pose(Sensor::PalmCamera, state).unwrap_or_default(),
         };
         let (lens, card) =
-            (&self.calibration.lenses[&seen.eye], self.arm.tool_pose(&state) * self.card);
+            (&self.calibration.lenses[&seen.eye], self.arm.tool_pose(state) * self.card);
         let dots = seen
             .marks
             .iter()
             .copied()
             .chain(seen.card.iter().map(|(point, pixel)| (card * point, *pixel)));
-        dots.map(|(point, pixel)| lens.project(&camera.inverse_transform_point(&point)) - pixel)
-            .collect()
+        let errors = dots
+            .map(|(point, pixel)| lens.project(&camera.inverse_transform_point(&point)) - pixel);
+        Vec::from_iter(errors.flat_map(<[f64; 2]>::from)).into()
     }
 }

@@ -8,8 +8,9 @@ mod fit;
 mod least_squares;
 mod tour;
 
+use image::RgbImage;
 use kibitz_motion::{Arm, ModelError, Sensor};
-use kibitz_table::{Calibration, Eye, Lens, Table, Viewer, card};
+use kibitz_table::{Calibration, Eye, Lens, Table, Viewer};
 use kibitz_vision::{Pattern, Scanner, Shot};
 use nalgebra::{Isometry3, Point3, Vector3};
 
@@ -22,6 +23,8 @@ const CARD_POSES: usize = 36;
 const PALM_POSES: usize = 40;
 /// One picture may be shaken, or older than the last move.
 const MARKS_LOOKS: usize = 3;
+/// Radians by which a still joint's reading may change: one step of a hobby servo's encoder.
+const STILL: f64 = 0.002;
 /// The fewest pictures from each camera that must show something.
 const LEAST_PICTURES: usize = 12;
 /// The errors' root mean square must be below this share of the focal length: under 3 mm
@@ -31,6 +34,8 @@ const MAX_RESIDUAL: f64 = 0.0075;
 const MAX_PALM_RESIDUAL: f64 = 0.03;
 /// A joint that is off by more radians than this was zeroed wrongly, or turns the wrong way.
 const MAX_OFFSET: f64 = 0.25;
+/// Metres that pads under the arm explain. A mat that is printed 3% too small seems lower than that.
+const MAX_HEIGHT: f64 = 0.012;
 /// A pattern is seen from within this many radians of straight on, and this share of a picture's
 /// width from its edge.
 const MAX_SLANT: f64 = 0.8;
@@ -62,6 +67,10 @@ pub enum Refusal {
     BadFit(Eye, f64, f64),
     #[error("the fit is bad: {0} seems off by {1:.0}°. Calibrate its servo again")]
     BadJoint(String, f64),
+    #[error(
+        "the arm seems to stand {0:.0} mm above the mat. Check that the mat was printed at full size, and that the arm is clamped on it"
+    )]
+    BadHeight(f64),
 }
 
 /// Calibrates `rig`, and finds its board if that is empty and the caches are full. It tells
@@ -73,21 +82,33 @@ pub async fn calibrate(
 ) -> Result<Calibration, Refusal> {
     let table = &Table { calibration: None, ..table.clone() };
     let arm = Arm::nominal(table)?;
-    let (mut tour, mut problem) = (
-        Tour::new(table, &arm),
-        Problem { table, arm: &arm, stations: Vec::new(), observations: Vec::new() },
-    );
-
+    let mut problem = Problem { table, arm: &arm, stations: Vec::new(), observations: Vec::new() };
+    let mut tour = Tour::new(table, &arm);
     tour.go(rig, arm.park()).await?;
+
+    // The card may hide the marks from a camera that is near the park, so this comes first.
+    let cameras = find_cameras(&mut problem, Viewer::Arm, rig).await?;
+    if table.pendulum.is_none() {
+        let mut as_found = table.clone();
+        as_found.camera.position = Some(cameras[0].pose.translation.vector.into());
+        tour = Tour::new(&as_found, &arm);
+    }
+    let mut gripper = None;
+    if !arm.has_cup() {
+        let offset = tour.measure_gripper(rig).await?;
+        gripper = Some((table.arm.gripper.clone(), offset));
+    }
+
     rig.have_done(Chore::GiveCard).await?;
     tour.has_card = true;
     progress("Showing the card to the cameras.");
-    let shown = show_card(&mut problem, &mut tour, rig).await;
+    let shown = show_card(&mut problem, cameras, &mut tour, rig).await;
     tour.go(rig, arm.park()).await?;
     rig.have_done(Chore::TakeCard).await?;
     tour.has_card = false;
     shown?;
     let mut model = problem.solve();
+    model.calibration.offsets.extend(gripper.clone());
     judge(table, &model.calibration, &[Eye::Main, Eye::Second])?;
 
     if let Some(lens) = table.lens(Eye::Palm) {
@@ -96,6 +117,7 @@ pub async fn calibrate(
         tour.go(rig, arm.park()).await?;
         looked?;
         model = problem.solve();
+        model.calibration.offsets.extend(gripper);
         judge(table, &model.calibration, &Eye::ALL)?;
     }
     progress("Finding the board.");
@@ -133,8 +155,55 @@ async fn locate(
     Ok(finds.iter().max_by_key(|found| found.dots.len()).ok_or(Refusal::NoMarks(eye))?.pose)
 }
 
+/// A picture during which the joints stayed in `state`, which is brought up to date. The drivers may
+/// still be making up for sag when a move counts as over.
+async fn still_picture(
+    rig: &mut impl Rig,
+    eye: Eye,
+    state: &mut Vec<f64>,
+) -> Result<RgbImage, Refusal> {
+    let mut tries = 1..MARKS_LOOKS;
+    loop {
+        let picture = rig.photograph(eye).await?;
+        let before = std::mem::replace(state, rig.state()?);
+        let is_still = before.iter().zip(&*state).all(|(then, now)| (then - now).abs() < STILL);
+        if is_still || tries.next().is_none() {
+            return Ok(picture);
+        }
+    }
+}
+
+/// A camera of the head, where it is now.
+struct Station {
+    eye: Eye,
+    lens: Lens,
+    pose: Isometry3<f64>,
+    /// Its place among the problem's stations.
+    index: usize,
+}
+
+/// Swings the head to `viewer`'s viewpoint, and finds its cameras there.
+async fn find_cameras(
+    problem: &mut Problem<'_>,
+    viewer: Viewer,
+    rig: &mut impl Rig,
+) -> Result<Vec<Station>, Refusal> {
+    let (table, marks) = (problem.table, Pattern::marks(problem.table));
+    let (stance, mut cameras) = (table.stance(viewer, 0).1, Vec::new());
+    rig.swing(stance).await?;
+    for eye in [Eye::Main, Eye::Second] {
+        let Some(lens) = table.lens(eye) else { continue };
+        let pose = locate(rig, &marks, eye, lens, table.camera_pose(eye, &stance)).await?;
+        cameras.push(Station { eye, lens, pose, index: problem.stations.len() });
+        problem.stations.push(pose);
+    }
+    Ok(cameras)
+}
+
+/// The head is at the arm's own viewpoint, with these `cameras`.
 async fn show_card(
     problem: &mut Problem<'_>,
+    mut cameras: Vec<Station>,
     tour: &mut Tour<'_>,
     rig: &mut impl Rig,
 ) -> Result<(), Refusal> {
@@ -142,29 +211,25 @@ async fn show_card(
         (problem.table, problem.arm, Pattern::marks(problem.table), Pattern::card());
     let viewers = &[Viewer::Arm, Viewer::Protagonist, Viewer::Antagonist]
         [..if table.pendulum.is_some() { 3 } else { 1 }];
+    let in_tool = arm.card_in_tool();
     for &viewer in viewers {
-        tour.go(rig, arm.park()).await?;
-        let (stance, mut cameras) = (table.stance(viewer, 0).1, Vec::new());
-        rig.swing(stance).await?;
-        for (eye, lens) in
-            [Eye::Main, Eye::Second].into_iter().filter_map(|eye| Some((eye, table.lens(eye)?)))
-        {
-            let pose = locate(rig, &marks, eye, lens, table.camera_pose(eye, &stance)).await?;
-            cameras.push((eye, lens, pose, problem.stations.len()));
-            problem.stations.push(pose);
+        if viewer != Viewer::Arm {
+            tour.go(rig, arm.park()).await?;
+            cameras = find_cameras(problem, viewer, rig).await?;
         }
         let is_shown = |state: &[f64]| {
-            let at = arm.tool_pose(state) * card::in_tool();
-            let sees_all = |(_, lens, pose, _): &(_, Lens, _, _)| {
+            let at = arm.tool_pose(state) * in_tool;
+            let sees_all = |Station { lens, pose, .. }: &Station| {
                 card.points().iter().all(|dot| sees(lens, pose, &(at * dot), &(at * Vector3::z())))
             };
             cameras.iter().all(sees_all)
         };
         for state in tour.choose(CARD_POSES / viewers.len(), is_shown) {
-            let posture = tour.go(rig, &state).await?;
-            let to_card = (arm.tool_pose(&posture.state) * card::in_tool()).inverse();
-            for &(eye, lens, pose, station) in &cameras {
-                let shot = Shot { picture: &rig.photograph(eye).await?, lens, nominal_pose: pose };
+            let mut posture = tour.go(rig, &state).await?;
+            let to_card = (arm.tool_pose(&posture.state) * in_tool).inverse();
+            for &Station { eye, lens, pose, index: station } in &cameras {
+                let picture = &still_picture(rig, eye, &mut posture.state).await?;
+                let shot = Shot { picture, lens, nominal_pose: pose };
                 // A few dots can be laid on the card in more ways than one.
                 let found = card
                     .find(&Shot { nominal_pose: to_card * pose, ..shot }, Pattern::ROUGH / 4.0)?;
@@ -247,6 +312,9 @@ fn judge(table: &Table, calibration: &Calibration, eyes: &[Eye]) -> Result<(), R
         if residual > limit || residual.is_nan() {
             return Err(Refusal::BadFit(eye, residual, limit));
         }
+    }
+    if calibration.base.xyz[2].abs() > MAX_HEIGHT {
+        return Err(Refusal::BadHeight(calibration.base.xyz[2] * 1e3));
     }
     match calibration.offsets.iter().find(|(_, offset)| offset.abs() > MAX_OFFSET) {
         Some((joint, offset)) => Err(Refusal::BadJoint(joint.clone(), offset.to_degrees())),

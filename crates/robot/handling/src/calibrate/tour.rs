@@ -2,7 +2,7 @@
 
 use kibitz_motion::{Arm, Error, Scene, Trajectory};
 use kibitz_table::{Sighting, Table, card};
-use nalgebra::Point3;
+use nalgebra::{Point3, Translation3};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -100,18 +100,33 @@ impl<'a> Tour<'a> {
         Ok(Posture { state: joints.state()?, ways: self.ways.clone() })
     }
 
+    /// Shuts the fingers on nothing, and gives what to add to the gripper's reading.
+    pub async fn measure_gripper(&mut self, joints: &mut impl Joints) -> Result<f64, Error> {
+        let (arm, (shut, _)) = (self.arm, self.arm.shut());
+        let reading =
+            self.go(joints, &arm.with_gripper(arm.park(), shut)).await?.state[arm.gripper()];
+        self.go(joints, arm.park()).await?;
+        Ok(shut - reading)
+    }
+
     fn leg(&self, from: &[f64], to: &[f64]) -> Result<Trajectory, Error> {
         let trajectory = self.arm.plan(from, to)?;
-        let [length, width] = card::SIZE;
-        let corners =
-            [-width / 2.0, width / 2.0].map(|y| card::in_tool() * Point3::new(length, y, 0.0));
-        let ends =
-            Vec::from_iter(corners.into_iter().filter(|_| self.has_card).chain([Point3::origin()]));
-        let is_low =
-            |state: &[f64]| ends.iter().any(|end| (self.arm.tool_pose(state) * end).z < self.floor);
-        match trajectory.waypoints().iter().any(|waypoint| is_low(&waypoint.state)) {
-            true => Err(Error::PathInCollision { part: "the hand".into(), obstacle: "a piece" }),
-            false => self.scene.check(self.arm, &trajectory, None).map(|()| trajectory),
+        let ([length, width], card) = (card::SIZE, self.arm.card_in_tool());
+        let corners = [-width / 2.0, width / 2.0].map(|y| card * Point3::new(length, y, 0.0));
+        let ends = corners.into_iter().filter(|_| self.has_card);
+        let ends = Vec::from_iter(ends.chain([card * Point3::origin()]));
+        let middle = card * Translation3::new(length / 2.0, 0.0, 0.0);
+        let hit = |state: &[f64]| {
+            let tool = self.arm.tool_pose(state);
+            if ends.iter().any(|end| (tool * end).z < self.floor) {
+                return Some("a piece");
+            }
+            self.scene.fixture_in([length, width, 0.0], tool * middle).filter(|_| self.has_card)
+        };
+        // The arm starts where it is, wherever that may be.
+        match trajectory.waypoints()[1..].iter().find_map(|waypoint| hit(&waypoint.state)) {
+            Some(obstacle) => Err(Error::PathInCollision { part: "the hand".into(), obstacle }),
+            None => self.scene.check(self.arm, &trajectory, None).map(|()| trajectory),
         }
     }
 }

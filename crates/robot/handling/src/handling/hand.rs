@@ -37,12 +37,17 @@ impl<B: Body> Hand<'_, B> {
         others: &Scene,
     ) -> Result<(), Error> {
         self.body.follow(&visit[0].trajectory).await?;
-        if self.table.arm.method == Handling::Servoing {
+        let descent = if self.table.arm.method == Handling::Servoing {
             let aim = self.aim(&mut visit, piece, others).await?;
-            self.feel_the_way_down(&mut visit, aim, others).await?;
+            self.feel_the_way_down(&mut visit, aim, &others.shifted((aim - piece.spot).xy())).await
         } else {
-            self.body.follow(&visit[1].trajectory).await?;
+            self.body.follow(&visit[1].trajectory).await
+        };
+        if let Err(Error::OffCourse { .. }) = descent {
+            // A finger has come down on something.
+            return self.rise().await.and(Err(Error::MissedGrasp));
         }
+        descent?;
         self.body.follow(&visit[2].trajectory).await?;
         let has_caught = self.is_holding().await?;
         self.body.follow(&visit[3].trajectory).await?;
@@ -50,15 +55,26 @@ impl<B: Body> Hand<'_, B> {
     }
 
     pub async fn put_down(&mut self, spot: Point3<f64>, others: &Scene) -> Result<(), Error> {
-        let [approach, rest @ ..] = self.grasper.put_down(&self.body.state()?, spot, others)?;
+        let [approach, descend, rest @ ..] =
+            self.grasper.put_down(&self.body.state()?, spot, others)?;
         self.body.follow(&approach.trajectory).await?;
         if !self.is_holding().await? {
             return Err(Error::Dropped);
         }
+        let descent = self.body.follow(&descend.trajectory).await;
+        if let Err(Error::OffCourse { .. }) = descent {
+            self.body.follow(&self.grasper.let_go(&self.body.state()?)?.trajectory).await?;
+            return self.rise().await.and(Err(Error::Dropped));
+        }
+        descent?;
         for stage in rest {
             self.body.follow(&stage.trajectory).await?;
         }
         Ok(())
+    }
+
+    async fn rise(&mut self) -> Result<(), Error> {
+        self.body.follow(&self.grasper.rise(&self.body.state()?)?.trajectory).await
     }
 
     async fn is_holding(&mut self) -> Result<bool, Error> {
@@ -95,6 +111,8 @@ impl<B: Body> Hand<'_, B> {
                     next = Point3::new(found.spot.x, found.spot.y, height);
                 }
             }
+            // Its neighbours seem to be as far off as it does.
+            let others = &others.shifted((next - piece.spot).xy());
             if (next - aim).norm() < ON_TARGET || !self.correct(visit, next, others).await? {
                 break;
             }

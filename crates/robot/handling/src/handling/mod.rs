@@ -109,7 +109,7 @@ impl<'a> Mover<'a> {
         check_fit(self.table, target)?;
         self.touched.clear();
         let (mut rounds, mut setbacks, mut requests, mut nearest) = (0, 0, 0, usize::MAX);
-        let mut has_left_a_spare = false;
+        let (mut has_left_a_spare, mut other_angles) = (false, 1..Table::ANGLES);
         loop {
             let seen = self.look(body).await?;
             let trouble =
@@ -146,6 +146,11 @@ impl<'a> Mover<'a> {
                             apart: errand.from.is_none().then_some(apart),
                             to: errand.to,
                         }
+                    }
+                    // Glare on a cache hides its free squares from one angle only.
+                    Err(Trouble::NoRoom(_)) if other_angles.next().is_some() => {
+                        self.angle = (self.angle + 1) % Table::ANGLES;
+                        continue;
                     }
                     Err(trouble) => trouble,
                 };

@@ -13,7 +13,7 @@ type Change = fn(&mut Table);
 /// Calibrates, as `known`, a robot that is really `real`.
 fn run(real: &Table, known: &Table) -> (World, Result<Calibration, Refusal>) {
     let mut robot =
-        Simulated::new(World::new(real.clone(), real.faults.unwrap(), 1).unwrap(), known.clone());
+        Simulated::new(World::new(real.clone(), real.faults.unwrap(), 2).unwrap(), known.clone());
     let result = block_on(calibrate(known, &mut robot, |_| {}));
     (robot.world, result)
 }
@@ -34,10 +34,17 @@ fn it_finds_the_lenses_the_arm_and_the_board() {
 
         let nominal = Arm::nominal(&table).unwrap();
         let [ours, real] = [&found, truth].map(|known| nominal.clone().calibrated(known).unwrap());
-        let over_the_board = [0.1, 0.0, 0.4, 1.17, 0.5, 0.3];
+        let over_board_and_cache = [
+            [0.1, 0.0, 0.4, 1.17, 0.5, 0.3],
+            [0.7, 0.4, -0.1, 1.27, 0.0, 0.3],
+            [-0.7, 0.4, -0.1, 1.27, 0.0, 0.3],
+        ];
         let error = |arm: &Arm| {
-            (arm.fingertips(&over_the_board)[0] - real.fingertips(&over_the_board)[0]).norm()
+            let apart = |at: &[f64; 6]| (arm.fingertips(at)[0] - real.fingertips(at)[0]).norm();
+            over_board_and_cache.iter().map(apart).fold(0.0, f64::max)
         };
+        assert!((found.offsets["gripper"] - truth.offsets["gripper"]).abs() < 1e-9);
+        assert!((found.base.xyz[2] - truth.base.xyz[2]).abs() < 0.0015);
         assert!(
             error(&ours) < 0.003 && error(&nominal) > 0.008,
             "{} from {}",

@@ -4,3 +4,4 @@ mod calibrating;
 mod company;
 mod kinds;
 mod moving;
+mod obstructed;

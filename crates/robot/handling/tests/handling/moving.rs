@@ -82,8 +82,13 @@ fn every_built_in_table_is_within_reach_and_a_far_board_is_not() {
 fn pieces_that_slip_and_fall_ten_times_as_often_are_found_with_or_without_the_sensors() {
     for name in ["so101", "so101-webcam"] {
         let faults = Faults { miss_rate: 0.2, drop_rate: 0.2, nudge_rate: 0.5, ..realistic() };
-        let counts = lay_out(&mut robot(Table::built_in(name).unwrap(), faults, 1), &BOARDS);
-        assert!(counts.retries >= 8 && counts.interventions == 0, "{name}: {counts:?}");
+        let mut robot = robot(Table::built_in(name).unwrap(), faults, 1);
+        let counts = lay_out(&mut robot, &BOARDS);
+        assert!(
+            counts.retries >= 8 && counts.interventions == 0,
+            "{name}: {counts:?}, {:?}",
+            robot.requests
+        );
     }
 }
 
@@ -114,10 +119,9 @@ fn each_sensor_in_the_hand_saves_a_pick_that_would_miss_without_it() {
         ([0.0, 0.0, 0.0068], |table| (table.hand.palm_camera, table.hand.touch) = (None, false)),
     ];
     for (off, keep) in cases {
-        assert!(
-            misses(off, keep) == 0 && misses(off, |table| table.hand = Default::default()) > 0,
-            "{off:?}"
-        );
+        let [with, without] =
+            [keep, |table| table.hand = Default::default()].map(|hand| misses(off, hand));
+        assert!(with == 0 && without > 0, "{off:?}: {with} and {without}");
     }
 }
 

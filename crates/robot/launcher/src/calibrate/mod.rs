@@ -129,12 +129,9 @@ pub(super) fn keep(calibration: &Calibration, folder: &Path) -> Result<()> {
     }
     writeln!(out, "\n{:<15} {:>8} {:>8}", "Joint", "offset °", "play °")?;
     for (joint, offset) in &calibration.offsets {
-        writeln!(
-            out,
-            "{joint:<15} {:>8.2} {:>8.2}",
-            offset.to_degrees(),
-            calibration.backlash[joint].to_degrees()
-        )?;
+        let play =
+            calibration.backlash.get(joint).map(|play| format!(" {:>8.2}", play.to_degrees()));
+        writeln!(out, "{joint:<15} {:>8.2}{}", offset.to_degrees(), play.unwrap_or_default())?;
     }
     writeln!(out, "\n{:<23} {:>23} {:>23}", "Pose", "x, y, z mm", "roll, pitch, yaw °")?;
     let poses = [

@@ -12,7 +12,8 @@ use nalgebra::{Point2, Vector2};
 /// Metres of paper around a drawing, and the length of the bar by which to check the printer.
 const MARGIN: f64 = 0.018;
 const BAR: f64 = 0.05;
-const TRAY: &str = "#404040";
+/// Light enough that a black piece stands out from it, even in a shadow.
+const TRAY: &str = "#909090";
 
 /// A drawing as seen from above, with x up the page and y to its left, in metres.
 struct Drawing {

@@ -31,8 +31,12 @@ fn random_states(arm: &Arm) -> impl Iterator<Item = Vec<f64>> {
 
 #[test]
 fn at_all_zeros_the_tool_is_where_the_makers_model_has_it() {
+    // Their base reaches 2.4 mm below their origin.
     let tool = so101().tool_pose(&[0.0; 6]);
-    assert!((tool.translation.vector - Vector3::new(0.3914, 0.0, 0.2265)).norm() < 1e-4, "{tool}");
+    assert!(
+        (tool.translation.vector - Vector3::new(0.3914, 0.0, 0.2265 + 0.0024)).norm() < 1e-4,
+        "{tool}"
+    );
     assert!((tool * Vector3::z() - Vector3::x()).norm() < 1e-3);
 }
 
@@ -211,10 +215,13 @@ fn a_plan_names_what_it_would_hit() {
                 .ends_with(&format!("would end in {obstacle}"))
         );
     }
-    let across = |z, carried| check(&down(0.205, -0.05, z), &down(0.205, 0.05, z), carried);
+    // The fingers end up to 8 mm below the tool.
+    let across = |ends: f64, carried| {
+        check(&down(0.205, -0.05, ends + 0.008), &down(0.205, 0.05, ends + 0.008), carried)
+    };
     assert!(across(0.018, None).unwrap_err().ends_with("would hit a piece"));
     assert_eq!(across(0.026, None), Ok(()));
-    let carried = Some(Point3::new(-0.013, 0.0, 0.0));
+    let carried = Some(Point3::new(-0.013, 0.0, 0.008));
     assert_eq!(across(0.026, carried).unwrap_err(), "the piece in the hand would hit a piece");
 }
 

@@ -1,4 +1,6 @@
 //! The arm's motions.
 
+mod bulk;
 mod kinematics;
 mod rearranging;
+mod trim;

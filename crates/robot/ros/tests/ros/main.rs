@@ -1,6 +1,7 @@
 //! The bus and the installed nodes on ROS 2.
 
 mod conformance;
+mod lab;
 mod launch;
 mod nodes;
 mod rviz;

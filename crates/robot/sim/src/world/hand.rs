@@ -36,7 +36,7 @@ impl World {
 
     /// The force on each fingertip, in newtons.
     pub fn touch(&self) -> [f64; 2] {
-        let tips = self.arm.fingertips(&self.with_lag(&self.state));
+        let tips = self.arm.finger_ends(&self.with_lag(&self.state));
         let (width, height) = (self.table.pieces.width, self.table.pieces.height);
         [0, 1].map(|finger| {
             let outward = (tips[finger] - tips[1 - finger]).try_normalize(0.0).unwrap_or_default();
@@ -92,6 +92,11 @@ impl World {
             return state;
         }
         let (gripper, width) = (self.arm.gripper(), self.table.pieces.width);
+        let (shut, opening) = self.model.shut();
+        let touching = shut - self.flaws.offsets[&self.model.joints()[gripper].name];
+        if (state[gripper] - touching) * opening < 0.0 {
+            state[gripper] = touching;
+        }
         let (gap_before, gap) = (self.arm.gap(&self.state), self.arm.gap(&state));
         if gap > gap_before + SLACK {
             self.closing_from = state[gripper];
@@ -127,7 +132,7 @@ impl World {
     /// The piece that the closing fingers have caught. They push it to midway between them.
     fn catch(&mut self, state: &[f64]) -> Option<Held> {
         let (width, height) = (self.table.pieces.width, self.table.pieces.height);
-        let tips = self.arm.fingertips(&self.arm.with_gripper(state, self.closing_from));
+        let tips = self.arm.finger_ends(&self.arm.with_gripper(state, self.closing_from));
         let (span, gap) = ((tips[1] - tips[0]).xy().normalize(), (tips[1] - tips[0]).xy().norm());
         let place = |spot: Point3<f64>| {
             let to_piece = (spot - tips[0]).xy();
@@ -149,7 +154,7 @@ impl World {
         }
 
         let gripper = self.arm.gripper_for(width).ok()?;
-        let [one, other] = self.arm.fingertips(&self.arm.with_gripper(state, gripper));
+        let [one, other] = self.arm.finger_ends(&self.arm.with_gripper(state, gripper));
         let (axis, pose) = (span.push(0.0), &mut self.pieces[piece].pose);
         let to_middle = nalgebra::center(&one, &other).coords - pose.translation.vector;
         pose.translation.vector += axis * axis.dot(&to_middle);

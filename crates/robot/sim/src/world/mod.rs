@@ -12,10 +12,8 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 use kibitz_board::{Board, Content};
-use kibitz_motion::{Arm, ModelError};
-use kibitz_table::{
-    BoardPose, Calibration, Eye, Faults, Place, Sighting, Stance, Table, Trays, card,
-};
+use kibitz_motion::{Arm, ModelError, Trim};
+use kibitz_table::{BoardPose, Calibration, Eye, Faults, Place, Sighting, Stance, Table, Trays};
 use nalgebra::{Isometry2, Isometry3, Vector2, Vector3};
 
 use crate::flaws;
@@ -49,6 +47,8 @@ pub struct World {
     state: Vec<f64>,
     lag: Vec<f64>,
     bend: Vec<f64>,
+    /// The drivers' remedy for sag, which the simulator shares since it takes their place.
+    trim: Trim,
     held: Option<Held>,
     /// The gripper's position when the fingers last began to close.
     closing_from: f64,
@@ -83,13 +83,15 @@ impl World {
     pub fn new(table: Table, faults: Faults, seed: u64) -> Result<Self, ModelError> {
         // A calibration is what the robot believes, and changes nothing that is real.
         let table = Table { calibration: None, ..table };
-        let [mut dice, mishaps, noise] = [0, 1, 2].map(|stream| Dice::stream(seed, stream));
+        let [mut dice, mishaps, noise, mut fitting] =
+            [0, 1, 2, 3].map(|stream| Dice::stream(seed, stream));
         let (model, looks) = (Arm::nominal(&table)?, Looks::random(&table, &mut dice));
         let (shift, turn) = (table.simulation.board_shift, table.simulation.board_turn);
         let offset = Vector2::from_fn(|_, _| dice.within(shift));
         let board_pose = table.nominal_board_pose() * Isometry2::new(offset, dice.within(turn));
 
-        let flaws = flaws::draw(&table, &model, &faults, &mut dice);
+        let mut flaws = flaws::draw(&table, &model, &faults, &mut dice);
+        flaws::draw_heights_and_grip(&mut flaws, &model, &faults, &mut fitting);
         let cameras = flaws.lenses.iter().map(|(&eye, lens)| {
             let misfit = flaws::misfit(&mut dice, [faults.mount_shift, faults.mount_turn]);
             (eye, (Arc::new(Optics::new(lens)), misfit))
@@ -108,6 +110,7 @@ impl World {
             state: model.park().to_vec(),
             lag: vec![0.0; model.gripper()],
             bend: vec![0.0; model.gripper()],
+            trim: Trim::new(&model),
             held: None,
             closing_from: model.park()[model.gripper()],
             card: None,
@@ -130,6 +133,7 @@ impl World {
             mishaps,
             noise,
         };
+        world.add_loaded_play_to_flaws();
         world.arrange(&world.table.empty_board());
         Ok(world)
     }
@@ -209,7 +213,7 @@ impl World {
 
     /// A person puts the calibration card into the gripper.
     pub fn give_card(&mut self) {
-        self.card = Some(card::in_tool() * flaws::misfit(&mut self.mishaps, CARD_MISFIT));
+        self.card = Some(self.model.card_in_tool() * flaws::misfit(&mut self.mishaps, CARD_MISFIT));
     }
 
     /// They take it out.

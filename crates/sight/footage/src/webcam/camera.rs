@@ -30,16 +30,19 @@ pub struct Camera {
     pub format: Option<String>,
     /// Frames a second.
     pub frame_rate: Option<std::num::NonZeroU16>,
+    /// Whether to hold its focus and its exposure still.
+    #[serde(default = "yes")]
+    pub lock: bool,
     /// The program that reads it.
     #[serde(default = "installed_ffmpeg")]
     pub ffmpeg: PathBuf,
 }
 
 impl Camera {
-    /// A webcam with the settings that a robot's file has by default.
+    /// A webcam with the settings that a robot's file has by default, but left to follow the light.
     pub fn at(device: &Path) -> Self {
         let (latency, ffmpeg) = (usual_latency(), installed_ffmpeg());
-        Self { device: device.into(), latency, format: None, frame_rate: None, ffmpeg }
+        Self { device: device.into(), latency, format: None, frame_rate: None, lock: false, ffmpeg }
     }
 
     /// What messages call it.
@@ -51,6 +54,10 @@ impl Camera {
 /// Three frames at 30 a second.
 fn usual_latency() -> f64 {
     0.1
+}
+
+fn yes() -> bool {
+    true
 }
 
 fn installed_ffmpeg() -> PathBuf {

@@ -5,6 +5,8 @@
 
 mod camera;
 mod ffmpeg;
+#[cfg(target_os = "linux")]
+mod lock;
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::Child;
@@ -25,6 +27,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 const PATIENCE_AT_START: Duration = Duration::from_secs(15);
 /// How many of ffmpeg's errors are kept to explain its end. Bad frames may cause any number.
 const KEPT_ERRORS: usize = 8;
+const ANOTHER_SIZE: &str = "ask for a size that it has";
 
 /// A picture, and when it was taken.
 #[derive(Debug, Clone)]
@@ -40,6 +43,8 @@ pub struct Webcam {
     camera: Camera,
     ffmpeg: Child,
     latest: Arc<Mutex<Latest>>,
+    /// Keeps the exposure as it is.
+    lock: Option<Box<dyn Send + Sync>>,
 }
 
 struct Latest {
@@ -57,12 +62,41 @@ impl Webcam {
 
     /// Starts `camera` at a width and height, and waits for its first good picture.
     pub fn open(camera: &Camera, size: [u32; 2]) -> Result<Self, CameraFault> {
+        let webcam = match Self::start(camera, size) {
+            // Many webcams have their larger sizes only as MJPEG, which ffmpeg asks for last.
+            Err(fault) if camera.format.is_none() && fault.mend.starts_with(ANOTHER_SIZE) => {
+                let compressed = Camera { format: Some("mjpeg".into()), ..camera.clone() };
+                Self::start(&compressed, size).or(Err(fault))?
+            }
+            started => started?,
+        };
+        if camera.lock { webcam.locked() } else { Ok(webcam) }
+    }
+
+    #[cfg(target_os = "linux")]
+    fn locked(mut self) -> Result<Self, CameraFault> {
+        self.lock = lock::Lock::new(&self)?.map(|lock| Box::new(lock) as _);
+        Ok(self)
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn locked(self) -> Result<Self, CameraFault> {
+        Ok(self)
+    }
+
+    /// Whether its exposure is held as it was at the start.
+    pub fn is_locked(&self) -> bool {
+        self.lock.is_some()
+    }
+
+    fn start(camera: &Camera, size: [u32; 2]) -> Result<Self, CameraFault> {
         let mut ffmpeg = ffmpeg::start(camera, size)?;
         let pipes = ffmpeg.stdout.take().zip(ffmpeg.stderr.take());
         let (pixels, log) = pipes.expect("ffmpeg is started with both pipes");
         let deadline = Instant::now() + PATIENCE_AT_START;
         let latest = Latest { frame: None, deadline, is_frozen: false, end: None };
-        let webcam = Self { camera: camera.clone(), ffmpeg, latest: Arc::new(latest.into()) };
+        let webcam =
+            Self { camera: camera.clone(), ffmpeg, latest: Arc::new(latest.into()), lock: None };
 
         let (lines, logged) = mpsc::channel();
         thread::spawn(move || {
@@ -156,9 +190,7 @@ fn take_frames(
                 return fault(
                     camera,
                     problem,
-                    &format!(
-                        "ask for a size that it has, in the table's file or with --resolution; {LIST}"
-                    ),
+                    &format!("{ANOTHER_SIZE}, in the table's file or with --resolution; {LIST}"),
                 );
             }
             Logged::Frame { number, time, .. } if number == count => time,

@@ -1,17 +1,20 @@
-//! An arm behind ros2_control's JointTrajectoryController, which answers nothing on its topic.
+//! An arm behind ros2_control. Only its joint states count, since a controller may report success
+//! without having arrived.
 
-use std::ops::Range;
+mod outlet;
+
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use kibitz_bus::msg::{JointState, JointTrajectory, Time};
-use kibitz_bus::{Bus, Delivery, Inbox, Publisher, Topic, topics};
+use kibitz_bus::msg::{JointState, Time};
+use kibitz_bus::{Bus, Delivery, Inbox, Topic, topics};
 use kibitz_drivers::{Fault, Mapping, Motors, Ros2Control};
 use kibitz_motion::Trajectory;
 use tokio::task::JoinSet;
 
+use self::outlet::Outlet;
 use crate::convert::motion::trajectory_message;
 
 /// States are passed on this often at most. A broadcaster may send hundreds a second.
@@ -33,10 +36,9 @@ struct Heard {
 
 pub(super) struct Controller {
     mappings: Vec<Mapping>,
-    /// Each controller, and the joints that it moves.
-    outlets: Vec<(Publisher<JointTrajectory>, Range<usize>)>,
-    /// The last trajectory, as a message for each of them.
-    messages: Vec<JointTrajectory>,
+    outlets: Vec<Outlet>,
+    /// What a controller said when it gave a goal up.
+    failure: Option<Fault>,
     states_topic: String,
     heard: Arc<Mutex<Vec<Option<Heard>>>>,
     made: Instant,
@@ -47,22 +49,17 @@ pub(super) struct Controller {
 
 impl Controller {
     pub fn new(bus: &Bus, config: &Ros2Control, mappings: Vec<Mapping>) -> Result<Self> {
-        let (all, gripper) = (mappings.len(), mappings.len() - 1);
-        let outlets = match &config.gripper_trajectory {
-            Some(own) if *own != config.trajectory => {
-                vec![(&config.trajectory, 0..gripper), (own, gripper..all)]
-            }
-            _ => vec![(&config.trajectory, 0..all)],
-        };
-        let mut names = outlets.iter().map(|(name, _)| *name).chain([&config.joint_states]);
+        let all = mappings.len();
+        let mut names = config
+            .trajectory
+            .iter()
+            .chain(&config.gripper_trajectory)
+            .chain([&config.joint_states]);
         if let Some(name) = names.find(|name| topics::all().iter().any(|own| own.name == **name)) {
             let mend = "start the controllers in a namespace, or remap as docs/drivers.md shows";
             return Err(Fault::new(name, "kibitz has a topic of this name itself", mend).into());
         }
-        let outlet = |(name, joints): (&String, _)| {
-            Ok((bus.publisher(Topic::new(name, Delivery::Reliable))?, joints))
-        };
-        let outlets = outlets.into_iter().map(outlet).collect::<Result<_>>()?;
+        let outlets = Outlet::all(bus, config, all)?;
 
         let mut states = Inbox::of(bus, Topic::new(&config.joint_states, Delivery::Sensor))?;
         let (heard, mut listener) = (Arc::new(Mutex::new(vec![None; all])), JoinSet::new());
@@ -78,7 +75,7 @@ impl Controller {
         Ok(Self {
             mappings,
             outlets,
-            messages: Vec::new(),
+            failure: None,
             states_topic,
             heard,
             made,
@@ -122,6 +119,15 @@ fn note(state: &JointState, mappings: &[Mapping], heard: &mut [Option<Heard>]) {
 impl Motors for Controller {
     fn sense(&mut self) -> Result<Option<Vec<f64>>, Fault> {
         sleep(TICK.max(DISCOVERY.saturating_sub(self.made.elapsed())));
+        let progress = self.progress();
+        for outlet in &mut self.outlets {
+            if !outlet.is_ready() {
+                let mend = "see that the controller is active, with `ros2 action list`";
+                let fault = Fault::new(&outlet.name, "there is no such action", mend);
+                return if self.made.elapsed() > SILENCE { Err(fault) } else { Ok(None) };
+            }
+            self.failure = self.failure.take().or(outlet.tend(progress).err());
+        }
         let heard = self.heard.lock().unwrap_or_else(PoisonError::into_inner).clone();
         let fresh = Vec::from_iter(heard.iter().map(|h| h.filter(|h| h.when.elapsed() < STALE)));
         match fresh.iter().copied().collect::<Option<Vec<_>>>() {
@@ -138,8 +144,9 @@ impl Motors for Controller {
     /// A controller refuses a trajectory that lacks one of its joints, has another's, or ends in the
     /// past by its own clock. The stamp 0 means now, whatever that clock says.
     fn follow(&mut self, trajectory: &Trajectory) -> Result<(), Fault> {
-        self.messages.clear();
-        for (_, joints) in &self.outlets {
+        self.sent = Instant::now();
+        for outlet in &mut self.outlets {
+            let joints = outlet.joints.clone();
             let mappings = &self.mappings[joints.clone()];
             let names = mappings.iter().map(|mapping| mapping.name.clone()).collect();
             let mut message = trajectory_message(names, trajectory, 0.0);
@@ -147,20 +154,22 @@ impl Motors for Controller {
                 let positions = mappings.iter().zip(&point.positions[joints.clone()]);
                 point.positions = positions.map(|(mapping, &at)| mapping.to_robot(at)).collect();
             }
-            self.messages.push(message);
-        }
-        self.sent = Instant::now();
-        self.repeat()
-    }
-
-    /// A controller listens best effort.
-    fn repeat(&mut self) -> Result<(), Fault> {
-        for ((outlet, _), message) in self.outlets.iter().zip(&self.messages) {
-            outlet
-                .send(message)
-                .map_err(|error| Fault::new("a trajectory", error, "check the network"))?;
+            outlet.follow(message)?;
         }
         Ok(())
+    }
+
+    fn cancel(&mut self) -> Result<(), Fault> {
+        let progress = self.progress();
+        self.outlets.iter_mut().try_for_each(|outlet| outlet.cancel(progress))
+    }
+
+    fn repeat(&mut self) -> Result<(), Fault> {
+        self.outlets.iter_mut().try_for_each(Outlet::repeat)
+    }
+
+    fn ailment(&self) -> Option<Fault> {
+        self.failure.clone()
     }
 
     fn progress(&self) -> f64 {
