@@ -89,10 +89,12 @@ impl Grasper {
         let [open, touching, closed] = match arm.has_cup() {
             true => [vacuum.lower, vacuum.upper, vacuum.upper],
             false => {
-                [arm.gripper_for(piece_width + 2.0 * CLEARANCE)?, arm.gripper_for(piece_width)?, {
-                    arm.gripper_for(piece_width - LEAST_SQUEEZE)?;
-                    arm.gripper_for(piece_width * (1.0 - SQUEEZE)).unwrap_or(arm.shut().0)
-                }]
+                let open = arm.gripper_for(piece_width + 2.0 * CLEARANCE)?;
+                let touching = arm.gripper_for(piece_width)?;
+                // Fingers that shut short of the full squeeze must still reach the least.
+                arm.gripper_for(piece_width - LEAST_SQUEEZE)?;
+                let squeezed = arm.gripper_for(piece_width * (1.0 - SQUEEZE));
+                [open, touching, squeezed.unwrap_or(arm.shut().0)]
             }
         };
         let heights: &[f64] = if arm.has_cup() { &[1.0] } else { &GRIP_HEIGHTS };

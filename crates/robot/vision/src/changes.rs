@@ -9,7 +9,7 @@ use opencv::imgproc;
 use opencv::prelude::*;
 
 use crate::labels::nearest;
-use crate::templates::{CONTRASTS, DEEP_SHADE, Template, difference, to_hsv};
+use crate::templates::{CONTRASTS, DEEP_SHADE, SHADE, Template, difference, to_hsv};
 
 /// The smallest piece, in pixels.
 const LEAST_PIXELS: usize = 60;
@@ -76,7 +76,7 @@ pub(crate) fn changes(
 /// `pair` gives a pixel's colour before and after.
 fn drop_shadow(outline: &mut Vec<Point2<f64>>, pair: impl Fn(&Point2<f64>) -> [Rgb; 2]) {
     let from_ground = |[before, after]: [Rgb; 2]| {
-        let shaded = [1.0, 0.65, DEEP_SHADE].map(|share| difference(before * share, after));
+        let shaded = [1.0, SHADE, DEEP_SHADE].map(|share| difference(before * share, after));
         shaded.into_iter().fold(f32::MAX, f32::min)
     };
     let pairs = Vec::from_iter(outline.iter().map(&pair));
@@ -87,7 +87,7 @@ fn drop_shadow(outline: &mut Vec<Point2<f64>>, pair: impl Fn(&Point2<f64>) -> [R
     };
     outline.retain(|pixel| {
         let [before, after] = pair(pixel);
-        let sides = [thing, thing.shaded(Rgb::repeat(0.65))];
+        let sides = [thing, thing.shaded(Rgb::repeat(SHADE))];
         nearest(&sides, &to_hsv(after)).1 < from_ground([before, after])
     });
 }

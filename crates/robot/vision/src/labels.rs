@@ -8,7 +8,7 @@ use nalgebra::{Vector3, Vector4};
 use crate::Appearance;
 use crate::glare::Glare;
 use crate::plan::Plan;
-use crate::templates::{DEEP_SHADE, GATE, Hsv, Template, to_hsv};
+use crate::templates::{DEEP_SHADE, GATE, Hsv, SHADE, Template, to_hsv};
 
 /// How much of a square has the colour of each of the three states, and how much has none of them.
 pub(crate) type Shares = Vector4<f64>;
@@ -18,7 +18,7 @@ const GROUND: u8 = 0;
 const OTHER: u8 = 3;
 /// A shadow has the room's light, which may be warmer or cooler than the lamp's.
 const SHADES: [Rgb; 3] =
-    [Rgb::new(0.65, 0.65, 0.65), Rgb::new(0.77, 0.65, 0.53), Rgb::new(0.53, 0.65, 0.77)];
+    [Rgb::new(SHADE, SHADE, SHADE), Rgb::new(0.77, SHADE, 0.53), Rgb::new(0.53, SHADE, 0.77)];
 /// A piece is lost against a ground that is within this many standard deviations of its colour.
 pub(crate) const ALIKE: f32 = 2.5;
 /// A square with more than this share of bare samples in its middle may be read as empty.

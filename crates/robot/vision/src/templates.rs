@@ -16,6 +16,8 @@ const MIN_DEVIATION: Hsv = Hsv::new(0.075, 0.075, 0.25);
 pub(crate) const GATE: f32 = 3.5;
 /// How far a piece must stand out from its square: well, or else faintly.
 pub(crate) const CONTRASTS: [f32; 3] = [GATE, 1.8, 1.0];
+/// The share of its value that a colour keeps in an ordinary shadow.
+pub(crate) const SHADE: f32 = 0.65;
 /// The share of its value that a colour keeps in the shadow of a room's only lamp.
 pub(crate) const DEEP_SHADE: f32 = 0.42;
 /// Below this value, hue and saturation are mostly noise.

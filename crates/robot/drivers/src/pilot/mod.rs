@@ -221,14 +221,11 @@ impl<M: Motors> Pilot<M> {
         let goal = self.motion.trajectory.end().to_vec();
         let before = self.trim.command(&self.arm, &goal);
         if self.trim.adjust(&self.arm, &goal, &self.state) {
-            let push = Waypoint { time: PUSH, state: self.trim.command(&self.arm, &goal) };
-            self.motors.follow(&pacing::paced(&self.arm, &before, &[push], 1.0)?)?;
-            let stay = pacing::paced(
-                &self.arm,
-                &goal,
-                &[Waypoint { time: PUSH, state: goal.clone() }],
-                1.0,
-            )?;
+            let push = |from: &[f64], state| {
+                pacing::paced(&self.arm, from, &[Waypoint { time: PUSH, state }], 1.0)
+            };
+            self.motors.follow(&push(&before, self.trim.command(&self.arm, &goal))?)?;
+            let stay = push(&goal, goal.clone())?;
             self.motion = Motion::new(stay, &self.state);
         }
         Ok(())

@@ -121,7 +121,7 @@ impl<'a> Tour<'a> {
             if ends.iter().any(|end| (tool * end).z < self.floor) {
                 return Some("a piece");
             }
-            self.scene.fixture_in([length, width, 0.0], tool * middle).filter(|_| self.has_card)
+            self.has_card.then(|| self.scene.fixture_in([length, width, 0.0], tool * middle))?
         };
         // The arm starts where it is, wherever that may be.
         match trajectory.waypoints()[1..].iter().find_map(|waypoint| hit(&waypoint.state)) {
